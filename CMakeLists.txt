@@ -1,0 +1,44 @@
+cmake_minimum_required(VERSION 3.18)
+project(benchdb VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Inference benchmark results in one SQLite file")
+
+option(BENCHDB_TESTS "Build the tests" ON)
+set(BENCHDB_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 BENCHDB_VERSION="${PROJECT_VERSION}")
+# Fused multiply-adds would make results differ between x86 and Arm in the last bit.
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes
+                    -Wmissing-prototypes -Wformat=2 -Wvla -Werror -ffp-contract=off)
+if(BENCHDB_SANITIZE)
+  add_compile_options(-fsanitize=${BENCHDB_SANITIZE} -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=${BENCHDB_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
+                  sqlite3>=3.37 libcjson yaml-0.1 libzstd zlib libxxhash libcurl)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c importers/*.c)
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+list(REMOVE_ITEM core_sources ${cli_sources})
+
+add_library(benchdb_core STATIC ${core_sources})
+target_include_directories(benchdb_core PUBLIC src .)
+target_link_libraries(benchdb_core PUBLIC PkgConfig::LIBRARIES Threads::Threads m)
+
+add_executable(benchdb ${cli_sources})
+target_link_libraries(benchdb PRIVATE benchdb_core)
+
+if(BENCHDB_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,216 @@
+#include "base/text.h"
+
+#include "base/mem.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+static char *make_room(struct text *text, size_t length) {
+    text->data = mem_reserve(text->data, &text->capacity, text->length + length + 1, 1);
+    return text->data + text->length;
+}
+
+void text_append(struct text *text, const char *bytes, size_t length) {
+    char *end = make_room(text, length);
+    memcpy(end, bytes, length);
+    end[length] = '\0';
+    text->length += length;
+}
+
+void text_add(struct text *text, const char *string) {
+    text_append(text, string, strlen(string));
+}
+
+void text_add_char(struct text *text, char c) {
+    text_append(text, &c, 1);
+}
+
+static PRINTF_LIKE(2, 0) void add_formatted(struct text *text, const char *format,
+                                            va_list arguments) {
+    char *formatted = NULL;
+    int length = vasprintf(&formatted, format, arguments);
+    text_append(text, mem_check(length < 0 ? NULL : formatted), (size_t)length);
+    free(formatted);
+}
+
+void text_addf(struct text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(text, format, arguments);
+    va_end(arguments);
+}
+
+char *text_format(const char *format, ...) {
+    struct text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(&text, format, arguments);
+    va_end(arguments);
+    return text_take(&text);
+}
+
+void text_join(struct text *text, const char *separator, const char *string) {
+    if (text->length) {
+        text_add(text, separator);
+    }
+    text_add(text, string);
+}
+
+void text_add_number(struct text *text, double number) {
+    char digits[32];
+    if (fabs(number) < 1e15 && number == trunc(number)) {
+        snprintf(digits, sizeof digits, "%lld", (long long)number);
+    } else {
+        for (int precision = 15; precision <= 17; precision++) {
+            snprintf(digits, sizeof digits, "%.*g", precision, number);
+            if (precision == 17 || strtod(digits, NULL) == number) {
+                break;
+            }
+        }
+    }
+    text_add(text, digits);
+}
+
+size_t text_decode_utf8(const char *string, unsigned *code_point) {
+    static const unsigned smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)string;
+    if (bytes[0] < 0x80) {
+        *code_point = bytes[0];
+        return 1;
+    }
+    if (bytes[0] < 0xC0 || bytes[0] > 0xF4) {
+        return 0;
+    }
+    size_t length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
+    unsigned value = bytes[0] & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xC0) != 0x80) {
+            return 0;
+        }
+        value = value << 6 | (bytes[i] & 0x3FU);
+    }
+    *code_point = value;
+    bool surrogate = value >= 0xD800 && value <= 0xDFFF;
+    return value < smallest[length] || value > 0x10FFFF || surrogate ? 0 : length;
+}
+
+void text_add_utf8(struct text *text, const char *string) {
+    const char *start = string;
+    while (*string) {
+        unsigned code_point;
+        size_t length = text_decode_utf8(string, &code_point);
+        if (length) {
+            string += length;
+            continue;
+        }
+        text_append(text, start, (size_t)(string - start));
+        text_add(text, "\uFFFD");
+        start = ++string;
+    }
+    text_add(text, start);
+}
+
+void text_truncate(struct text *text, size_t length) {
+    if (length < text->length) {
+        text->length = length;
+        text->data[length] = '\0';
+    }
+}
+
+const char *text_string(const struct text *text) {
+    return text->data ? text->data : "";
+}
+
+char *text_take(struct text *text) {
+    char *string = text->data ? text->data : mem_strndup("", 0);
+    *text = (struct text){0};
+    return string;
+}
+
+void text_free(struct text *text) {
+    free(text->data);
+    *text = (struct text){0};
+}
+
+bool text_equal(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+bool text_starts_with(const char *string, const char *prefix) {
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+bool text_ends_with(const char *string, const char *suffix) {
+    size_t length = strlen(string);
+    size_t wanted = strlen(suffix);
+    return length >= wanted && strcasecmp(string + length - wanted, suffix) == 0;
+}
+
+bool text_in(const char *word, const char *words) {
+    size_t length = word ? strlen(word) : 0;
+    while (length && *words) {
+        size_t span = strcspn(words, " ");
+        if (span == length && strncasecmp(word, words, length) == 0) {
+            return true;
+        }
+        words += span + (words[span] == ' ');
+    }
+    return false;
+}
+
+char *text_trim(char *string) {
+    while (isspace((unsigned char)*string)) {
+        string++;
+    }
+    size_t length = strlen(string);
+    while (length && isspace((unsigned char)string[length - 1])) {
+        string[--length] = '\0';
+    }
+    return string;
+}
+
+void text_lower(char *string) {
+    for (; *string; string++) {
+        *string = (char)tolower((unsigned char)*string);
+    }
+}
+
+void strings_add(struct strings *list, const char *string) {
+    strings_adopt(list, mem_strdup(string));
+}
+
+void strings_adopt(struct strings *list, char *string) {
+    *LIST_PUSH(list) = string;
+}
+
+bool strings_contain(const struct strings *list, const char *string) {
+    for (size_t i = 0; i < list->count; i++) {
+        if (text_equal(list->items[i], string)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+struct strings strings_split(const char *string, char separator) {
+    struct strings list = {0};
+    for (const char *end = NULL; !end || *end; string = end + 1) {
+        end = strchrnul(string, separator);
+        char *piece = mem_strndup(string, (size_t)(end - string));
+        strings_add(&list, text_trim(piece));
+        free(piece);
+    }
+    return list;
+}
+
+void strings_free(struct strings *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i]);
+    }
+    free(list->items);
+    *list = (struct strings){0};
+}

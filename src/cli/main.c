@@ -1,0 +1,63 @@
+/* Parses the command line and runs the command that it names. */
+#include "base/files.h"
+#include "base/mem.h"
+#include "cli/help.h"
+#include "cli/say.h"
+
+#include <malloc.h>
+#include <signal.h>
+#include <unistd.h>
+
+static void out_of_memory(void) {
+    static const char message[] = "benchdb: out of memory\n";
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    _exit(EXIT_FAILED);
+}
+
+static void set_up_process(void) {
+    mem_init(out_of_memory);
+    signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a write error like any other */
+#ifdef M_MMAP_THRESHOLD
+    /* Keep freed buffers for the next file: faulting their pages in again costs more than parsing.
+     */
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
+}
+
+static enum exit_status explain(const struct args *args) {
+    struct text out = {0};
+    if (args_has(args, "version")) {
+        text_add(&out, "benchdb " BENCHDB_VERSION "\n");
+    } else if (args->command) {
+        help_command(&out, args->command);
+    } else {
+        help_overview(&out, args->family);
+    }
+    struct error error = {0};
+    enum exit_status status = EXIT_DONE;
+    if (!args_has(args, "help") && !args_has(args, "version")) {
+        fputs(out.data, stderr);
+        status = EXIT_USAGE;
+    } else if (!output_write(NULL, out.data, out.length, &error)) {
+        status = say_failure(&error);
+    }
+    text_free(&out);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    set_up_process();
+    struct args args;
+    struct error error = {0};
+    enum exit_status status;
+    if (!args_parse(&args, argc, argv, &error)) {
+        status = say_misuse(&args, &error);
+    } else if (!args.command || args_has(&args, "help") || args_has(&args, "version")) {
+        status = explain(&args);
+    } else {
+        status = args.command->run(&args);
+    }
+    args_free(&args);
+    return (int)status;
+}

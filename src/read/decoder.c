@@ -1,0 +1,242 @@
+#include "read/decoder.h"
+
+#include "base/mem.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+#include <zstd.h>
+
+enum { CHUNK = 16 << 10, TYPICAL_RATIO = 4 };
+enum packing { PLAIN, GZIP, ZSTD };
+enum encoding { UTF8, UTF16_LITTLE, UTF16_BIG };
+
+/* Bytes that one stage has read ahead for the next. */
+struct queue {
+    size_t start;
+    size_t end;
+    unsigned char bytes[CHUNK];
+};
+
+struct decoder {
+    int fd;
+    size_t file_size;
+    enum packing packing;
+    enum encoding encoding;
+    bool inside_frame;
+    z_stream gzip;
+    ZSTD_DStream *zstd;
+    struct error fault;
+    struct queue packed;
+    struct queue unpacked;
+    struct queue text;
+};
+
+typedef size_t stage(struct decoder *decoder, unsigned char *out, size_t size);
+
+static size_t queued(const struct queue *queue) {
+    return queue->end - queue->start;
+}
+
+static size_t drain(struct queue *queue, unsigned char *out, size_t size) {
+    size_t count = queued(queue) < size ? queued(queue) : size;
+    memcpy(out, queue->bytes + queue->start, count);
+    queue->start += count;
+    return count;
+}
+
+/* Reads from `source` until `wanted` bytes are queued; false if it ends first. */
+static bool top_up(struct decoder *decoder, struct queue *queue, stage *source, size_t wanted) {
+    while (queued(queue) < wanted) {
+        memmove(queue->bytes, queue->bytes + queue->start, queued(queue));
+        queue->end -= queue->start;
+        queue->start = 0;
+        size_t got = source(decoder, queue->bytes + queue->end, CHUNK - queue->end);
+        if (!got) {
+            return false;
+        }
+        queue->end += got;
+    }
+    return true;
+}
+
+static size_t read_file(struct decoder *decoder, unsigned char *out, size_t size) {
+    ssize_t got;
+    do {
+        got = read(decoder->fd, out, size);
+    } while (got < 0 && errno == EINTR);
+    if (got < 0) {
+        error_set(&decoder->fault, 0, "can't be read: %s", strerror(errno));
+    }
+    return got < 0 ? 0 : (size_t)got;
+}
+
+static size_t inflate_some(struct decoder *decoder, unsigned char *out, size_t size) {
+    z_stream *gzip = &decoder->gzip;
+    gzip->next_in = decoder->packed.bytes + decoder->packed.start;
+    gzip->avail_in = (uInt)queued(&decoder->packed);
+    gzip->next_out = out;
+    gzip->avail_out = size < (1U << 30) ? (uInt)size : 1U << 30;
+    int status = inflate(gzip, Z_NO_FLUSH);
+    decoder->packed.start = decoder->packed.end - gzip->avail_in;
+    decoder->inside_frame = status != Z_STREAM_END;
+    size_t made = (size_t)(gzip->next_out - out);
+    status = status == Z_STREAM_END ? inflateReset(gzip) : status; /* members may follow */
+    if (status != Z_OK && status != Z_BUF_ERROR) {
+        error_set(&decoder->fault, 0, "damaged gzip data: %s",
+                  gzip->msg ? gzip->msg : zError(status));
+    }
+    return made;
+}
+
+static size_t unzstd_some(struct decoder *decoder, void *out, size_t size) {
+    ZSTD_inBuffer from = {decoder->packed.bytes, decoder->packed.end, decoder->packed.start};
+    ZSTD_outBuffer to = {out, size, 0};
+    size_t status = ZSTD_decompressStream(decoder->zstd, &to, &from);
+    decoder->packed.start = from.pos;
+    decoder->inside_frame = status != 0;
+    if (ZSTD_isError(status)) {
+        error_set(&decoder->fault, 0, "damaged zstd data: %s", ZSTD_getErrorName(status));
+    }
+    return to.pos;
+}
+
+static size_t unpack(struct decoder *decoder, unsigned char *out, size_t size) {
+    if (decoder->packing == PLAIN) {
+        return queued(&decoder->packed) ? drain(&decoder->packed, out, size)
+                                        : read_file(decoder, out, size);
+    }
+    size_t made = 0;
+    while (!made && !error_is_set(&decoder->fault)) {
+        bool more = top_up(decoder, &decoder->packed, read_file, 1);
+        if (!more && !decoder->inside_frame) {
+            break;
+        }
+        made = decoder->packing == GZIP ? inflate_some(decoder, out, size)
+                                        : unzstd_some(decoder, out, size);
+        if (!made && !more && decoder->inside_frame) {
+            error_set(&decoder->fault, 0,
+                      "the compressed data ends early; was the file cut short?");
+        }
+    }
+    return made;
+}
+
+static unsigned next_unit(const struct decoder *decoder) {
+    const unsigned char *at = decoder->unpacked.bytes + decoder->unpacked.start;
+    return decoder->encoding == UTF16_BIG ? (unsigned)at[0] << 8 | at[1]
+                                          : (unsigned)at[1] << 8 | at[0];
+}
+
+static size_t encode_utf8(unsigned code, unsigned char *out) {
+    static const unsigned char lead[] = {0, 0, 0xC0, 0xE0, 0xF0};
+    size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+    for (size_t i = length - 1; i > 0; i--, code >>= 6) {
+        out[i] = (unsigned char)(0x80 | (code & 0x3F));
+    }
+    out[0] = (unsigned char)(lead[length] | code);
+    return length;
+}
+
+static size_t transcode(struct decoder *decoder, unsigned char *out, size_t size) {
+    size_t made = 0;
+    while (made + 4 <= size && top_up(decoder, &decoder->unpacked, unpack, 2)) {
+        unsigned code = next_unit(decoder);
+        decoder->unpacked.start += 2;
+        if ((code & 0xFC00) == 0xD800 && top_up(decoder, &decoder->unpacked, unpack, 2) &&
+            (next_unit(decoder) & 0xFC00) == 0xDC00) {
+            code = 0x10000 + ((code & 0x3FF) << 10) + (next_unit(decoder) & 0x3FF);
+            decoder->unpacked.start += 2;
+        }
+        made += encode_utf8((code & ~0x7FFU) == 0xD800 ? 0xFFFD : code, out + made);
+    }
+    return made;
+}
+
+static bool begins_with(const struct queue *queue, const char *magic) {
+    return queued(queue) >= strlen(magic) && memcmp(queue->bytes, magic, strlen(magic)) == 0;
+}
+
+static void detect_packing(struct decoder *decoder) {
+    top_up(decoder, &decoder->packed, read_file, 4);
+    if (begins_with(&decoder->packed, "\x1F\x8B")) {
+        decoder->packing = GZIP;
+        mem_check(inflateInit2(&decoder->gzip, 16 + MAX_WBITS) == Z_OK ? decoder : NULL);
+    } else if (begins_with(&decoder->packed, "\x28\xB5\x2F\xFD") ||
+               begins_with(&decoder->packed, "\x50\x2A\x4D\x18")) { /* pzstd's opening frame */
+        decoder->packing = ZSTD;
+        decoder->zstd = mem_check(ZSTD_createDStream());
+    }
+}
+
+static void detect_encoding(struct decoder *decoder) {
+    struct queue *head = &decoder->unpacked;
+    const unsigned char *at = head->bytes;
+    bool long_enough = top_up(decoder, head, unpack, 4);
+    if (begins_with(head, "\xEF\xBB\xBF")) {
+        head->start = 3;
+    } else if (begins_with(head, "\xFF\xFE") || begins_with(head, "\xFE\xFF")) {
+        decoder->encoding = at[0] == 0xFF ? UTF16_LITTLE : UTF16_BIG;
+        head->start = 2;
+    } else if (long_enough && !at[0] != !at[1] && !at[0] == !at[2] && !at[1] == !at[3]) {
+        decoder->encoding = at[0] ? UTF16_LITTLE : UTF16_BIG; /* two ASCII letters, with no BOM */
+    }
+}
+
+struct decoder *decoder_open(const char *path, struct error *error) {
+    struct decoder *decoder = mem_resize(NULL, 1, sizeof *decoder);
+    memset(decoder, 0, offsetof(struct decoder, packed));
+    decoder->packed.start = decoder->unpacked.start = decoder->text.start = 0;
+    decoder->packed.end = decoder->unpacked.end = decoder->text.end = 0;
+    decoder->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    struct stat status;
+    if (decoder->fd < 0 || fstat(decoder->fd, &status) != 0) {
+        error_set(error, 0, "can't be read: %s", strerror(errno));
+    } else if (!S_ISREG(status.st_mode)) {
+        error_set(error, 0, "is not a regular file");
+    } else {
+        decoder->file_size = (size_t)status.st_size;
+        detect_packing(decoder);
+        detect_encoding(decoder);
+        return decoder;
+    }
+    decoder_close(decoder);
+    return NULL;
+}
+
+size_t decoder_read(struct decoder *decoder, char *out, size_t size, struct error *fault) {
+    unsigned char *bytes = (unsigned char *)out;
+    size_t got;
+    if (decoder->encoding != UTF8) {
+        top_up(decoder, &decoder->text, transcode, 1);
+        got = drain(&decoder->text, bytes, size);
+    } else {
+        got = queued(&decoder->unpacked) ? drain(&decoder->unpacked, bytes, size)
+                                         : unpack(decoder, bytes, size);
+    }
+    if (!got && error_is_set(&decoder->fault)) {
+        *fault = decoder->fault;
+    }
+    return got;
+}
+
+size_t decoder_size_hint(const struct decoder *decoder) {
+    return decoder->file_size * (decoder->packing == PLAIN ? 1 : TYPICAL_RATIO);
+}
+
+void decoder_close(struct decoder *decoder) {
+    if (!decoder) {
+        return;
+    }
+    if (decoder->packing == GZIP) {
+        inflateEnd(&decoder->gzip);
+    }
+    ZSTD_freeDStream(decoder->zstd);
+    if (decoder->fd >= 0) {
+        (void)close(decoder->fd);
+    }
+    free(decoder);
+}

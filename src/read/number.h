@@ -1,0 +1,14 @@
+/* Decimal text to doubles, correctly rounded and in no locale. */
+#ifndef BENCHDB_READ_NUMBER_H
+#define BENCHDB_READ_NUMBER_H
+
+#include <stdbool.h>
+
+/* Reads one JSON number and returns where it ends, or NULL if none starts at `text`. It may look
+ * 8 bytes past that end, which must be readable. Overflow gives an infinity. */
+const char *number_scan(const char *text, double *number);
+
+/* The whole of `text`, but for surrounding spaces, as a finite decimal number. */
+bool number_parse(const char *text, double *number);
+
+#endif

@@ -1,0 +1,181 @@
+#include "read/records.h"
+
+#include "base/mem.h"
+
+#include <string.h>
+
+/* How much text without any JSON is read before giving up, and how far a token may look ahead. */
+enum { MOST_PREAMBLE = 8 << 20, LOOKAHEAD = 4096 };
+
+static const char *here(const struct records *records) {
+    return records->input->data + records->input->start;
+}
+
+static size_t left(const struct records *records) {
+    return records->input->end - records->input->start;
+}
+
+/* Moves to the next thing that may be a record. False at the end of the text. */
+static bool skip_filler(struct records *records) {
+    for (;;) {
+        if (left(records) < LOOKAHEAD) {
+            input_more(records->input);
+        }
+        const char *at = here(records);
+        size_t step = 1;
+        if (!left(records)) {
+            return false;
+        }
+        if (*at == '\n') {
+            records->lines++;
+        } else if (*at == ']' && records->in_array) {
+            records->in_array = false;
+        } else if (text_starts_with(at, "\xEF\xBB\xBF")) { /* files joined with cat keep theirs */
+            step = 3;
+        } else if (!strchr(" \t\r,\x1A\x1E", *at) || !*at) {
+            return true;
+        }
+        records->input->start += step;
+    }
+}
+
+/* What follows the bracket at `at`; that tells JSON from "[INFO] ..." and "{'a': 1}". */
+static char opens_with(const char *at) {
+    return at[1 + strspn(at + 1, " \t\r\n")];
+}
+
+static bool surely_json(const char *at) {
+    return (*at == '{' && strchr("\"}", opens_with(at))) ||
+           (*at == '[' && strchr("{[]", opens_with(at)));
+}
+
+static bool scan(struct records *records, struct error *error) {
+    struct input *input = records->input;
+    struct error fault;
+    bool ok;
+    do {
+        fault.message[0] = '\0';
+        ok = prepass_run(&records->pass, here(records), input->data + input->end, input->limit,
+                         &fault);
+    } while (records->pass.cut && input_more(input));
+    if (ok) {
+        return true;
+    }
+    long first = records->lines + 1;
+    if (records->pass.too_large || (records->pass.cut && !input->finished)) {
+        return FAIL_AT(error, first,
+                       "one record takes more than the limit of %zu MiB; raise it with "
+                       "--max-record-mib",
+                       input->limit >> 20);
+    }
+    bool bad_input = records->pass.cut && error_is_set(&input->fault);
+    bool after_line_end =
+        records->pass.cut && records->pass.lines && input->data[input->end - 1] == '\n';
+    return FAIL_AT(error, first + records->pass.lines - after_line_end, "%s",
+                   bad_input ? input->fault.message : fault.message);
+}
+
+/* A scalar or a plain list that fills its line, or its place in the array. */
+static bool other_value(struct records *records) {
+    struct error ignored = {0};
+    if (!scan(records, &ignored)) {
+        return false;
+    }
+    const char *after = records->pass.end + strspn(records->pass.end, " \t\r");
+    return !*after || *after == '\n' || (records->in_array && strchr(",]", *after));
+}
+
+static bool pass_log_line(struct records *records, struct error *error) {
+    const char *line = here(records);
+    const char *end = memchr(line, '\n', left(records));
+    size_t length = end ? (size_t)(end - line) : left(records);
+    size_t last = length;
+    while (last && strchr(" \r,", line[last - 1])) {
+        last--;
+    }
+    bool json_like = *line == '"' || *line == '}' || *line == '{' ||
+                     (last && line[last - 1] == '}' && memmem(line, length, "\":", 2) &&
+                      !memchr(line, '{', strcspn(line, "\"")));
+    if (records->values_seen && json_like && !text_starts_with(line, "{'")) {
+        return FAIL_AT(error, records->lines + 1, "not valid JSON: the rest of a broken record?");
+    }
+    if (records->values_seen && memchr(line, '\0', length)) {
+        return FAIL_AT(error, records->lines + 1, "not valid JSON: binary data after a record");
+    }
+    const char *record = memmem(line, length, "{\"", 2);
+    if (record && record > line && last && line[last - 1] == '}') {
+        length = (size_t)(record - line); /* a record behind a log prefix */
+    }
+    records->input->start += length;
+    records->passed_over += records->values_seen ? 0 : length;
+    return true;
+}
+
+static bool accept(struct records *records) {
+    const struct text *skeleton = &records->pass.skeleton;
+    records->value = mem_check(cJSON_ParseWithLength(skeleton->data, skeleton->length));
+    records->value_line = records->lines + 1;
+    records->lines += records->pass.lines;
+    records->input->start = (size_t)(records->pass.end - records->input->data);
+    records->values_seen += !records->in_array;
+    return true;
+}
+
+bool records_next(struct records *records, struct error *error) {
+    cJSON_Delete(records->value);
+    records->value = NULL;
+    if (!records->values_seen && !records->passed_over) {
+        input_more(records->input);
+    }
+    while (records->passed_over < MOST_PREAMBLE && skip_filler(records)) {
+        const char *at = here(records);
+        if (surely_json(at) && *at == '[' && !records->in_array) {
+            records->in_array = true;
+            records->values_seen++;
+            records->input->start++;
+        } else if (surely_json(at)) {
+            return scan(records, error) && accept(records);
+        } else if ((records->in_array || *at == '[') && other_value(records)) {
+            return accept(records);
+        } else if (!pass_log_line(records, error)) {
+            return false;
+        }
+    }
+    if (error_is_set(&records->input->fault)) {
+        return FAIL_AT(error, records->lines + 1, "%s", records->input->fault.message);
+    }
+    if (records->in_array) {
+        return FAIL_AT(error, records->lines + 1, "the array has no end; was the run cut short?");
+    }
+    return false;
+}
+
+const struct numbers *records_lifted(const struct records *records, const cJSON *node) {
+    if (!records || !cJSON_IsString(node) || node->valuestring[0] != PREPASS_MARK) {
+        return NULL;
+    }
+    size_t index = strtoul(node->valuestring + 1, NULL, 10);
+    return index < records->pass.lifted.count ? &records->pass.lifted.items[index] : NULL;
+}
+
+void records_free(struct records *records) {
+    cJSON_Delete(records->value);
+    prepass_free(&records->pass);
+    *records = (struct records){0};
+}
+
+cJSON *records_load_first(const char *path, struct error *error) {
+    struct input input;
+    if (!input_open(&input, path, INPUT_DEFAULT_LIMIT, error)) {
+        return NULL;
+    }
+    struct records records = {.input = &input};
+    if (!records_next(&records, error)) {
+        error_set(error, 1, "holds no JSON record");
+    }
+    cJSON *value = records.value;
+    records.value = NULL;
+    records_free(&records);
+    input_close(&input);
+    return value;
+}
