@@ -52,6 +52,13 @@ const char *path_below(const char *path, const char *folder) {
     return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : path;
 }
 
+bool files_are_same(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
 bool files_make_folders(const char *path, struct error *error) {
     struct stat status;
     if (stat(path, &status) == 0) {

@@ -20,6 +20,9 @@ char *path_absolute(const char *path);
 /* Points into `path`, past `folder/`, if it lies below that folder; else it is `path` itself. */
 const char *path_below(const char *path, const char *folder);
 
+/* False if either doesn't exist. */
+bool files_are_same(const char *a, const char *b);
+
 /* Like `mkdir -p`. */
 bool files_make_folders(const char *path, struct error *error);
 

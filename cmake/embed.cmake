@@ -1,0 +1,18 @@
+# Writes the SQL files into one C file, so that the installed program needs nothing beside it.
+# Run as: cmake -DROOT=<source folder> -DOUTPUT=<file> -P embed.cmake
+set(code "#include \"store/embedded.h\"\n\n#include <stddef.h>\n")
+foreach(group "migrations;schema" "views;sql" "queries;sql/queries")
+  list(GET group 0 name)
+  list(GET group 1 folder)
+  file(GLOB files ${ROOT}/${folder}/*.sql)
+  set(rows "")
+  foreach(file ${files})
+    get_filename_component(stem ${file} NAME_WE)
+    file(READ ${file} hex HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes ${hex})
+    string(APPEND code "static const unsigned char ${name}_${stem}[] = {${bytes}0};\n")
+    string(APPEND rows "    {\"${stem}\", (const char *)${name}_${stem}},\n")
+  endforeach()
+  string(APPEND code "const struct embedded embedded_${name}[] = {\n${rows}    {NULL, NULL},\n};\n")
+endforeach()
+file(WRITE ${OUTPUT} "${code}")

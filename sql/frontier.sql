@@ -1,0 +1,17 @@
+CREATE VIEW frontier AS
+-- One point, in the trade of throughput against interactivity.
+SELECT
+    series_id, point_id, profile, sweep, config, variant, x_name, x, tool, model, framework,
+    precision, hardware, gpus, tp, ep, prefill_gpus, decode_gpus, dataset, concurrency, request_rate,
+    batch_size, isl, osl, n, median_intvty, output_throughput,
+    output_throughput / gpus AS output_tput_per_cluster_gpu, -- NULL if gpus is unknown
+    iif(median_intvty + output_throughput IS NULL, NULL,
+        output_throughput > coalesce(max(output_throughput) OVER faster, -1)
+        AND output_throughput >= max(output_throughput) OVER as_fast)
+        AS on_frontier, -- 0 if a point of its series is as good in both and better in one; NULL if it lacks either
+    warnings
+FROM points
+WINDOW
+    by_speed AS (PARTITION BY profile, series_id ORDER BY median_intvty DESC),
+    faster AS (by_speed GROUPS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING),
+    as_fast AS (by_speed GROUPS CURRENT ROW);

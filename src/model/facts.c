@@ -1,0 +1,212 @@
+#include "model/facts.h"
+
+#include "base/mem.h"
+#include "base/redact.h"
+#include "base/suggest.h"
+#include "base/text.h"
+#include "model/hardware.h"
+#include "read/number.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { LONGEST_SETTING = 200 };
+
+bool value_is_null(const struct value *value) {
+    return !value->text && isnan(value->number);
+}
+
+struct value value_copy(const struct value *value) {
+    return (struct value){value->number, mem_strdup(value->text)};
+}
+
+void value_clear(struct value *value) {
+    free(value->text);
+    *value = VALUE_NULL;
+}
+
+const char *rank_name(enum rank rank) {
+    static const char *const names[] = {
+        [RANK_LABEL] = "label",     [RANK_FLAG] = "flag",           [RANK_YAML] = "benchdb.yaml",
+        [RANK_SIDECAR] = "sidecar", [RANK_RECORD] = "record",       [RANK_PROCESSED] = "agg row",
+        [RANK_ROLLUP] = "rollup",   [RANK_PATH_COUNT] = "path",     [RANK_RECIPE] = "recipe",
+        [RANK_LOG] = "log",         [RANK_PATH_HINT] = "path hint",
+    };
+    return rank < COUNT(names) && names[rank] ? names[rank] : "path";
+}
+
+bool rank_is_users(enum rank rank) {
+    return rank <= RANK_YAML;
+}
+
+bool rank_is_paths(enum rank rank) {
+    return rank == RANK_PATH_COUNT || rank >= RANK_PATH_HINT;
+}
+
+void facts_put(struct facts *facts, enum rank rank, const char *key, struct value value) {
+    if (value_is_null(&value)) {
+        return;
+    }
+    for (size_t i = 0; i < facts->count; i++) {
+        if (facts->items[i].rank == rank && text_equal(facts->items[i].key, key)) {
+            value_clear(&facts->items[i].value);
+            facts->items[i].value = value;
+            return;
+        }
+    }
+    *LIST_PUSH(facts) = (struct fact){mem_strdup(key), rank, value};
+}
+
+static struct value text_value(const char *text) {
+    struct text clean = {0};
+    text_add_utf8(&clean, text);
+    return (struct value){NAN, text_take(&clean)};
+}
+
+void facts_number(struct facts *facts, enum rank rank, enum column column, double number) {
+    if (!column_objection(column, number) && (number != 0 || columns[column].type != TYPE_SIZE)) {
+        facts_put(facts, rank, columns[column].name, (struct value){number, NULL});
+    }
+}
+
+void facts_text(struct facts *facts, enum rank rank, enum column column, const char *text) {
+    if (text && *text) {
+        facts_put(facts, rank, columns[column].name,
+                  column == RUN_HARDWARE ? (struct value){NAN, hardware_short_name(text)}
+                                         : text_value(text));
+    }
+}
+
+void facts_variant(struct facts *facts, enum rank rank, const char *key, const char *text) {
+    if (!text || !*text || strlen(text) > LONGEST_SETTING || text_in(text, "none off null") ||
+        redact_is_private(key) || column_find(key) != COLUMN_COUNT) {
+        return;
+    }
+    char *safe = redact_secrets(text);
+    struct value name = text_value(key);
+    facts_put(facts, rank, name.text, text_value(safe));
+    value_clear(&name);
+    free(safe);
+}
+
+void facts_variant_number(struct facts *facts, enum rank rank, const char *key, double number) {
+    if (isfinite(number)) {
+        struct text digits = {0};
+        text_add_number(&digits, number);
+        facts_variant(facts, rank, key, digits.data);
+        text_free(&digits);
+    }
+}
+
+const char *facts_user_key(const char *key, struct error *error) {
+    bool own = text_starts_with(key, "variant.");
+    key += own ? strlen("variant.") : 0;
+    bool plain = *key != '\0';
+    for (const char *at = key; *at; at++) {
+        plain = plain && (isalnum((unsigned char)*at) || strchr("_-.", *at));
+    }
+    struct suggestion suggestion = {.typed = key};
+    for (enum column column = 0; column < COLUMN_COUNT; column++) {
+        bool tells = strlen(columns[column].name) >= 4 || !strcasecmp(key, columns[column].name);
+        if (columns[column].role & LABELLED && tells) {
+            suggest_offer(&suggestion, columns[column].name);
+        }
+    }
+    enum column column = column_find(key);
+    if (!plain) {
+        error_set(error, 0, "\"%s\" is no key: use letters, digits, '_', '-' and '.'", key);
+    } else if (column != COLUMN_COUNT && columns[column].role & LABELLED) {
+        return key;
+    } else if (column != COLUMN_COUNT ||
+               text_in(key,
+                       "run_id run_key series_id point_id source_id record superseded extra")) {
+        error_set(error, 0, "%s can't be set: it is not a label", key);
+    } else if (redact_is_private(key)) {
+        error_set(error, 0, "%s can't be set: keys, command lines and prompts are not stored", key);
+    } else if (!own && suggestion.best && suggestion.distance <= 1 && !text_equal(key, "mode")) {
+        error_set(error, 0, "unknown column %s%s To use it as a key of your own, write variant.%s",
+                  key, suggest_phrase(&suggestion, ""), key);
+    } else {
+        return key;
+    }
+    return NULL;
+}
+
+static bool parse_user_number(enum column column, const char *text, double *number,
+                              struct error *error) {
+    const char *name = columns[column].name;
+    if (columns[column].type == TYPE_FLAG) {
+        *number = text_in(text, "1 true on yes");
+        return *number != 0 || text_in(text, "0 false off no") ||
+               FAIL(error, "%s must be true or false, not \"%s\"", name, text);
+    }
+    const char *objection =
+        number_parse(text, number) ? column_objection(column, *number) : "a number";
+    if (!objection && *number == 0 && columns[column].type == TYPE_SIZE) {
+        objection = "1 or more";
+    }
+    return !objection || FAIL(error, "%s must be %s, not \"%s\"", name, objection, text);
+}
+
+bool facts_from_user(struct facts *facts, enum rank rank, const char *key, const char *text,
+                     struct error *error) {
+    key = facts_user_key(key, error);
+    if (!key) {
+        return false;
+    }
+    if (!*text) {
+        return FAIL(error, "%s has no value", key);
+    }
+    enum column column = column_find(key);
+    double number = NAN;
+    if (column == RUN_HARDWARE && strpbrk(text, " ABCDEFGHIJKLMNOPQRSTUVWXYZ")) {
+        facts_text(facts, rank, column, text); /* but "h100-pcie" is the user's own short name */
+    } else if (column == COLUMN_COUNT || columns[column].type == TYPE_TEXT) {
+        facts_put(facts, rank, key, text_value(text));
+    } else if (parse_user_number(column, text, &number, error)) {
+        facts_number(facts, rank, column, number);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+bool facts_from_setting(struct facts *facts, enum rank rank, const char *setting,
+                        struct error *error) {
+    const char *equals = strchr(setting, '=');
+    if (!equals) {
+        return FAIL(error, "expected KEY=VALUE, not \"%s\"", setting);
+    }
+    char *key = mem_strndup(setting, (size_t)(equals - setting));
+    bool ok = facts_from_user(facts, rank, key, equals + 1, error);
+    free(key);
+    return ok;
+}
+
+const struct fact *facts_best(const struct facts *facts, const char *key) {
+    const struct fact *best = NULL;
+    for (size_t i = 0; i < facts->count; i++) {
+        const struct fact *fact = &facts->items[i];
+        if (fact->key[0] == key[0] && text_equal(fact->key, key) &&
+            (!best || fact->rank < best->rank)) {
+            best = fact;
+        }
+    }
+    return best;
+}
+
+void facts_add_all(struct facts *facts, const struct facts *more) {
+    for (size_t i = 0; i < more->count; i++) {
+        facts_put(facts, more->items[i].rank, more->items[i].key,
+                  value_copy(&more->items[i].value));
+    }
+}
+
+void facts_free(struct facts *facts) {
+    for (size_t i = 0; i < facts->count; i++) {
+        free(facts->items[i].key);
+        value_clear(&facts->items[i].value);
+    }
+    free(facts->items);
+    *facts = (struct facts){0};
+}

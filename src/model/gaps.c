@@ -1,0 +1,83 @@
+#include "model/gaps.h"
+
+#include "base/mem.h"
+
+#include <string.h>
+#include <zstd.h>
+
+enum { HEADER = 9, LEVEL = 1 };
+#define MOST_INTEGERS ((uint64_t)1 << 31)
+
+struct blob gaps_pack(const size_t *counts, size_t requests, const double *gaps_ms) {
+    size_t gaps = 0;
+    for (size_t i = 0; i < requests; i++) {
+        gaps += counts[i];
+    }
+    uint64_t total = 1 + requests + gaps;
+    uint64_t *integers = mem_resize(NULL, total, sizeof(uint64_t));
+    uint64_t bits = integers[0] = requests;
+    for (size_t i = 0; i < requests; i++) {
+        bits |= integers[1 + i] = counts[i];
+    }
+    for (size_t i = 0; i < gaps; i++) {
+        /* Gaps are never negative, so this rounds; llround() would be a call for each. */
+        /* NOLINTNEXTLINE(bugprone-incorrect-roundings) */
+        bits |= integers[1 + requests + i] = (uint64_t)(int64_t)(gaps_ms[i] * 1000 + 0.5);
+    }
+    size_t width = 1 + (size_t)(63 - __builtin_clzll(bits | 1)) / 8;
+    size_t room = HEADER + width * ZSTD_compressBound(total);
+    struct blob blob = {mem_resize(NULL, room, 1), HEADER};
+    blob.bytes[0] = (unsigned char)width;
+    memcpy(blob.bytes + 1, &total, sizeof total);
+    unsigned char *plane = mem_resize(NULL, total, 1);
+    ZSTD_CCtx *context = mem_check(ZSTD_createCCtx());
+    for (size_t byte = 0; byte < width; byte++) {
+        for (size_t i = 0; i < total; i++) {
+            plane[i] = (unsigned char)(integers[i] >> 8 * byte);
+        }
+        size_t made = ZSTD_compressCCtx(context, blob.bytes + blob.length, room - blob.length,
+                                        plane, total, LEVEL);
+        mem_check(ZSTD_isError(made) ? NULL : context); /* with enough room, only memory can fail */
+        blob.length += made;
+    }
+    ZSTD_freeCCtx(context);
+    free(plane);
+    free(integers);
+    blob.bytes = mem_resize(blob.bytes, blob.length, 1);
+    return blob;
+}
+
+bool gaps_unpack(const unsigned char *bytes, size_t length, struct unpacked_gaps *gaps) {
+    *gaps = (struct unpacked_gaps){0};
+    if (length <= HEADER || !bytes[0] || bytes[0] > 8) {
+        return false;
+    }
+    uint64_t total;
+    memcpy(&total, bytes + 1, sizeof total);
+    if (!total || total > MOST_INTEGERS ||
+        ZSTD_getFrameContentSize(bytes + HEADER, length - HEADER) != total) {
+        return false;
+    }
+    size_t size = total * bytes[0];
+    unsigned char *planes = mem_resize(NULL, size, 1);
+    uint64_t *integers = mem_zeroed(total, sizeof(uint64_t));
+    bool ok = ZSTD_decompress(planes, size, bytes + HEADER, length - HEADER) == size;
+    for (size_t byte = 0; ok && byte < bytes[0]; byte++) {
+        for (size_t i = 0; i < total; i++) {
+            integers[i] |= (uint64_t)planes[byte * total + i] << 8 * byte;
+        }
+    }
+    free(planes);
+    ok = ok && integers[0] < total;
+    uint64_t left = total - 1 - integers[0];
+    for (size_t i = 0; ok && i < integers[0]; i++) {
+        ok = integers[1 + i] <= left;
+        left -= integers[1 + i];
+    }
+    if (!ok || left) {
+        free(integers);
+        return false;
+    }
+    *gaps = (struct unpacked_gaps){integers, integers[0], integers + 1, integers + 1 + integers[0]};
+    return true;
+}

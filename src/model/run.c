@@ -1,0 +1,95 @@
+#include "model/run.h"
+
+#include "base/mem.h"
+#include "base/redact.h"
+
+struct run *run_new(const char *tool, const char *kind) {
+    struct run *run = mem_zeroed(1, sizeof *run);
+    for (enum column column = 0; column < COLUMN_COUNT; column++) {
+        run->values[column] = VALUE_NULL;
+    }
+    run->rank = RANK_RECORD;
+    run->identity.grade = GRADE_ORIGINAL;
+    run->extra = cJSON_CreateObject();
+    run_set_text(run, RUN_TOOL, tool);
+    run_set_text(run, RUN_KIND, kind);
+    return run;
+}
+
+void run_free(struct run *run) {
+    if (!run) {
+        return;
+    }
+    for (enum column column = 0; column < COLUMN_COUNT; column++) {
+        value_clear(&run->values[column]);
+    }
+    for (size_t i = 0; i < run->requests.count; i++) {
+        free(run->requests.items[i].error);
+    }
+    facts_free(&run->facts);
+    cJSON_Delete(run->extra);
+    free(run->extra_text);
+    free(run->requests.items);
+    free(run->gaps.items);
+    free(run->packed_gaps.bytes);
+    free(run);
+}
+
+double run_number(const struct run *run, enum column column) {
+    return run->values[column].number;
+}
+
+const char *run_text(const struct run *run, enum column column) {
+    return run->values[column].text;
+}
+
+void run_set(struct run *run, enum column column, double number) {
+    if (isfinite(number) && (number != 0 || columns[column].type != TYPE_SIZE)) {
+        run->values[column].number = number;
+    }
+}
+
+void run_default(struct run *run, enum column column, double number) {
+    if (isnan(run_number(run, column))) {
+        run_set(run, column, number);
+    }
+}
+
+void run_set_text(struct run *run, enum column column, const char *text) {
+    if (text && *text) {
+        struct text clean = {0};
+        text_add_utf8(&clean, text);
+        value_clear(&run->values[column]);
+        run->values[column].text =
+            column == RUN_ERROR ? redact_error(clean.data) : text_take(&clean);
+        text_free(&clean);
+    }
+}
+
+struct request *run_add_request(struct run *run) {
+    struct request *request = LIST_PUSH(&run->requests);
+    *request = (struct request){REQUEST_OK, NULL, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, 0};
+    return request;
+}
+
+double run_add_gaps(struct run *run, const double *gaps, size_t count, double to_ms) {
+    run->gaps.items =
+        mem_reserve(run->gaps.items, &run->gaps.capacity, run->gaps.count + count, sizeof(double));
+    double *kept = run->gaps.items + run->gaps.count;
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        sum += gaps[i];
+        kept[i] = gaps[i] * to_ms;
+    }
+    run->gaps.count += count;
+    struct request *request = &run->requests.items[run->requests.count - 1];
+    request->gap_count = count;
+    request->chunks = (double)count + 1;
+    request->itl_mean_ms = count ? sum / (double)count * to_ms : NAN;
+    return sum;
+}
+
+void request_fail(struct request *request, const char *cause) {
+    request->status = REQUEST_FAILED;
+    request->error = cause && *cause ? redact_error(cause) : NULL;
+}

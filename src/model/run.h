@@ -1,0 +1,112 @@
+/* One measured run on its way from an importer to the store. Unknown numbers are NaN. */
+#ifndef BENCHDB_MODEL_RUN_H
+#define BENCHDB_MODEL_RUN_H
+
+#include "model/facts.h"
+#include "model/gaps.h"
+#include "model/key.h"
+
+enum request_status { REQUEST_OK, REQUEST_FAILED, REQUEST_EMPTY };
+
+struct request {
+    enum request_status status;
+    char *error;
+    double start_s; /* on any clock; run_finish() moves the earliest to 0 */
+    double input_tokens;
+    double output_tokens;
+    double chunks;
+    double ttft_ms;
+    double tpot_ms;
+    double itl_mean_ms;
+    double e2e_ms;
+    size_t gap_count;
+};
+
+/* As the table request_totals describes them. */
+struct request_totals {
+    size_t ok;
+    size_t empty;
+    bool complete;
+    bool cut;
+    size_t without_ttft;
+    size_t without_tpot;
+    size_t without_e2e;
+    double output_tokens;
+    double chunks;
+    double median_ttft_ms;
+};
+
+/* How much a record tells. Records of different grades that agree in their identifying numbers are
+ * one run, which takes its figures from the highest. Warehouses store these numbers. */
+enum grade { GRADE_ROUNDED = 1, GRADE_REPUBLISHED = 2, GRADE_PROCESSED = 3, GRADE_ORIGINAL = 4 };
+
+enum family {
+    FAMILY_NONE,
+    FAMILY_SERVING, /* concurrency, median TTFT and median TPOT */
+    FAMILY_REQUESTS /* completed requests, and median and mean e2e */
+};
+
+struct identity {
+    char key[KEY_TEXT_SIZE];
+    enum grade grade;
+    enum family family;
+    double tolerance_ms; /* how far the format rounds */
+    double count;
+    double first_ms;
+    double second_ms;
+};
+
+struct run {
+    struct value values[COLUMN_COUNT];
+    enum rank rank; /* of the labels that the record itself gives */
+    struct facts facts;
+    cJSON *extra;
+    char *extra_text; /* `extra`, once finished */
+    long record;
+    struct key hash; /* of the record's values */
+    struct identity identity;
+    bool load_in_path; /* the format can't state its load, so a word of the path may */
+
+    struct {
+        struct request *items;
+        size_t count;
+        size_t capacity;
+    } requests;
+    bool requests_apart; /* they are a sample, or from a file of their own that may be cut short */
+    struct request_totals totals;
+    struct {
+        double *items; /* ms */
+        size_t count;
+        size_t capacity;
+    } gaps;
+    struct blob packed_gaps; /* `gaps`, once finished */
+};
+
+/* `tool` may be NULL. */
+struct run *run_new(const char *tool, const char *kind);
+void run_free(struct run *run);
+
+double run_number(const struct run *run, enum column column);
+const char *run_text(const struct run *run, enum column column);
+
+/* NaN, NULL and "" change nothing. */
+void run_set(struct run *run, enum column column, double number);
+void run_set_text(struct run *run, enum column column, const char *text);
+
+/* The same, but only if the column is still unknown. */
+void run_default(struct run *run, enum column column, double number);
+
+/* Appends an ok request of which nothing is known yet. */
+struct request *run_add_request(struct run *run);
+
+/* Gives the last request its gaps, each `to_ms` ms a unit, and with them its chunks and mean gap.
+ * Returns their sum, in their own unit. */
+double run_add_gaps(struct run *run, const double *gaps, size_t count, double to_ms);
+
+/* Marks the request as failed, and keeps a redacted line of `cause`, which may be NULL. */
+void request_fail(struct request *request, const char *cause);
+
+/* Fills in what follows from the rest, turns the record's labels into facts, and packs the gaps. */
+void run_finish(struct run *run);
+
+#endif

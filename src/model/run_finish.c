@@ -1,0 +1,165 @@
+/* What holds for every tool: the figures that follow from the others, and from the request data. */
+#include "base/mem.h"
+#include "model/run.h"
+#include "model/stats.h"
+#include "read/json.h"
+
+#include <string.h>
+
+/* The known values of one field of the ok requests; returns how many. */
+static size_t gather(const struct run *run, size_t offset, double *values) {
+    size_t count = 0;
+    for (size_t i = 0; i < run->requests.count; i++) {
+        memcpy(&values[count], (const char *)&run->requests.items[i] + offset, sizeof(double));
+        count += run->requests.items[i].status == REQUEST_OK && !isnan(values[count]);
+    }
+    return count;
+}
+
+/* Adds the names of those that the tool left out to `computed`. */
+static void fill_statistics(struct run *run, enum column mean, const double *values, size_t count,
+                            struct text *computed) {
+    double statistics[STAT_COUNT];
+    for (enum column i = 0; i < (enum column)STAT_COUNT; i++) {
+        statistics[i] = run_number(run, mean + i);
+    }
+    stats_fill(values, count, statistics);
+    for (enum column i = 0; i < (enum column)STAT_COUNT; i++) {
+        if (isnan(run_number(run, mean + i)) && !isnan(statistics[i])) {
+            run_set(run, mean + i, statistics[i]);
+            text_join(computed, " ", columns[mean + i].name);
+        }
+    }
+}
+
+static void count_request(struct request_totals *totals, const struct request *request) {
+    totals->output_tokens += request->status == REQUEST_FAILED ? 0 : request->output_tokens;
+    totals->empty += request->status == REQUEST_EMPTY;
+    if (request->status == REQUEST_OK) {
+        bool one_token =
+            isnan(request->output_tokens) ? request->chunks == 1 : request->output_tokens <= 1;
+        totals->ok++;
+        totals->chunks += request->chunks;
+        totals->without_ttft += isnan(request->ttft_ms) != 0;
+        totals->without_tpot += isnan(request->tpot_ms) && !one_token;
+        totals->without_e2e += isnan(request->e2e_ms) != 0;
+    }
+}
+
+static void total_requests(struct run *run) {
+    struct request_totals *totals = &run->totals;
+    double earliest = INFINITY;
+    double input_tokens = 0;
+    for (size_t i = 0; i < run->requests.count; i++) {
+        const struct request *request = &run->requests.items[i];
+        count_request(totals, request);
+        earliest = fmin(earliest, request->start_s);
+        input_tokens += request->status == REQUEST_FAILED ? 0 : request->input_tokens;
+    }
+    for (size_t i = 0; i < run->requests.count; i++) {
+        run->requests.items[i].start_s -= earliest;
+    }
+    double sent = (double)run->requests.count;
+    double succeeded = (double)(totals->ok + totals->empty);
+    run_default(run, RUN_COMPLETED, succeeded);
+    double completed = run_number(run, RUN_COMPLETED);
+    totals->complete = sent >= completed + fmax(run_number(run, RUN_FAILED), 0);
+    totals->cut = !totals->complete && run->requests_apart;
+    if (totals->complete) {
+        run_default(run, RUN_FAILED, sent - fmin(succeeded, completed));
+        run_default(run, RUN_TOTAL_INPUT_TOKENS, input_tokens);
+        run_default(run, RUN_TOTAL_OUTPUT_TOKENS, totals->output_tokens);
+    }
+}
+
+static void summarize_requests(struct run *run) {
+    static const struct {
+        size_t offset;
+        enum column mean;
+    } latencies[] = {{offsetof(struct request, ttft_ms), RUN_MEAN_TTFT_MS},
+                     {offsetof(struct request, tpot_ms), RUN_MEAN_TPOT_MS},
+                     {offsetof(struct request, e2e_ms), RUN_MEAN_E2E_MS}};
+    double *values = mem_zeroed(run->requests.count, sizeof(double));
+    run->totals.median_ttft_ms =
+        stats_quantile(values, gather(run, latencies[0].offset, values), 0.5);
+    struct text computed = {0};
+    if (run->totals.complete) {
+        for (size_t i = 0; i < COUNT(latencies); i++) {
+            fill_statistics(run, latencies[i].mean, values,
+                            gather(run, latencies[i].offset, values), &computed);
+        }
+        fill_statistics(run, RUN_MEAN_ITL_MS, run->gaps.items, run->gaps.count, &computed);
+    }
+    if (computed.length) {
+        json_put(run->extra, "computed", cJSON_CreateString(computed.data));
+    }
+    text_free(&computed);
+    free(values);
+}
+
+static void pack_gaps(struct run *run) {
+    if (run->gaps.count) {
+        size_t *counts = mem_zeroed(run->requests.count, sizeof(size_t));
+        for (size_t i = 0; i < run->requests.count; i++) {
+            counts[i] = run->requests.items[i].gap_count;
+        }
+        run->packed_gaps = gaps_pack(counts, run->requests.count, run->gaps.items);
+        free(counts);
+    }
+    free(run->gaps.items);
+    memset(&run->gaps, 0, sizeof run->gaps);
+}
+
+static void derive_outcome(struct run *run) {
+    double duration = run_number(run, RUN_DURATION_S);
+    double output = run_number(run, RUN_TOTAL_OUTPUT_TOKENS);
+    run_default(run, RUN_REQUEST_THROUGHPUT, run_number(run, RUN_COMPLETED) / duration);
+    run_default(run, RUN_OUTPUT_THROUGHPUT, output / duration);
+    run_default(run, RUN_TOTAL_THROUGHPUT,
+                (run_number(run, RUN_TOTAL_INPUT_TOKENS) + output) / duration);
+    if (run_number(run, RUN_COMPLETED) == 0) {
+        for (enum column column = RUN_MEAN_TTFT_MS; column <= RUN_P99_E2E_MS; column++) {
+            value_clear(&run->values[column]);
+        }
+    }
+}
+
+static void identify(struct run *run) {
+    struct identity *identity = &run->identity;
+    bool serving = identity->family == FAMILY_SERVING;
+    identity->count = fmax(run_number(run, serving ? RUN_CONCURRENCY : RUN_COMPLETED), 0);
+    identity->first_ms = run_number(run, serving ? RUN_MEDIAN_TTFT_MS : RUN_MEDIAN_E2E_MS);
+    identity->second_ms = run_number(run, serving ? RUN_MEDIAN_TPOT_MS : RUN_MEAN_E2E_MS);
+    if (!(identity->first_ms > 0 && identity->second_ms > 0)) {
+        identity->family = FAMILY_NONE;
+    }
+}
+
+static void labels_to_facts(struct run *run) {
+    const char *hardware = run_text(run, RUN_HARDWARE);
+    if (hardware && !json_has(run->extra, "gpu_name") && !json_has(run->extra, "hw")) {
+        json_put(run->extra, "gpu_name", cJSON_CreateString(hardware));
+    }
+    for (enum column column = 0; column < COLUMN_COUNT; column++) {
+        if (column_is_resolved(column) && !value_is_null(&run->values[column])) {
+            facts_text(&run->facts, run->rank, column, run_text(run, column));
+            facts_number(&run->facts, run->rank, column, run_number(run, column));
+        }
+    }
+}
+
+void run_finish(struct run *run) {
+    if (run->requests.count) {
+        total_requests(run);
+        summarize_requests(run);
+    }
+    pack_gaps(run);
+    derive_outcome(run);
+    identify(run);
+    labels_to_facts(run);
+    struct text extra = {0};
+    json_write(&extra, run->extra, 0);
+    run->extra_text = text_take(&extra);
+    cJSON_Delete(run->extra);
+    run->extra = NULL;
+}

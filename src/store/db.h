@@ -1,0 +1,109 @@
+/* The store's own view of SQLite: cached statements, bound parameters, and one place for errors. */
+#ifndef BENCHDB_STORE_DB_H
+#define BENCHDB_STORE_DB_H
+
+#include "base/mem.h"
+#include "base/text.h"
+#include "model/facts.h"
+#include "store/embedded.h"
+#include "store/store.h"
+
+#include <sqlite3.h>
+
+enum run_statement { RUN_SELECT, RUN_INSERT, RUN_UPDATE, RUN_STATEMENT_COUNT };
+
+struct store {
+    sqlite3 *db;
+    char *path;
+    enum store_mode mode;
+    struct error error;
+    bool told_waiting;
+    struct {
+        struct prepared {
+            const char *sql;
+            sqlite3_stmt *statement;
+        } * items;
+        size_t count;
+        size_t capacity;
+    } prepared;
+    char *run_sql[RUN_STATEMENT_COUNT]; /* made from the table of columns */
+    const struct selection *selection;
+    bool where_on_runs; /* the selection's `where` is part of current_runs */
+};
+
+struct bind {
+    enum { BIND_END, BIND_NULL, BIND_INTEGER, BIND_REAL, BIND_TEXT } type;
+    int64_t integer;
+    double real;
+    const char *text;
+};
+
+/* clang-format off */
+#define INT(x) {.type = BIND_INTEGER, .integer = (int64_t)(x)}
+#define ID(x) {.type = (x) ? BIND_INTEGER : BIND_NULL, .integer = (x)} /* 0 is NULL */
+#define REAL(x) {.type = BIND_REAL, .real = (x)}                       /* NaN is NULL */
+#define TEXT(x) {.type = BIND_TEXT, .text = (x)}
+#define VALUE(x) {.type = (x)->text ? BIND_TEXT : BIND_REAL, .real = (x)->number, .text = (x)->text}
+/* clang-format on */
+
+/* `sql` is cached by its address, so it must live as long as the store. Bound text is not copied.
+ */
+struct query {
+    const char *sql;
+    struct bind binds[13];
+};
+
+/* Each takes the SQL and then, in braces, its parameters: DB_RUN(store, "... ?", {INT(1)}). */
+#define DB_QUERY(store, ...) db_query(store, &(struct query){.sql = __VA_ARGS__})
+#define DB_RUN(store, ...) db_run(store, DB_QUERY(store, __VA_ARGS__))
+#define DB_INTEGER(store, ...) db_integer(store, DB_QUERY(store, __VA_ARGS__))
+#define DB_TEXT(store, ...) db_text(store, DB_QUERY(store, __VA_ARGS__))
+
+/* NULL once the store has failed, which the functions below accept. */
+sqlite3_stmt *db_query(struct store *store, const struct query *query);
+void db_bind(struct store *store, sqlite3_stmt *statement, int index, const struct bind *bind);
+
+/* True while there is a row. Step until it is false, which resets the statement. */
+bool db_step(struct store *store, sqlite3_stmt *statement);
+
+/* Runs a statement to its end, and returns the number of rows that it changed. */
+int db_run(struct store *store, sqlite3_stmt *statement);
+
+/* The first column of the first row; else 0, or NULL. The caller frees the text. */
+int64_t db_integer(struct store *store, sqlite3_stmt *statement);
+char *db_text(struct store *store, sqlite3_stmt *statement);
+
+struct ids {
+    int64_t *items; /* the caller frees them */
+    size_t count;
+    size_t capacity;
+};
+
+/* The first column of every row. */
+struct ids db_ids(struct store *store, sqlite3_stmt *statement);
+
+/* NULL gives NaN, or NULL. The text is valid until the next step. */
+double db_column_number(sqlite3_stmt *statement, int column);
+const char *db_column_text(struct store *store, sqlite3_stmt *statement, int column);
+struct value db_column_value(struct store *store, sqlite3_stmt *statement, int column);
+
+/* Any number of statements, without parameters or caching. */
+void db_exec(struct store *store, const char *sql);
+
+/* Notes a failing result code; true for a good one, as long as the store hasn't failed. */
+bool db_check(struct store *store, int result);
+bool db_failed(const struct store *store);
+
+/* Applies the migrations that the warehouse lacks and refreshes its views, in one transaction. */
+void db_migrate(struct store *store, const struct embedded *migrations,
+                const struct embedded *views);
+
+/* Refuses a file that is no warehouse or is newer than `migrations`. Returns its format; 0 if
+ * empty. */
+int db_format(struct store *store, const struct embedded *migrations);
+
+/* Registers median(), percentile(), stddev() and gaps(). */
+void db_add_functions(struct store *store);
+void db_add_gaps_table(struct store *store);
+
+#endif

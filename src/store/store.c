@@ -1,0 +1,107 @@
+/* Opening, transactions and closing. */
+#include "store/db.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { WAIT_STEP_MS = 10, TELL_AFTER_STEPS = 300, GIVE_UP_AFTER_STEPS = 100 * 60 * 60 };
+
+void (*store_on_waiting)(const char *path);
+
+static int wait_for_turn(void *context, int steps) {
+    struct store *store = context;
+    if (steps == TELL_AFTER_STEPS && store_on_waiting && !store->told_waiting) {
+        store_on_waiting(store->path);
+        store->told_waiting = true;
+    }
+    sqlite3_sleep(WAIT_STEP_MS);
+    return steps < GIVE_UP_AFTER_STEPS;
+}
+
+static void open_connection(struct store *store, bool exists) {
+    /* "./" keeps SQLite from taking a name such as ":memory:" or "file:x" for anything but a file.
+     */
+    char *file = text_format("%s%s", store->path[0] == '/' ? "" : "./", store->path);
+    /* A reader too asks for write access, to roll back what a killed import left. SQLite falls back
+     * to reading where that is refused. */
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (exists ? 0 : SQLITE_OPEN_CREATE);
+    bool in_memory = store->mode == STORE_REHEARSE && !exists;
+    if (db_check(store, sqlite3_open_v2(in_memory ? ":memory:" : file, &store->db, flags, NULL))) {
+        db_check(store, sqlite3_busy_handler(store->db, wait_for_turn, store));
+    }
+    free(file);
+    /* The cache holds a whole batch, so readers are locked out only while it is committed. */
+    db_exec(store, "PRAGMA page_size = 8192; PRAGMA cache_size = -32768");
+}
+
+struct store *store_open(const char *path, enum store_mode mode, struct error *error) {
+    struct store *store = mem_zeroed(1, sizeof *store);
+    store->path = mem_strdup(path);
+    store->mode = mode;
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (!exists && errno != ENOENT) {
+        error_set(&store->error, 0, "%s: %s", path, strerror(errno));
+    } else if (exists && !S_ISREG(status.st_mode)) {
+        error_set(&store->error, 0, "%s: not a benchdb warehouse; --db names a file", path);
+    } else if (exists || mode >= STORE_CREATE) {
+        open_connection(store, exists);
+    }
+    int format = store->db ? db_format(store, embedded_migrations) : 0;
+    if (!format && mode < STORE_CREATE) {
+        error_set(
+            &store->error, 0,
+            "no warehouse at %s; make one with \"benchdb import FOLDER\", or name it with --db",
+            path);
+    }
+    /* A reader brings its own views, so only a missing migration makes it write. */
+    if (!db_failed(store) && (mode != STORE_READ || embedded_migrations[format].name)) {
+        db_migrate(store, embedded_migrations, embedded_views);
+    }
+    if (!store_ok(store, error)) {
+        store_close(store);
+        return NULL;
+    }
+    return store;
+}
+
+void store_close(struct store *store) {
+    if (!store) {
+        return;
+    }
+    for (size_t i = 0; i < store->prepared.count; i++) {
+        sqlite3_finalize(store->prepared.items[i].statement);
+    }
+    if (store->db && db_failed(store)) {
+        /* After a failed write, it takes a read to play the journal back and leave one file. If
+         * that fails too, the next process to open the warehouse does it. */
+        sqlite3_busy_timeout(store->db, 0);
+        sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
+        sqlite3_exec(store->db, "PRAGMA user_version", NULL, NULL, NULL);
+    }
+    sqlite3_close(store->db);
+    for (size_t i = 0; i < RUN_STATEMENT_COUNT; i++) {
+        free(store->run_sql[i]);
+    }
+    free(store->prepared.items);
+    free(store->path);
+    free(store);
+}
+
+bool store_ok(const struct store *store, struct error *error) {
+    return !db_failed(store) || FAIL(error, "%s", store->error.message);
+}
+
+void store_begin(struct store *store) {
+    if (!db_failed(store) && sqlite3_get_autocommit(store->db)) {
+        db_exec(store, store->mode == STORE_READ ? "BEGIN" : "BEGIN IMMEDIATE");
+    }
+}
+
+bool store_commit(struct store *store, struct error *error) {
+    if (!db_failed(store) && store->mode != STORE_REHEARSE && !sqlite3_get_autocommit(store->db)) {
+        db_exec(store, "COMMIT");
+    }
+    return store_ok(store, error);
+}

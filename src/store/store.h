@@ -1,0 +1,36 @@
+/* A warehouse. The first SQLite failure is kept, and every later call then does nothing; so a
+ * caller may make many calls and ask once, with store_ok() or store_commit(), before it trusts a
+ * result. */
+#ifndef BENCHDB_STORE_STORE_H
+#define BENCHDB_STORE_STORE_H
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+struct store;
+
+enum store_mode {
+    STORE_READ,
+    STORE_WRITE,
+    STORE_CREATE,
+    STORE_REHEARSE, /* like STORE_CREATE, but nothing is ever committed and no file is made */
+};
+
+/* Called once when the store has waited a while for another process. */
+extern void (*store_on_waiting)(const char *path);
+
+/* A writer brings an older format up to date. A newer one, or a file that is no warehouse, is
+ * refused untouched. */
+struct store *store_open(const char *path, enum store_mode mode, struct error *error);
+
+/* Rolls back what is not committed. Takes NULL. */
+void store_close(struct store *store);
+
+bool store_ok(const struct store *store, struct error *error);
+
+/* Starts a transaction, unless one is open. A writer's waits its turn. */
+void store_begin(struct store *store);
+bool store_commit(struct store *store, struct error *error);
+
+#endif
