@@ -1,0 +1,29 @@
+/* The one list of formats. */
+#include "importers/importer.h"
+
+#define IMPORTERS(X)                                                                               \
+    X(restated_importer)                                                                           \
+    X(aiperf_importer)                                                                             \
+    X(aiperf_requests_importer)                                                                    \
+    X(aiperf_csv_importer)                                                                         \
+    X(aiperf_telemetry_importer)                                                                   \
+    X(genai_analyze_importer)                                                                      \
+    X(sglang_offline_importer)                                                                     \
+    X(vllm_offline_importer)                                                                       \
+    X(serving_importer)                                                                            \
+    X(inferencex_importer)                                                                         \
+    X(srt_rollup_importer)                                                                         \
+    X(transformers_importer)                                                                       \
+    X(batch_bench_importer)                                                                        \
+    X(llama_bench_importer)                                                                        \
+    X(llama_batched_importer)                                                                      \
+    X(guidellm_importer)                                                                           \
+    X(llmperf_importer)                                                                            \
+    X(gpu_table_importer)
+
+#define DECLARE(name) extern const struct importer name;
+#define ADDRESS(name) &(name),
+
+IMPORTERS(DECLARE)
+
+const struct importer *const importers[] = {IMPORTERS(ADDRESS) NULL};

@@ -1,0 +1,171 @@
+#include "ingest/pipeline.h"
+
+#include "ingest/labels.h"
+#include "ingest/names.h"
+#include "ingest/recognize.h"
+
+/* How far the readers may run ahead of the writer. */
+enum { MOST_WAITING_BYTES = 8 << 20, STACK_BYTES = 1 << 20 };
+
+struct pipeline {
+    struct plan *plan;
+    pthread_mutex_t lock;
+    pthread_cond_t ready; /* the writer waits for its next outcome */
+    pthread_cond_t room;  /* readers wait for the writer */
+    size_t next;          /* task to read */
+    size_t writing;       /* task that the writer is at */
+    size_t waiting_bytes;
+    bool stopped;
+};
+
+void outcome_free(struct outcome *outcome) {
+    if (outcome) {
+        reading_free(&outcome->reading);
+        free(outcome->path);
+        free(outcome);
+    }
+}
+
+static void add_evidence(const struct plan *plan, const struct task *task, const char *path,
+                         struct run *run) {
+    const struct folder *folder = task->folder;
+    for (size_t i = 0; i < folder->sidecars.count; i++) {
+        struct sidecar_file *file = folder->sidecars.items[i];
+        if (task_has_sidecar(task, file)) {
+            sidecar_file_load(file);
+            facts_add_all(&run->facts, &file->content.facts);
+            if (file->content.gpu_name && !json_has(run->extra, "gpu_name")) {
+                json_put(run->extra, "gpu_name", cJSON_CreateString(file->content.gpu_name));
+            }
+        }
+    }
+    run_finish(run);
+    labels_from_path(run, path, plan_shown(plan, path));
+    facts_add_all(&run->facts, &folder->labels);
+    facts_add_all(&run->facts, &plan->options->facts);
+}
+
+static struct outcome *read_task(const struct plan *plan, const struct task *task) {
+    struct outcome *outcome = mem_zeroed(1, sizeof *outcome);
+    struct reading *reading = &outcome->reading;
+    reading->path = outcome->path = task_path(task);
+    reading->gpu_columns = plan->options->gpu_columns;
+    reading->limit = plan->options->limit;
+    if (name_is_set_aside(task_entry(task)->name)) {
+        reading->skipped = "set aside by its sweep";
+    } else if (!name_is_sidecar(task_entry(task)->name)) {
+        outcome->importer = recognize_and_read(reading, task->origin == NAMED);
+    }
+    outcome->bytes = sizeof *outcome + reading->log.count * sizeof(struct gpu_sample);
+    for (size_t i = 0; i < reading->runs.count; i++) {
+        struct run *run = reading->runs.items[i];
+        add_evidence(plan, task, outcome->path, run);
+        outcome->bytes +=
+            sizeof *run + run->requests.count * sizeof(struct request) + run->packed_gaps.length;
+    }
+    return outcome;
+}
+
+/* Takes the next task and reads it. The lock is held before and after, but not meanwhile. */
+static void read_next(struct pipeline *pipeline) {
+    size_t index = pipeline->next++;
+    struct task *task = &pipeline->plan->tasks.items[index];
+    if (task->unchanged) {
+        return;
+    }
+    pthread_mutex_unlock(&pipeline->lock);
+    struct outcome *outcome = read_task(pipeline->plan, task);
+    pthread_mutex_lock(&pipeline->lock);
+    task->outcome = outcome;
+    pipeline->waiting_bytes += outcome->bytes;
+    if (index == pipeline->writing) {
+        pthread_cond_signal(&pipeline->ready);
+    }
+}
+
+static bool may_read(const struct pipeline *pipeline) {
+    return pipeline->next < pipeline->plan->tasks.count &&
+           pipeline->waiting_bytes < MOST_WAITING_BYTES;
+}
+
+static void *reader(void *context) {
+    struct pipeline *pipeline = context;
+    pthread_mutex_lock(&pipeline->lock);
+    while (!pipeline->stopped && pipeline->next < pipeline->plan->tasks.count) {
+        if (may_read(pipeline)) {
+            read_next(pipeline);
+        } else {
+            pthread_cond_wait(&pipeline->room, &pipeline->lock);
+        }
+    }
+    pthread_mutex_unlock(&pipeline->lock);
+    return NULL;
+}
+
+/* A writer with nothing to write reads too, so an import goes on even if no thread can be started.
+ */
+static void await(struct pipeline *pipeline, size_t index) {
+    const struct task *task = &pipeline->plan->tasks.items[index];
+    pthread_mutex_lock(&pipeline->lock);
+    pipeline->writing = index;
+    while (pipeline->next <= index || (!task->unchanged && !task->outcome)) {
+        if (may_read(pipeline)) {
+            read_next(pipeline);
+        } else {
+            pthread_cond_wait(&pipeline->ready, &pipeline->lock);
+        }
+    }
+    pipeline->waiting_bytes -= task->outcome ? task->outcome->bytes : 0;
+    if (pipeline->waiting_bytes < MOST_WAITING_BYTES / 2) {
+        pthread_cond_broadcast(&pipeline->room);
+    }
+    pthread_mutex_unlock(&pipeline->lock);
+}
+
+static size_t start_readers(struct pipeline *pipeline, pthread_t *threads, size_t wanted) {
+    pthread_attr_t attributes;
+    size_t started = 0;
+    if (pthread_attr_init(&attributes) == 0) {
+        (void)pthread_attr_setstacksize(&attributes,
+                                        STACK_BYTES); /* or else the default, which is larger */
+        while (started < wanted &&
+               pthread_create(&threads[started], &attributes, reader, pipeline) == 0) {
+            started++;
+        }
+        pthread_attr_destroy(&attributes);
+    }
+    return started;
+}
+
+void pipeline_run(struct plan *plan, bool (*write)(void *context, struct task *task),
+                  void *context) {
+    struct pipeline pipeline = {.plan = plan,
+                                .lock = PTHREAD_MUTEX_INITIALIZER,
+                                .ready = PTHREAD_COND_INITIALIZER,
+                                .room = PTHREAD_COND_INITIALIZER};
+    size_t to_read = 0;
+    for (size_t i = 0; i < plan->tasks.count; i++) {
+        to_read += !plan->tasks.items[i].unchanged;
+    }
+    size_t jobs = plan->options->jobs < to_read ? plan->options->jobs : to_read;
+    pthread_t *threads = mem_zeroed(jobs, sizeof *threads);
+    size_t started = start_readers(&pipeline, threads, jobs ? jobs - 1 : 0);
+    bool going = true;
+    for (size_t i = 0; going && i < plan->tasks.count; i++) {
+        await(&pipeline, i);
+        going = write(context, &plan->tasks.items[i]);
+        outcome_free(plan->tasks.items[i].outcome);
+        plan->tasks.items[i].outcome = NULL;
+    }
+    pthread_mutex_lock(&pipeline.lock);
+    pipeline.stopped = true;
+    pthread_cond_broadcast(&pipeline.room);
+    pthread_mutex_unlock(&pipeline.lock);
+    for (size_t i = 0; i < started; i++) {
+        pthread_join(threads[i], NULL);
+    }
+    for (size_t i = 0; i < plan->tasks.count; i++) {
+        outcome_free(plan->tasks.items[i].outcome);
+    }
+    free(threads);
+}

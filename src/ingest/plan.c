@@ -1,0 +1,115 @@
+/* Which of the planned files have to be read. */
+#include "ingest/plan.h"
+
+#include "base/files.h"
+#include "ingest/names.h"
+#include "store/write.h"
+
+#include <string.h>
+
+const struct folder_entry *task_entry(const struct task *task) {
+    return &task->folder->entries.items[task->entry];
+}
+
+char *task_path(const struct task *task) {
+    return path_join(task->folder->path, task_entry(task)->name);
+}
+
+bool task_has_sidecar(const struct task *task, const struct sidecar_file *file) {
+    return strncmp(task_entry(task)->name, path_name(file->path), file->prefix) == 0;
+}
+
+const char *plan_shown(const struct plan *plan, const char *path) {
+    return plan->working_folder && !text_equal(plan->working_folder, "/")
+               ? path_below(path, plan->working_folder)
+               : path;
+}
+
+int plan_version_of_all(void) {
+    int sum = 0;
+    for (const struct importer *const *importer = importers; *importer; importer++) {
+        sum += (*importer)->version;
+    }
+    return sum;
+}
+
+/* A GPU log is a source of its own, so it leaves the stamp of its result alone. */
+static int64_t stamp_task(const struct task *task) {
+    const struct folder *folder = task->folder;
+    const struct folder_entry *own = task_entry(task);
+    const struct folder_entry *first = own;
+    while (first > folder->entries.items && text_equal(first[-1].bundle, own->bundle)) {
+        first--;
+    }
+    int64_t stamp = own->stamp;
+    for (; first < folder->entries.items + folder->entries.count &&
+           text_equal(first->bundle, own->bundle);
+         first++) {
+        if (first != own && name_has_suffix(first->name, ".json .jsonl .csv") &&
+            !strstr(first->name, ".gpu.")) {
+            stamp = stamp_combine(stamp, first->stamp);
+        }
+    }
+    for (size_t i = 0; i < folder->sidecars.count; i++) {
+        if (task_has_sidecar(task, folder->sidecars.items[i])) {
+            stamp = stamp_combine(stamp, folder->sidecars.items[i]->stamp);
+        }
+    }
+    return stamp;
+}
+
+static const struct importer *importer_named(const char *name) {
+    const struct importer *const *importer = importers;
+    while (*importer && !text_equal((*importer)->name, name)) {
+        importer++;
+    }
+    return *importer;
+}
+
+static void compare_with_seen(struct task *task, struct store *store,
+                              const struct ingest_options *options) {
+    char *path = task_path(task);
+    struct seen_file seen = {0};
+    bool found = store_find_file(store, path, &seen);
+    free(path);
+    const struct importer *importer = importer_named(seen.format);
+    bool outdated = found && seen.version != (importer ? importer->version : plan_version_of_all());
+    task->stamp = stamp_task(task);
+    task->was_gpu_log = importer && importer->is_gpu_log;
+    task->reread = options->force || outdated;
+    /* A named file that was skipped is read again, to say why. */
+    task->unchanged =
+        found && !task->reread && seen.stamp == task->stamp && (importer || task->origin != NAMED);
+    task->source_id = seen.source_id;
+    bool unwanted = task->origin == IF_KNOWN ? !importer
+                                             : task->origin == BESIDE && importer &&
+                                                   !importer->bundled && !importer->is_gpu_log;
+    if (unwanted) {
+        task->unchanged = true;
+        task->source_id = 0;
+        task->was_gpu_log = false;
+    }
+}
+
+void plan_find_unchanged(struct plan *plan, struct store *store) {
+    for (size_t i = 0; i < plan->tasks.count; i++) {
+        struct task *task = &plan->tasks.items[i];
+        compare_with_seen(task, store, plan->options);
+        task->folder->changed |=
+            !task->unchanged && !task->was_gpu_log && !name_is_sidecar(task_entry(task)->name);
+    }
+    /* A change among a folder's results may give its logs to other runs. */
+    for (size_t i = 0; i < plan->tasks.count; i++) {
+        struct task *task = &plan->tasks.items[i];
+        if (task->was_gpu_log && (task->folder->changed || plan->options->gpu_columns)) {
+            task->unchanged = false;
+        }
+    }
+}
+
+void plan_free(struct plan *plan) {
+    folders_free(&plan->folders);
+    strings_free(&plan->faults);
+    free(plan->tasks.items);
+    free(plan->working_folder);
+}

@@ -1,0 +1,61 @@
+/* The files of an import, in the order in which they are written: folder by folder. */
+#ifndef BENCHDB_INGEST_PLAN_H
+#define BENCHDB_INGEST_PLAN_H
+
+#include "importers/importer.h"
+#include "ingest/folders.h"
+#include "ingest/ingest.h"
+#include "store/store.h"
+
+enum origin {
+    NAMED,    /* by the user */
+    FOUND,    /* in a folder */
+    BESIDE,   /* a named file's neighbour, which counts only as a GPU log or a part of its set */
+    IF_KNOWN, /* a named sidecar's neighbour, which counts only if it was imported before */
+};
+
+struct task {
+    struct folder *folder;
+    size_t entry;
+    enum origin origin;
+    int64_t stamp;  /* of the file, the rest of its set, and its sidecars */
+    bool unchanged; /* it needn't be read */
+    bool reread;    /* a new reading replaces the stored one */
+    bool was_gpu_log;
+    int64_t source_id; /* of an unchanged file; 0 if that was skipped */
+    struct outcome *outcome;
+};
+
+struct plan {
+    const struct ingest_options *options;
+    char *working_folder;
+    struct folders folders;
+    struct {
+        struct task *items;
+        size_t count;
+        size_t capacity;
+    } tasks;
+    struct strings faults; /* "path: cause", for each path that couldn't be walked */
+};
+
+/* Walks the options' paths. It fails only for a faulty benchdb.yaml, or if no path exists. */
+bool plan_walk(struct plan *plan, struct error *error);
+
+/* Marks the tasks whose files haven't changed since they were last read. */
+void plan_find_unchanged(struct plan *plan, struct store *store);
+
+/* What a skipped file is noted with, so that any new or changed importer has it read again. */
+int plan_version_of_all(void);
+
+const struct folder_entry *task_entry(const struct task *task);
+
+/* Absolute; the caller frees it. */
+char *task_path(const struct task *task);
+bool task_has_sidecar(const struct task *task, const struct sidecar_file *file);
+
+/* Points into `path`, past the working folder if it lies below that. */
+const char *plan_shown(const struct plan *plan, const char *path);
+
+void plan_free(struct plan *plan);
+
+#endif
