@@ -51,7 +51,7 @@ static const struct option *find_option(const struct args *args, const char *wor
 }
 
 static bool check_choice(const struct option *option, const char *value, struct error *error) {
-    if (!option->value || !strchr(option->value, '|')) {
+    if (!option->value || !(strchr(option->value, '|') || text_equal(option->name, "format"))) {
         return true;
     }
     struct strings choices = strings_split(option->value, '|');

@@ -1,7 +1,21 @@
 /* The one list of commands. */
 #include "cli/command.h"
 
-#define COMMANDS(X) X(help_topic_command)
+/* clang-format off */
+#define COMMANDS(X)                                                                                \
+    X(import_command)                                                                              \
+    X(report_command)                                                                              \
+    X(sql_command)                                                                                 \
+    X(compare_command)                                                                             \
+    X(export_summary_command)                                                                      \
+    X(export_scenarios_command)                                                                    \
+    X(export_agg_command)                                                                          \
+    X(agg_command)                                                                                 \
+    X(label_command)                                                                               \
+    X(remove_command)                                                                              \
+    X(merge_command)                                                                               \
+    X(help_topic_command)
+/* clang-format on */
 
 #define DECLARE(name) extern const struct command name;
 #define ADDRESS(name) &(name),

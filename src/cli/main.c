@@ -3,6 +3,7 @@
 #include "base/mem.h"
 #include "cli/help.h"
 #include "cli/say.h"
+#include "store/store.h"
 
 #include <malloc.h>
 #include <signal.h>
@@ -14,7 +15,12 @@ static void out_of_memory(void) {
     _exit(EXIT_FAILED);
 }
 
+static void tell_waiting(const char *warehouse) {
+    say("benchdb: waiting for another program to finish with %s", warehouse);
+}
+
 static void set_up_process(void) {
+    store_on_waiting = tell_waiting;
     mem_init(out_of_memory);
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a write error like any other */
 #ifdef M_MMAP_THRESHOLD

@@ -59,6 +59,13 @@ void say_progress(const char *label, size_t done, size_t total) {
     bar_showing = true;
 }
 
+void say_warnings(size_t warnings, size_t runs) {
+    if (warnings) {
+        say("%zu warning%s on %zu run%s; see \"benchdb report checks\"", warnings,
+            say_plural(warnings), runs, say_plural(runs));
+    }
+}
+
 const char *say_plural(size_t count) {
     return count == 1 ? "" : "s";
 }

@@ -18,6 +18,9 @@ enum exit_status say_misuse(const struct args *args, const struct error *error);
 /* Redraws a bar, on a terminal only and at most ten times a second. The next line clears it. */
 void say_progress(const char *label, size_t done, size_t total);
 
+/* The line that points to `benchdb report checks`; nothing without warnings. */
+void say_warnings(size_t warnings, size_t runs);
+
 /* "" for 1, else "s". */
 const char *say_plural(size_t count);
 

@@ -1,0 +1,228 @@
+#include "report/table.h"
+
+#include "base/mem.h"
+#include "report/sheet.h"
+
+#include <string.h>
+
+/* A flat table has to have room for this many figures beside its labels. */
+enum { GAP = 2, LEAST_PROSE = 16, LEAST_DETAIL = 30, LEAST_FIGURES = 9, ROWS_PER_HEADER = 40 };
+
+struct layout {
+    struct text *out;
+    struct sheet sheet;
+    size_t width;
+    bool grouped;
+};
+
+/* Fills lines with the tab-separated phrases, and breaks a phrase only if it is too long for one.
+ */
+static void write_phrases(struct layout *layout, const char *phrases, const char *indent) {
+    struct strings list = strings_split(phrases, '\t');
+    size_t used = 0;
+    for (size_t i = 0; i < list.count; i++) {
+        const char *rest = list.items[i];
+        if (used && used + 3 + display_width(rest) <= layout->width) {
+            text_add(layout->out, " · ");
+            used += 3;
+        } else if (used) {
+            text_addf(layout->out, "\n%s", indent);
+            used = strlen(indent);
+        }
+        for (size_t length; rest[length = display_fit(rest, layout->width - used)];
+             used = strlen(indent)) {
+            text_addf(layout->out, "%.*s\n%s", (int)length, rest, indent);
+            rest += length + strspn(rest + length, " ");
+        }
+        text_add(layout->out, rest);
+        used += display_width(rest);
+    }
+    text_add_char(layout->out, '\n');
+    strings_free(&list);
+}
+
+/* One row, over as many lines as its wrapped cells need. `cells` has an entry for each column. */
+static void write_line(struct layout *layout, const char **cells) {
+    for (bool more = true; more;) {
+        more = false;
+        size_t start = layout->out->length;
+        text_add(layout->out, layout->grouped ? "  " : "");
+        for (size_t i = 0; i < layout->sheet.count; i++) {
+            const struct sheet_column *column = &layout->sheet.items[i];
+            if (column->shown) {
+                char *piece = mem_strndup(cells[i], display_fit(cells[i], column->width));
+                size_t taken = display_width(piece);
+                int spare = (int)(taken < column->width ? column->width - taken : 0);
+                text_addf(layout->out, "%*s%s%*s", column->numeric ? spare : 0, "", piece,
+                          GAP + (column->numeric ? 0 : spare), "");
+                cells[i] += strlen(piece);
+                cells[i] += strspn(cells[i], " ");
+                more = more || *cells[i];
+                free(piece);
+            }
+        }
+        while (layout->out->length > start && layout->out->data[layout->out->length - 1] == ' ') {
+            text_truncate(layout->out, layout->out->length - 1);
+        }
+        text_add_char(layout->out, '\n');
+    }
+}
+
+static size_t total_width(const struct layout *layout) {
+    size_t total = layout->grouped ? 2 : 0;
+    for (size_t i = 0; i < layout->sheet.count; i++) {
+        total += layout->sheet.items[i].shown ? layout->sheet.items[i].width + GAP : 0;
+    }
+    return total > GAP ? total - GAP : 0;
+}
+
+static void write_header(struct layout *layout, const char **cells) {
+    for (size_t line = 0; line < SHEET_HEADING_LINES; line++) {
+        bool any = false;
+        for (size_t i = 0; i < layout->sheet.count; i++) {
+            cells[i] = layout->sheet.items[i].heading[line];
+            any = any || (*cells[i] && layout->sheet.items[i].shown);
+        }
+        if (any) {
+            write_line(layout, cells);
+        }
+    }
+    for (size_t i = total_width(layout); i; i--) {
+        text_add(layout->out, "─");
+    }
+    text_add_char(layout->out, '\n');
+}
+
+static char *labels_of(const struct sheet *sheet, size_t row) {
+    struct text labels = {0};
+    for (size_t i = 0; i < sheet->count; i++) {
+        if (sheet->items[i].display.role == DISPLAY_LABEL) {
+            sheet_add_label(&labels, &sheet->items[i], row);
+        }
+    }
+    return text_take(&labels);
+}
+
+static void write_body(struct layout *layout) {
+    const char **cells = mem_zeroed(layout->sheet.count, sizeof(char *));
+    char *previous = NULL;
+    size_t since_header = 0;
+    write_header(layout, cells);
+    for (size_t row = 0; row < layout->sheet.rows; row++, since_header++) {
+        char *labels = layout->grouped ? labels_of(&layout->sheet, row) : NULL;
+        if (!text_equal(labels, previous)) {
+            text_add(layout->out, row ? "\n" : "");
+            since_header += 3;
+            if (since_header > ROWS_PER_HEADER) {
+                write_header(layout, cells);
+                since_header = 0;
+            }
+            write_phrases(layout, labels, "");
+        }
+        free(previous);
+        previous = labels;
+        for (size_t i = 0; i < layout->sheet.count; i++) {
+            cells[i] = layout->sheet.items[i].cells.items[row];
+        }
+        write_line(layout, cells);
+    }
+    free(previous);
+    free(cells);
+}
+
+static size_t least_width(const struct sheet_column *column) {
+    size_t least = text_in(column->name, "detail description") ? LEAST_DETAIL : LEAST_PROSE;
+    return column->display.prose && column->width > least ? least : column->width;
+}
+
+/* Shows the figures that fit, in the order of their rank, and gives what is left over to prose.
+ * Returns how many figures that is. */
+static size_t choose_columns(struct layout *layout, size_t *left_out) {
+    struct sheet *sheet = &layout->sheet;
+    size_t used = layout->grouped ? 2 : 0;
+    size_t figures = 0;
+    *left_out = 0;
+    for (size_t i = 0; i < sheet->count; i++) {
+        struct sheet_column *column = &sheet->items[i];
+        column->shown =
+            column->display.role == DISPLAY_LABEL ? !layout->grouped : column->display.prose;
+        used += column->shown ? least_width(column) + GAP : 0;
+    }
+    for (size_t i = 0; i < sheet->count; i++) {
+        struct sheet_column *column = &sheet->items[i];
+        if (column->display.role == DISPLAY_FIGURE && !column->display.prose) {
+            column->shown = !*left_out && used + column->width <= layout->width;
+            used += column->shown ? column->width + GAP : 0;
+            ++*(column->shown ? &figures : left_out);
+        }
+    }
+    return used <= layout->width + GAP ? figures : 0;
+}
+
+static void narrow_prose(struct layout *layout) {
+    for (size_t i = 0; i < layout->sheet.count; i++) {
+        struct sheet_column *column = &layout->sheet.items[i];
+        size_t total = total_width(layout);
+        if (column->shown && column->display.prose && total > layout->width) {
+            size_t excess = total - layout->width;
+            column->width =
+                column->width > excess + LEAST_PROSE / 2 ? column->width - excess : LEAST_PROSE / 2;
+        }
+    }
+}
+
+static void write_tidy(struct layout *layout) {
+    size_t left_out;
+    size_t figures = choose_columns(layout, &left_out);
+    bool has_labels = layout->sheet.count && layout->sheet.items[0].display.role == DISPLAY_LABEL;
+    if (has_labels && (!figures || (left_out && figures < LEAST_FIGURES))) {
+        layout->grouped = true;
+        choose_columns(layout, &left_out);
+    }
+    narrow_prose(layout);
+    if (layout->sheet.constants.length) {
+        write_phrases(layout, layout->sheet.constants.data, "");
+        text_add_char(layout->out, '\n');
+    }
+    write_body(layout);
+    if (left_out) {
+        char *note =
+            text_format("%zu more column%s: widen the window, or use --columns or --format csv",
+                        left_out, left_out == 1 ? "" : "s");
+        text_add_char(layout->out, '\n');
+        write_phrases(layout, note, "");
+        free(note);
+    }
+}
+
+static void write_panels(struct layout *layout) {
+    struct sheet *sheet = &layout->sheet;
+    for (size_t first = 0, next; first < sheet->count; first = next) {
+        for (size_t i = 0; i < sheet->count; i++) {
+            sheet->items[i].shown = false;
+        }
+        size_t used = 0;
+        for (next = first; next < sheet->count; next++) {
+            struct sheet_column *column = &sheet->items[next];
+            size_t room = layout->width > used ? layout->width - used : 0;
+            if (column->width > room && next > first && (column->numeric || room < LEAST_DETAIL)) {
+                break;
+            }
+            column->width = column->width < room ? column->width : room;
+            column->shown = true;
+            used += column->width + GAP;
+        }
+        text_add(layout->out, first ? "\n" : "");
+        write_body(layout);
+    }
+}
+
+void table_write(struct text *out, const struct rows *rows, size_t width, bool tidy) {
+    struct layout layout = {.out = out, .sheet = sheet_make(rows, tidy), .width = width};
+    if (!tidy) {
+        write_panels(&layout);
+    } else if (layout.sheet.rows) {
+        write_tidy(&layout);
+    }
+    sheet_free(&layout.sheet);
+}
