@@ -104,7 +104,7 @@ static void map_field(struct reading *reading, struct run *run, const cJSON *obj
         const char *name = strchr(field->path, '|') ? name_of(node, field->path) : field->path;
         run_set(run, field->column,
                 checked_number(reading, node, name, field->column) *
-                    (field->scale ? field->scale : 1));
+                    (field->scale != 0 ? field->scale : 1));
     }
 }
 

@@ -258,7 +258,7 @@ static void read_rows(struct reading *reading, struct csv *csv) {
     } else if (table.odd_lines) {
         strings_adopt(
             &reading->notes,
-            text_format("has %zu line%s that are no samples, from line %ld; they were passed over",
+            text_format("has %zu line%s that fit no sample and went unread, from line %ld",
                         table.odd_lines, table.odd_lines == 1 ? "" : "s", table.first_odd_line));
     } else if (!reading->log.count) {
         reading->skipped = "a GPU log with no samples";

@@ -64,13 +64,13 @@ static void read_times(struct reading *reading, struct run *run, const cJSON *re
         request->input_tokens = prompt;
         request->output_tokens = generated;
         request->e2e_ms = samples[i] / 1e6;
-        request->ttft_ms = generated ? NAN : request->e2e_ms;
-        request->tpot_ms = prompt || !generated ? NAN : request->e2e_ms / generated;
+        request->ttft_ms = generated > 0 ? NAN : request->e2e_ms;
+        request->tpot_ms = prompt > 0 || generated == 0 ? NAN : request->e2e_ms / generated;
     }
     free(samples);
     run_set(run, RUN_MEAN_E2E_MS, mean_ms);
-    run_set(run, RUN_MEAN_TTFT_MS, generated ? NAN : mean_ms);
-    run_set(run, RUN_MEAN_TPOT_MS, prompt ? NAN : mean_ms / generated);
+    run_set(run, RUN_MEAN_TTFT_MS, generated > 0 ? NAN : mean_ms);
+    run_set(run, RUN_MEAN_TPOT_MS, prompt > 0 ? NAN : mean_ms / generated);
 }
 
 static bool recognize(const cJSON *record) {
@@ -88,7 +88,7 @@ static void read_record(struct reading *reading, const cJSON *record) {
     double speed = reading_number(reading, record, "avg_ts"); /* over both kinds of token */
     run_set(run, RUN_TOTAL_THROUGHPUT, speed);
     run_set(run, RUN_OUTPUT_THROUGHPUT,
-            generated ? speed * (generated / (prompt + generated)) : NAN);
+            generated > 0 ? speed * (generated / (prompt + generated)) : NAN);
     read_times(reading, run, record, prompt, generated);
     reading_extras(reading, run, record, "", 0);
 }

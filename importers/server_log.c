@@ -81,7 +81,7 @@ static void scan_line(const char *line, struct seen *seen) {
 
 static void add_pool(const struct seen *seen, struct sidecar *sidecar) {
     for (enum figure figure = TOTAL; figure <= BLOCKS; figure++) {
-        double block = seen->first[BLOCK_SIZE] ? seen->first[BLOCK_SIZE] : USUAL_BLOCK_SIZE;
+        double block = seen->first[BLOCK_SIZE] > 0 ? seen->first[BLOCK_SIZE] : USUAL_BLOCK_SIZE;
         double tokens = seen->first[figure] * (figure == BLOCKS ? block : 1);
         if (tokens > 0) {
             facts_number(&sidecar->facts, RANK_SIDECAR, RUN_KV_POOL_TOKENS, tokens);
@@ -103,7 +103,7 @@ static void add_topology(const struct seen *seen, struct facts *facts) {
     if (seen->differs[TP] || seen->differs[PP] || seen->differs[DP] || seen->disaggregated) {
         return;
     }
-    double replicas = seen->first[DP_ATTENTION] ? 1 : fmax(seen->first[DP], 1);
+    double replicas = seen->first[DP_ATTENTION] > 0 ? 1 : fmax(seen->first[DP], 1);
     facts_number(facts, RANK_LOG, RUN_GPUS, seen->first[TP] * fmax(seen->first[PP], 1) * replicas);
     facts_number(facts, RANK_LOG, RUN_TP, seen->first[TP]);
     facts_number(facts, RANK_LOG, RUN_PP, seen->first[PP]);

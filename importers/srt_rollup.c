@@ -1,6 +1,7 @@
 /* srt-slurm's benchmark-rollup.csv: medians to three decimals. A row joins its raw result where
  * that is imported too, and stands for it where not. */
 #include "importers/importer.h"
+#include "model/hardware.h"
 
 static const struct field_map fields[] = {
     {"config", RUN_CONFIG, 0},
@@ -27,6 +28,10 @@ static void read_row(struct reading *reading, const cJSON *row) {
     /* As a label of the path's rank, the name gives way with the rest of the path to a raw
      * result's. */
     facts_text(&run->facts, RANK_PATH_LABEL, RUN_CONFIG, run_text(run, RUN_CONFIG));
+    char *hardware =
+        run_text(run, RUN_CONFIG) ? hardware_named_in(run_text(run, RUN_CONFIG)) : NULL;
+    facts_text(&run->facts, RANK_PATH_HINT, RUN_HARDWARE, hardware);
+    free(hardware);
     value_clear(&run->values[RUN_CONFIG]);
 
     /* The later layout divides by the GPUs at work, which may be fewer than those allocated. */

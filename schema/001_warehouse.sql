@@ -1,7 +1,7 @@
 -- Format 1. Later formats only add, so that users' own views and queries keep working.
 
 CREATE TABLE runs (
-    -- One measured run, from any tool. Views read it through current_runs.
+    -- One measured run, from any tool. Views leave out the superseded ones.
     run_id INTEGER PRIMARY KEY AUTOINCREMENT, -- never reused
     run_key TEXT NOT NULL UNIQUE, -- hash of the record's values; the same in every warehouse
     series_id INTEGER NOT NULL REFERENCES series_keys, -- the curve that the run lies on
@@ -62,6 +62,7 @@ CREATE TABLE runs (
     accept_length REAL, -- tokens per speculative step; NULL without speculation
     audio_s REAL, -- s; the length of one clip; NULL but for batch-bench
     error TEXT, -- why the whole run failed, in one redacted line; NULL if it didn't, or didn't say
+    worked INTEGER AS (completed IS NOT 0 AND error IS NULL), -- 0 with completed = 0 or an error, else 1
     window_start_s REAL, -- Unix s when measuring began, a time without a zone taken as UTC; NULL if unknown
     window_end_s REAL, -- Unix s when measuring ended, likewise; NULL if unknown
     mean_ttft_ms REAL, -- ms; mean of TTFT; NULL if not measured or nothing completed

@@ -4,8 +4,8 @@ WITH batches AS NOT MATERIALIZED (
     SELECT
         run_id, profile, series_id, batch_size, mean_e2e_ms, audio_s, error,
         mean_e2e_ms / batch_size AS per_utt_ms
-    FROM current_runs
-    WHERE kind = 'batch'
+    FROM runs
+    WHERE kind = 'batch' AND NOT superseded
 )
 SELECT
     l.*,

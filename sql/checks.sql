@@ -13,7 +13,7 @@ working AS NOT MATERIALIZED (
     SELECT
         run_id, point_id, measured_at, seed, record, run_key, median_ttft_ms,
         coalesce(output_throughput, total_throughput) AS throughput
-    FROM current_runs WHERE worked
+    FROM runs WHERE worked AND NOT superseded
 ),
 facts AS NOT MATERIALIZED (
     SELECT
@@ -32,7 +32,7 @@ facts AS NOT MATERIALIZED (
             + r.mean_tpot_ms * (1.0 * r.total_output_tokens / r.completed - 1)), 0) AS in_flight,
         (SELECT run_id FROM working WHERE point_id = r.point_id
          ORDER BY measured_at, seed, record, run_key LIMIT 1) AS first_run_id
-    FROM current_runs AS r
+    FROM runs AS r
     LEFT JOIN request_totals AS t USING (run_id)
 )
 SELECT

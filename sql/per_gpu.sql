@@ -17,5 +17,5 @@ JOIN (
         prefill_gpus > 0 AND decode_gpus > 0 AS disaggregated,
         iif(worked, total_throughput, NULL) AS total,
         iif(worked, output_throughput, NULL) AS output
-    FROM current_runs
+    FROM runs
 ) AS r USING (run_id);

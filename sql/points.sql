@@ -2,8 +2,8 @@ CREATE VIEW points AS
 -- One load of one series: each figure is the median over the repeats that worked, NULL if none has
 -- it, and _min and _max give its range. The stock shell has no median(), so each is spelt out: the
 -- middle one or two of the sorted repeats. They are subqueries, not a second level of grouping,
--- because a filter on profile would stop at that level; and they name the view that defines the
--- figure, because expanding repeats in each would take 150 ms.
+-- because a filter on profile would stop at that level; and they name the table or view that
+-- has the figure, because expanding a wide view in each makes the query slow to prepare.
 SELECT
     series_id, point_id, profile, sweep, config, variant, x_name, x, tool, kind, commit_id, model,
     framework, framework_version, precision, hardware, gpus, tp, pp, ep, dp, dp_attention,
@@ -15,80 +15,82 @@ SELECT
     sum(failed) AS failed, -- requests, over all repeats; NULL if the records can't show it
     iif(count(output_throughput) < 3, avg(output_throughput), (SELECT avg(v) FROM (
         SELECT output_throughput AS v, 2 * row_number() OVER (ORDER BY output_throughput) - count(*) OVER () AS k
-        FROM current_runs WHERE point_id = p.point_id AND worked AND output_throughput NOT NULL)
+        FROM runs WHERE point_id = p.point_id AND worked AND NOT superseded AND output_throughput NOT NULL)
         WHERE k BETWEEN 0 AND 2)) AS output_throughput, -- output tokens/s
     min(output_throughput) AS output_throughput_min, max(output_throughput) AS output_throughput_max,
     iif(count(request_throughput) < 3, avg(request_throughput), (SELECT avg(v) FROM (
         SELECT request_throughput AS v, 2 * row_number() OVER (ORDER BY request_throughput) - count(*) OVER () AS k
-        FROM current_runs WHERE point_id = p.point_id AND worked AND request_throughput NOT NULL)
+        FROM runs WHERE point_id = p.point_id AND worked AND NOT superseded AND request_throughput NOT NULL)
         WHERE k BETWEEN 0 AND 2)) AS request_throughput, -- requests/s
     min(request_throughput) AS request_throughput_min, max(request_throughput) AS request_throughput_max,
     iif(count(total_throughput) < 3, avg(total_throughput), (SELECT avg(v) FROM (
         SELECT total_throughput AS v, 2 * row_number() OVER (ORDER BY total_throughput) - count(*) OVER () AS k
-        FROM current_runs WHERE point_id = p.point_id AND worked AND total_throughput NOT NULL)
+        FROM runs WHERE point_id = p.point_id AND worked AND NOT superseded AND total_throughput NOT NULL)
         WHERE k BETWEEN 0 AND 2)) AS total_throughput, -- input and output tokens/s
     min(total_throughput) AS total_throughput_min, max(total_throughput) AS total_throughput_max,
     iif(count(median_ttft_ms) < 3, avg(median_ttft_ms), (SELECT avg(v) FROM (
         SELECT median_ttft_ms AS v, 2 * row_number() OVER (ORDER BY median_ttft_ms) - count(*) OVER () AS k
-        FROM current_runs WHERE point_id = p.point_id AND worked AND median_ttft_ms > 0)
+        FROM runs WHERE point_id = p.point_id AND worked AND NOT superseded AND median_ttft_ms > 0)
         WHERE k BETWEEN 0 AND 2)) AS median_ttft_ms, -- ms
     min(median_ttft_ms) AS median_ttft_ms_min, max(median_ttft_ms) AS median_ttft_ms_max,
     iif(count(p99_ttft_ms) < 3, avg(p99_ttft_ms), (SELECT avg(v) FROM (
         SELECT p99_ttft_ms AS v, 2 * row_number() OVER (ORDER BY p99_ttft_ms) - count(*) OVER () AS k
-        FROM current_runs WHERE point_id = p.point_id AND worked AND p99_ttft_ms > 0)
+        FROM runs WHERE point_id = p.point_id AND worked AND NOT superseded AND p99_ttft_ms > 0)
         WHERE k BETWEEN 0 AND 2)) AS p99_ttft_ms, -- ms
     min(p99_ttft_ms) AS p99_ttft_ms_min, max(p99_ttft_ms) AS p99_ttft_ms_max,
     iif(count(median_tpot_ms) < 3, avg(median_tpot_ms), (SELECT avg(v) FROM (
         SELECT median_tpot_ms AS v, 2 * row_number() OVER (ORDER BY median_tpot_ms) - count(*) OVER () AS k
-        FROM current_runs WHERE point_id = p.point_id AND worked AND median_tpot_ms > 0)
+        FROM runs WHERE point_id = p.point_id AND worked AND NOT superseded AND median_tpot_ms > 0)
         WHERE k BETWEEN 0 AND 2)) AS median_tpot_ms, -- ms
     min(median_tpot_ms) AS median_tpot_ms_min, max(median_tpot_ms) AS median_tpot_ms_max,
     iif(count(p99_tpot_ms) < 3, avg(p99_tpot_ms), (SELECT avg(v) FROM (
         SELECT p99_tpot_ms AS v, 2 * row_number() OVER (ORDER BY p99_tpot_ms) - count(*) OVER () AS k
-        FROM current_runs WHERE point_id = p.point_id AND worked AND p99_tpot_ms > 0)
+        FROM runs WHERE point_id = p.point_id AND worked AND NOT superseded AND p99_tpot_ms > 0)
         WHERE k BETWEEN 0 AND 2)) AS p99_tpot_ms, -- ms
     min(p99_tpot_ms) AS p99_tpot_ms_min, max(p99_tpot_ms) AS p99_tpot_ms_max,
     iif(count(median_itl_ms) < 3, avg(median_itl_ms), (SELECT avg(v) FROM (
         SELECT median_itl_ms AS v, 2 * row_number() OVER (ORDER BY median_itl_ms) - count(*) OVER () AS k
-        FROM current_runs WHERE point_id = p.point_id AND worked AND median_itl_ms > 0)
+        FROM runs WHERE point_id = p.point_id AND worked AND NOT superseded AND median_itl_ms > 0)
         WHERE k BETWEEN 0 AND 2)) AS median_itl_ms, -- ms
     min(median_itl_ms) AS median_itl_ms_min, max(median_itl_ms) AS median_itl_ms_max,
     iif(count(p99_itl_ms) < 3, avg(p99_itl_ms), (SELECT avg(v) FROM (
         SELECT p99_itl_ms AS v, 2 * row_number() OVER (ORDER BY p99_itl_ms) - count(*) OVER () AS k
-        FROM current_runs WHERE point_id = p.point_id AND worked AND p99_itl_ms > 0)
+        FROM runs WHERE point_id = p.point_id AND worked AND NOT superseded AND p99_itl_ms > 0)
         WHERE k BETWEEN 0 AND 2)) AS p99_itl_ms, -- ms
     min(p99_itl_ms) AS p99_itl_ms_min, max(p99_itl_ms) AS p99_itl_ms_max,
     iif(count(median_e2e_ms) < 3, avg(median_e2e_ms), (SELECT avg(v) FROM (
         SELECT median_e2e_ms AS v, 2 * row_number() OVER (ORDER BY median_e2e_ms) - count(*) OVER () AS k
-        FROM current_runs WHERE point_id = p.point_id AND worked AND median_e2e_ms > 0)
+        FROM runs WHERE point_id = p.point_id AND worked AND NOT superseded AND median_e2e_ms > 0)
         WHERE k BETWEEN 0 AND 2)) AS median_e2e_ms, -- ms
     min(median_e2e_ms) AS median_e2e_ms_min, max(median_e2e_ms) AS median_e2e_ms_max,
     iif(count(p99_e2e_ms) < 3, avg(p99_e2e_ms), (SELECT avg(v) FROM (
         SELECT p99_e2e_ms AS v, 2 * row_number() OVER (ORDER BY p99_e2e_ms) - count(*) OVER () AS k
-        FROM current_runs WHERE point_id = p.point_id AND worked AND p99_e2e_ms > 0)
+        FROM runs WHERE point_id = p.point_id AND worked AND NOT superseded AND p99_e2e_ms > 0)
         WHERE k BETWEEN 0 AND 2)) AS p99_e2e_ms, -- ms
     min(p99_e2e_ms) AS p99_e2e_ms_min, max(p99_e2e_ms) AS p99_e2e_ms_max,
-    iif(count(goodput_rps) < 3, avg(goodput_rps), (SELECT avg(v) FROM (
-        SELECT goodput_rps AS v, 2 * row_number() OVER (ORDER BY goodput_rps) - count(*) OVER () AS k
-        FROM goodput WHERE point_id = p.point_id AND worked AND goodput_rps NOT NULL)
-        WHERE k BETWEEN 0 AND 2)) AS goodput_rps, -- good requests/s
+    -- Each mention of goodput counts the requests again; the LIMIT keeps this one to once.
+    (SELECT avg(v) FROM (
+        SELECT v, 2 * row_number() OVER (ORDER BY v) - count(*) OVER () AS k
+        FROM (SELECT goodput_rps AS v FROM goodput WHERE point_id = p.point_id AND worked LIMIT -1)
+        WHERE v NOT NULL)
+        WHERE k BETWEEN 0 AND 2) AS goodput_rps, -- good requests/s
     min(goodput_rps) AS goodput_rps_min, max(goodput_rps) AS goodput_rps_max,
     iif(count(accept_length) < 3, avg(accept_length), (SELECT avg(v) FROM (
         SELECT accept_length AS v, 2 * row_number() OVER (ORDER BY accept_length) - count(*) OVER () AS k
-        FROM current_runs WHERE point_id = p.point_id AND worked AND accept_length NOT NULL)
+        FROM runs WHERE point_id = p.point_id AND worked AND NOT superseded AND accept_length NOT NULL)
         WHERE k BETWEEN 0 AND 2)) AS accept_length, -- tokens per speculative step
     min(accept_length) AS accept_length_min, max(accept_length) AS accept_length_max,
     iif(count(mean_ttft_ms) < 3, avg(mean_ttft_ms), (SELECT avg(v) FROM (
         SELECT mean_ttft_ms AS v, 2 * row_number() OVER (ORDER BY mean_ttft_ms) - count(*) OVER () AS k
-        FROM current_runs WHERE point_id = p.point_id AND worked AND mean_ttft_ms > 0)
+        FROM runs WHERE point_id = p.point_id AND worked AND NOT superseded AND mean_ttft_ms > 0)
         WHERE k BETWEEN 0 AND 2)) AS mean_ttft_ms, -- ms
     iif(count(mean_tpot_ms) < 3, avg(mean_tpot_ms), (SELECT avg(v) FROM (
         SELECT mean_tpot_ms AS v, 2 * row_number() OVER (ORDER BY mean_tpot_ms) - count(*) OVER () AS k
-        FROM current_runs WHERE point_id = p.point_id AND worked AND mean_tpot_ms > 0)
+        FROM runs WHERE point_id = p.point_id AND worked AND NOT superseded AND mean_tpot_ms > 0)
         WHERE k BETWEEN 0 AND 2)) AS mean_tpot_ms, -- ms
     iif(count(mean_e2e_ms) < 3, avg(mean_e2e_ms), (SELECT avg(v) FROM (
         SELECT mean_e2e_ms AS v, 2 * row_number() OVER (ORDER BY mean_e2e_ms) - count(*) OVER () AS k
-        FROM current_runs WHERE point_id = p.point_id AND worked AND mean_e2e_ms > 0)
+        FROM runs WHERE point_id = p.point_id AND worked AND NOT superseded AND mean_e2e_ms > 0)
         WHERE k BETWEEN 0 AND 2)) AS mean_e2e_ms, -- ms
     iif(count(per_utt_ms) < 3, avg(per_utt_ms), (SELECT avg(v) FROM (
         SELECT per_utt_ms AS v, 2 * row_number() OVER (ORDER BY per_utt_ms) - count(*) OVER () AS k

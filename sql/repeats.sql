@@ -35,4 +35,5 @@ SELECT
     (SELECT median_sm_mhz FROM gpu_health WHERE run_id = r.run_id AND worked) AS median_sm_mhz,
     (SELECT max_temp_c FROM gpu_health WHERE run_id = r.run_id AND worked) AS max_temp_c,
     (SELECT thermal_share FROM gpu_health WHERE run_id = r.run_id AND worked) AS thermal_share
-FROM current_runs AS r;
+FROM runs AS r
+WHERE NOT superseded;

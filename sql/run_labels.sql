@@ -4,4 +4,5 @@ SELECT
     run_id, series_id, point_id, profile, sweep, config, variant, x_name, x, seed, tool, model,
     framework, precision, hardware, gpus, dataset, concurrency, request_rate, batch_size, isl, osl,
     worked
-FROM current_runs;
+FROM runs
+WHERE NOT superseded;

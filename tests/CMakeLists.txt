@@ -1,6 +1,7 @@
 # Each file is found by its place and name:
 #   unit/test_*.c     a cmocka program
 #   cli/test_*.py     a unittest module that runs the built benchdb
+#   fuzz/fuzz_*.c     a libFuzzer target, which fuzz/run builds and runs
 #   tools/*.c         a program that tests or benchmarks start; $BENCHDB_TOOLS is their folder
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
@@ -17,6 +18,19 @@ file(GLOB tools CONFIGURE_DEPENDS tools/*.c)
 foreach(source ${tools})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE benchdb_core)
+endforeach()
+
+# Other builds only compile the targets, which keeps them checked and lets clang-tidy find them.
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/fuzz_*.c)
+foreach(source ${fuzzers})
+  get_filename_component(name ${source} NAME_WE)
+  if(BENCHDB_SANITIZE MATCHES fuzzer)
+    add_executable(${name} ${source})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT ${source})
+  endif()
   target_link_libraries(${name} PRIVATE benchdb_core)
 endforeach()
 

@@ -71,6 +71,9 @@ static void tell_totals(const struct ingest_options *options, const struct inges
         text_addf(&line, " (and %zu GPU log%s)", counts->gpu_logs, say_plural(counts->gpu_logs));
     }
     text_addf(&line, ", %zu already known", counts->known);
+    if (counts->joined) {
+        text_addf(&line, ", %zu completed from a second file", counts->joined);
+    }
     if (counts->superseded) {
         text_addf(&line, ", %zu superseded", counts->superseded);
     }

@@ -132,7 +132,8 @@ static void write_runs(struct writer *writer, const struct task *task) {
         source.is_new ? 0 : store_close_source(writer->store, source.id, whole);
     note_file(writer, task, source.id, use_sidecars(writer, task, run_id) && whole);
     writer->counts->added += tally[PUT_ADDED];
-    writer->counts->known += tally[PUT_KNOWN] + tally[PUT_JOINED];
+    writer->counts->known += tally[PUT_KNOWN];
+    writer->counts->joined += tally[PUT_JOINED];
     writer->counts->removed += tally[PUT_REMOVED];
     writer->counts->recognized++;
     *LIST_PUSH(&writer->sources) = source.id;

@@ -32,6 +32,7 @@ struct ingest_options {
 struct ingest_counts {
     size_t added;
     size_t known;
+    size_t joined; /* records of a run that another file had given already */
     size_t superseded;
     size_t removed; /* runs that stayed away */
     size_t gpu_logs;

@@ -114,7 +114,7 @@ static void quantiles(const double *values, size_t count, const double *levels, 
     for (size_t i = 0; i < wanted; i++) {
         double share = fmod(levels[i] * (double)(count - 1), 1);
         double lower = found[places[i]];
-        results[i] = share ? lower + (found[places[i] + 1] - lower) * share : lower;
+        results[i] = share > 0 ? lower + (found[places[i] + 1] - lower) * share : lower;
     }
 }
 
@@ -135,7 +135,7 @@ void stats_fill(const double *values, size_t count, double statistics[STAT_COUNT
     double levels[STAT_COUNT];
     size_t wanted = 0;
     for (size_t i = 0; i < STAT_COUNT; i++) {
-        if (level_of[i] && isnan(statistics[i])) {
+        if (level_of[i] > 0 && isnan(statistics[i])) {
             levels[wanted++] = level_of[i];
         }
     }
@@ -145,7 +145,7 @@ void stats_fill(const double *values, size_t count, double statistics[STAT_COUNT
     }
     for (size_t i = 0, next = 0; i < STAT_COUNT; i++) {
         if (isnan(statistics[i])) {
-            statistics[i] = level_of[i]      ? results[next++]
+            statistics[i] = level_of[i] > 0  ? results[next++]
                             : i == STAT_MEAN ? stats_mean(values, count)
                                              : stats_deviation(values, count);
         }

@@ -77,17 +77,27 @@ static inline uint64_t combine(uint64_t word) {
     return (word * 10000 + (word >> 32)) & 0xFFFFFFFF;
 }
 
+/* Eight characters as digit values, the first in the lowest byte. */
+static inline uint64_t load_digits(const char *at) {
+    uint64_t word;
+    memcpy(&word, at, 8);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return word ^ 0x3030303030303030;
+}
+
+/* The lowest bit set is the top one of the first byte that is no digit. */
+static inline uint64_t non_digits(uint64_t word) {
+    return (word | (word + 0x7676767676767676)) & 0x8080808080808080;
+}
+
 /* Appends a run of digits to `*value`, eight at a time. */
 static inline const char *scan_digits(const char *at, uint64_t *value) {
     static const uint64_t tens[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000};
     for (;; at += 8) {
-        uint64_t word;
-        memcpy(&word, at, 8);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-        word = __builtin_bswap64(word);
-#endif
-        word ^= 0x3030303030303030;
-        uint64_t others = (word | (word + 0x7676767676767676)) & 0x8080808080808080;
+        uint64_t word = load_digits(at);
+        uint64_t others = non_digits(word);
         if (others) {
             int count = __builtin_ctzll(others) / 8;
             *value = *value * tens[count] + combine(word << (56 - 8 * count) << 8);
@@ -144,6 +154,41 @@ const char *number_scan(const char *text, double *number) {
     }
     *number = strtod(text, NULL);
     return at;
+}
+
+/* Python prints a measured fraction of a second as "0." and 16 to 19 digits, nearly always. That
+ * case takes no branch that depends on which. */
+static inline const char *scan_fraction(const char *at, double *number) {
+    static const uint64_t tens[] = {1, 10, 100, 1000};
+    uint64_t first = load_digits(at + 2);
+    uint64_t second = load_digits(at + 10);
+    uint64_t third = load_digits(at + 18);
+    if (memcmp(at, "0.", 2) != 0 || (non_digits(first) | non_digits(second)) ||
+        !(uint32_t)non_digits(third)) {
+        return NULL;
+    }
+    int count = __builtin_ctzll(non_digits(third)) / 8;
+    uint32_t tail = (uint32_t)(third << (32 - 8 * count));
+    tail = (tail * 10 + (tail >> 8)) & 0x00FF00FF;
+    uint64_t digits = (combine(first) * 100000000 + combine(second)) * tens[count] +
+                      ((tail * 100 + (tail >> 16)) & 0xFFFF);
+    const char *end = at + 18 + count;
+    return digits && (*end | 0x20) != 'e' && scale_down(digits, 16 + count, number) ? end : NULL;
+}
+
+size_t number_scan_list(const char **text, double *numbers, size_t room) {
+    const char *at = *text;
+    size_t count = 0;
+    while (count < room) {
+        const char *end = scan_fraction(at, &numbers[count]);
+        if ((!end && !(end = number_scan(at, &numbers[count]))) || *end != ',') {
+            break;
+        }
+        at = end + 1 + (end[1] == ' ');
+        count++;
+    }
+    *text = at;
+    return count;
 }
 
 bool number_parse(const char *text, double *number) {

@@ -219,7 +219,7 @@ static bool lift_odd_number(struct scanner *s, double *number) {
     return *number != 0;
 }
 
-/* The hot loop: nearly all the bytes of a detailed result pass through here. */
+/* Nearly all the bytes of a detailed result pass through number_scan_list() here. */
 static bool lift_row(struct scanner *s, struct numbers *list) {
     s->at++;
     skip_space(s);
@@ -231,12 +231,11 @@ static bool lift_row(struct scanner *s, struct numbers *list) {
             list->values =
                 mem_reserve(list->values, &list->capacity, list->count + 1, sizeof(double));
         }
+        list->count +=
+            number_scan_list(&s->at, list->values + list->count, list->capacity - list->count - 1);
+        skip_space(s);
         double *number = &list->values[list->count++];
         const char *end = number_scan(s->at, number);
-        if (end && end[0] == ',' && end[1] == ' ' && end[2] > ' ') {
-            s->at = end + 2;
-            continue;
-        }
         s->at = end ? end : s->at;
         if (!end && !lift_odd_number(s, number)) {
             return false;

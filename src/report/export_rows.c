@@ -154,7 +154,7 @@ static cJSON *agg_row(const struct rows *runs, size_t i, const cJSON *extra) {
         double attention = rows_number(runs, i, "dp_attention");
         json_put(row, "dp_attention",
                  cJSON_CreateString(isnan(attention) ? "-"
-                                    : attention      ? "true"
+                                    : attention > 0  ? "true"
                                                      : "false"));
     }
     cJSON *raw = raw_latencies(runs, i, extra);

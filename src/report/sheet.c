@@ -57,7 +57,7 @@ static void add_tidy_cell(struct text *out, const struct rows *rows, size_t row,
     } else if (text_equal(column->name, "change_pct")) {
         text_addf(out, "%+.1f", number);
     } else if (text_equal(column->name, "on_frontier")) {
-        text_add(out, number ? "yes" : "no");
+        text_add(out, number > 0 ? "yes" : "no");
     } else {
         display_number(out, number * column->display.scale, decimals);
     }
@@ -181,6 +181,31 @@ static void free_column(struct sheet_column *column) {
     }
 }
 
+/* On one GPU, a figure per GPU only repeats the figure. */
+static bool repeats_total(const struct rows *rows, const char *name) {
+    bool repeats =
+        text_ends_with(name, "_gpu") && rows_find(rows, "output_throughput") < rows->names.count;
+    for (size_t row = 0; repeats && row < rows_count(rows); row++) {
+        repeats = !(rows_number(rows, row, "gpus") > 1);
+    }
+    return repeats && rows_find(rows, "total_throughput") < rows->names.count;
+}
+
+static void mark_essentials(struct sheet *sheet) {
+    size_t first_result = display_of("output_throughput").rank;
+    for (size_t row = 0; row < sheet->rows; row++) {
+        for (size_t i = 0; i < sheet->count; i++) {
+            struct sheet_column *column = &sheet->items[i];
+            if (column->display.role == DISPLAY_FIGURE && *column->cells.items[row]) {
+                column->essential = true;
+                if (column->display.rank >= first_result) {
+                    break;
+                }
+            }
+        }
+    }
+}
+
 struct sheet sheet_make(const struct rows *rows, bool tidy) {
     struct sheet sheet = {.rows = rows_count(rows)};
     for (size_t index = 0; index < rows->names.count; index++) {
@@ -190,7 +215,7 @@ struct sheet sheet_make(const struct rows *rows, bool tidy) {
         if (tidy && text_in(column.name, "output_tput_per_gpu input_tput_per_gpu")) {
             name_denominators(&column, rows);
         }
-        if (tidy && column.display.role == DISPLAY_HIDDEN) {
+        if (tidy && (column.display.role == DISPLAY_HIDDEN || repeats_total(rows, column.name))) {
             continue;
         }
         fill_cells(&column, rows, index, tidy);
@@ -209,6 +234,7 @@ struct sheet sheet_make(const struct rows *rows, bool tidy) {
         }
         sheet.items[place] = column;
     }
+    mark_essentials(&sheet);
     return sheet;
 }
 

@@ -13,6 +13,7 @@ struct sheet_column {
     struct strings cells;
     size_t width; /* of its widest cell or heading */
     bool numeric;
+    bool essential; /* some row has no figure before this one */
     bool shown;
 };
 

@@ -6,7 +6,14 @@
 #include <string.h>
 
 /* A flat table has to have room for this many figures beside its labels. */
-enum { GAP = 2, LEAST_PROSE = 16, LEAST_DETAIL = 30, LEAST_FIGURES = 9, ROWS_PER_HEADER = 40 };
+enum {
+    GAP = 2,
+    LEAST_PROSE = 16,
+    LEAST_DETAIL = 30,
+    LEAST_FIGURES = 9,
+    ROWS_PER_HEADER = 60,
+    LEAST_FOR_ESSENTIALS = 80
+};
 
 struct layout {
     struct text *out;
@@ -93,40 +100,66 @@ static void write_header(struct layout *layout, const char **cells) {
     text_add_char(layout->out, '\n');
 }
 
-static char *labels_of(const struct sheet *sheet, size_t row) {
+/* The long labels that name a section, or all the others. */
+static char *labels_of(const struct sheet *sheet, size_t row, bool of_section) {
     struct text labels = {0};
     for (size_t i = 0; i < sheet->count; i++) {
-        if (sheet->items[i].display.role == DISPLAY_LABEL) {
+        if (sheet->items[i].display.role == DISPLAY_LABEL &&
+            text_in(sheet->items[i].name, "profile sweep") == of_section) {
             sheet_add_label(&labels, &sheet->items[i], row);
         }
     }
     return text_take(&labels);
 }
 
+struct place {
+    char *section;
+    char *series;
+    size_t lines; /* since the header, roughly */
+};
+
+/* Writes the labels that change at this row. */
+static void write_group(struct layout *layout, size_t row, struct place *place,
+                        const char **cells) {
+    struct place next = {labels_of(&layout->sheet, row, true),
+                         labels_of(&layout->sheet, row, false), place->lines + 1};
+    bool new_section = !text_equal(next.section, place->section);
+    if (new_section || !text_equal(next.series, place->series)) {
+        text_add(layout->out, row ? "\n" : "");
+        next.lines += 2;
+        if (next.lines > ROWS_PER_HEADER) {
+            write_header(layout, cells);
+            next.lines = 0;
+        }
+        if (new_section && *next.section) {
+            char *title = text_format("▌%s", next.section);
+            write_phrases(layout, title, " ");
+            free(title);
+        }
+        if (*next.series) {
+            write_phrases(layout, next.series, "");
+        }
+    }
+    free(place->section);
+    free(place->series);
+    *place = next;
+}
+
 static void write_body(struct layout *layout) {
     const char **cells = mem_zeroed(layout->sheet.count, sizeof(char *));
-    char *previous = NULL;
-    size_t since_header = 0;
+    struct place place = {0};
     write_header(layout, cells);
-    for (size_t row = 0; row < layout->sheet.rows; row++, since_header++) {
-        char *labels = layout->grouped ? labels_of(&layout->sheet, row) : NULL;
-        if (!text_equal(labels, previous)) {
-            text_add(layout->out, row ? "\n" : "");
-            since_header += 3;
-            if (since_header > ROWS_PER_HEADER) {
-                write_header(layout, cells);
-                since_header = 0;
-            }
-            write_phrases(layout, labels, "");
+    for (size_t row = 0; row < layout->sheet.rows; row++) {
+        if (layout->grouped) {
+            write_group(layout, row, &place, cells);
         }
-        free(previous);
-        previous = labels;
         for (size_t i = 0; i < layout->sheet.count; i++) {
             cells[i] = layout->sheet.items[i].cells.items[row];
         }
         write_line(layout, cells);
     }
-    free(previous);
+    free(place.section);
+    free(place.series);
     free(cells);
 }
 
@@ -144,13 +177,17 @@ static size_t choose_columns(struct layout *layout, size_t *left_out) {
     *left_out = 0;
     for (size_t i = 0; i < sheet->count; i++) {
         struct sheet_column *column = &sheet->items[i];
-        column->shown =
-            column->display.role == DISPLAY_LABEL ? !layout->grouped : column->display.prose;
+        column->shown = column->display.role == DISPLAY_LABEL
+                            ? !layout->grouped
+                            : column->display.prose ||
+                                  (column->essential && layout->width >= LEAST_FOR_ESSENTIALS);
+        figures +=
+            column->shown && column->display.role == DISPLAY_FIGURE && !column->display.prose;
         used += column->shown ? least_width(column) + GAP : 0;
     }
     for (size_t i = 0; i < sheet->count; i++) {
         struct sheet_column *column = &sheet->items[i];
-        if (column->display.role == DISPLAY_FIGURE && !column->display.prose) {
+        if (column->display.role == DISPLAY_FIGURE && !column->shown) {
             column->shown = !*left_out && used + column->width <= layout->width;
             used += column->shown ? column->width + GAP : 0;
             ++*(column->shown ? &figures : left_out);

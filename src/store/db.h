@@ -28,7 +28,7 @@ struct store {
     } prepared;
     char *run_sql[RUN_STATEMENT_COUNT]; /* made from the table of columns */
     const struct selection *selection;
-    bool where_on_runs; /* the selection's `where` is part of current_runs */
+    bool where_on_runs; /* the selection's `where` is about runs, not about the rows of the view */
 };
 
 struct bind {

@@ -148,18 +148,30 @@ static bool prepares(struct store *store, const char *table, const char *where) 
     return !db_failed(store);
 }
 
-static void create_temp_views(struct store *store, bool with_where) {
-    for (const struct embedded *view = embedded_views; view->name; view++) {
+static void create_temp(struct store *store, const char *sql) {
+    sqlite3_stmt *create = prepare_one(store, sql);
+    db_run(store, create);
+    sqlite3_finalize(create);
+}
+
+/* A TEMP view named runs hides the table from the other TEMP views, and so filters them all. It
+ * makes them slower to prepare, and one view needs none for its profile, which is filtered outside.
+ */
+static void create_temp_views(struct store *store, bool one_view) {
+    struct selection others = *store->selection;
+    others.equals[FILTER_PROFILE] = one_view ? NULL : others.equals[FILTER_PROFILE];
+    others.where = store->where_on_runs ? others.where : NULL;
+    if (selection_has_filter(&others)) {
         struct text sql = {0};
-        text_addf(&sql, "CREATE TEMP%.*s", (int)(strrchr(view->sql, ';') - view->sql - 6),
-                  view->sql + 6);
-        if (text_equal(view->name, "current_runs")) {
-            db_add_run_filters(&sql, store->selection, with_where);
-        }
-        sqlite3_stmt *create = prepare_one(store, sql.data);
-        db_run(store, create);
-        sqlite3_finalize(create);
+        text_add(&sql, "CREATE TEMP VIEW runs AS SELECT * FROM main.runs WHERE 1");
+        db_add_run_filters(&sql, store->selection, store->where_on_runs);
+        create_temp(store, sql.data);
         text_free(&sql);
+    }
+    for (const struct embedded *view = embedded_views; view->name; view++) {
+        char *sql = text_format("CREATE TEMP%s", view->sql + strlen("CREATE"));
+        create_temp(store, sql);
+        free(sql);
     }
 }
 
@@ -184,7 +196,7 @@ bool store_select(struct store *store, const struct selection *selection, const 
         "UPDATE temp.slo SET ttft_ms = coalesce(?, ttft_ms), tpot_ms = coalesce(?, tpot_ms), e2e_ms = coalesce(?, e2e_ms)",
         {REAL(selection->slo_ms[SLO_TTFT]), REAL(selection->slo_ms[SLO_TPOT]),
          REAL(selection->slo_ms[SLO_E2E])});
-    create_temp_views(store, store->where_on_runs);
+    create_temp_views(store, view != NULL);
     db_exec(store, "PRAGMA query_only = 1");
     return store_ok(store, error);
 }

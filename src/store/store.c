@@ -19,7 +19,16 @@ static int wait_for_turn(void *context, int steps) {
     return steps < GIVE_UP_AFTER_STEPS;
 }
 
+/* A view opens thousands of small temporary tables; these two keep each from taking a lock for
+ * every allocation and twenty pages up front. Once SQLite has started they are refused, and in
+ * force. */
+static void tune_library(void) {
+    (void)sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    (void)sqlite3_config(SQLITE_CONFIG_PAGECACHE, NULL, 0, 0);
+}
+
 static void open_connection(struct store *store, bool exists) {
+    tune_library();
     /* "./" keeps SQLite from taking a name such as ":memory:" or "file:x" for anything but a file.
      */
     char *file = text_format("%s%s", store->path[0] == '/' ? "" : "./", store->path);

@@ -1,0 +1,185 @@
+#!/usr/bin/env python3
+"""Times benchdb against its baselines and against itself at ten times the size, as ratios in one run.
+
+    tests/bench/speed.py build/benchdb [--duckdb PATH] [--script summarize.py] [PART...]
+
+The parts are detailed, small, profiles and quantiles. The data is synthetic, made in a scratch folder.
+The exit status is 1 if a goal is missed.
+"""
+
+import argparse
+import json
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(Path(__file__).parents[1] / "cli"))
+
+import synthetic  # noqa: E402
+
+VIEWS = ("points per_gpu intvty goodput quantiles gpu_health batch_scaling overview metrics checks frontier capacity "
+         "cost repeats").split()
+DUCKDB = r"""
+SELECT regexp_replace(filename, '-s\d+\.jsonl', ''), count_if(ttft < 1 AND tpot < 0.1),
+       quantile_cont(ttft, [0.5, 0.99]), quantile_cont(tpot, [0.5, 0.99])
+FROM (SELECT filename, unnest(ttfts) AS ttft, unnest([list_avg(gaps) FOR gaps IN itls]) AS tpot
+      FROM read_json('runs/*/*/*/*.jsonl', filename = true, maximum_object_size = 50000000,
+                     columns = {ttfts: 'double[]', itls: 'double[][]'}))
+GROUP BY 1"""
+WINDOWED = """
+WITH RECURSIVE levels (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM levels WHERE i < 100),
+ranked AS (SELECT point_id, ttft_ms, row_number() OVER (PARTITION BY point_id ORDER BY ttft_ms) - 1 AS k,
+                  count(*) OVER (PARTITION BY point_id) AS n
+           FROM requests JOIN runs USING (run_id) WHERE ttft_ms NOT NULL)
+SELECT point_id, i, ttft_ms FROM ranked JOIN levels ON k = CAST(i / 100.0 * (n - 1) AS INTEGER)"""
+rng = random.Random(1)
+missed = []
+
+
+def measure(command, folder):
+    """Seconds, and peak memory in MB."""
+    start = time.perf_counter()
+    done = subprocess.run(["/usr/bin/time", "-f", "\n%M", *command], cwd=folder, stdout=subprocess.DEVNULL,
+                          stderr=subprocess.PIPE, check=True)
+    return time.perf_counter() - start, int(done.stderr.split()[-1]) * 1024 / 1e6
+
+
+def median_seconds(command, folder, rounds=5):
+    return statistics.median(measure(command, folder)[0] for _ in range(rounds))
+
+
+def show(name, value, least=None, most=None, detail=""):
+    met = (least is None or value >= least) and (most is None or value <= most)
+    goal = f"at least {least}" if least else f"at most {most}"
+    print(f"{name:58} {value:7.2f}  {goal:13} {'' if met else 'MISSED '}{detail}", flush=True)
+    missed.extend([] if met else [name])
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+
+
+def detailed_record(load, count, tokens):
+    """Only the arrays differ between records; the summary is a stand-in of the usual size."""
+    paces = [(0.05 + load / 1250) * rng.lognormvariate(0, 0.2) for _ in range(count)]
+    words = ["token", "of", "the", "serving", "naïve", "模型", '"said"', "model", "with"]
+    return json.dumps(synthetic.sglang(
+        max_concurrency=load, completed=count, input_lens=[512] * count, output_lens=[tokens] * count,
+        ttfts=[rng.lognormvariate(-1, 0.6) for _ in paces], errors=[""] * count,
+        itls=[[pace * rng.lognormvariate(0, 0.25) for _ in range(tokens - 1)] for pace in paces],
+        generated_texts=[" ".join(rng.choices(words, k=tokens * 3 // 4)) for _ in paces])) + "\n"
+
+
+def write_profile(root, profile, configs, count, tokens):
+    for config in range(configs):
+        for load in (1, 8, 32, 64):
+            for seed in (1, 2, 3):
+                stem = root / f"runs/{profile}/load/config{config}/c{load}-s{seed}"
+                write(stem.with_suffix(".jsonl"), detailed_record(load, count, tokens))
+                write(stem.with_suffix(".gpu.csv"), synthetic.gpu_sidecar(*[(60 + load // 4, 70, 1980, 0)] * 12))
+
+
+def cycle(benchdb, root, rounds, others=()):
+    """Median seconds of a first import, a report, a second import and the others, in turn; and peak MB."""
+    commands = {"import": [benchdb, "import", "runs"], "report": [benchdb, "report", "--profile", "l4", "--format=csv"],
+                "again": [benchdb, "import", "runs"], **dict(others)}
+    results = {name: [] for name in commands}
+    for _ in range(rounds):
+        (root / "benchdb.sqlite").unlink(missing_ok=True)
+        for name, command in commands.items():
+            results[name].append(measure(command, root))
+    return ({name: statistics.median(seconds for seconds, _ in values) for name, values in results.items()},
+            max(mb for name in ("import", "report") for _, mb in results[name]))
+
+
+def detailed(args, root):
+    for profile in ("l4", "gb10"):
+        write_profile(root, profile, 3, 400, 256)
+    size = sum(path.stat().st_size for path in root.rglob("*") if path.is_file())
+    shutil.copyfile(args.script, root / "summarize.py")
+    others = {"script": [sys.executable, "summarize.py"], **({"duckdb": [args.duckdb, "-c", DUCKDB]} if args.duckdb else {})}
+    took, peak = cycle(args.benchdb, root, 5, others)
+    first, again = took["import"] + took["report"], took["again"] + took["report"]
+    print(f"{size / 1e6:.0f} MB: " + ", ".join(f"{name} {seconds:.3f} s" for name, seconds in took.items()))
+    show("Python script / first import and report", took["script"] / first, least=10)
+    if args.duckdb:
+        show("DuckDB's one query / first import and report", took["duckdb"] / first, least=1.5)
+    show("Python script / import again and report", took["script"] / again, least=50)
+    show("bytes of files / bytes of warehouse", size / (root / "benchdb.sqlite").stat().st_size, least=8)
+    show("peak memory, MB", peak, most=100)
+    for sweep in list(root.glob("runs/*/load")):
+        for copy in range(1, 10):
+            shutil.copytree(sweep, sweep.with_name(f"load{copy}"))
+    os.sync()
+    took, large_peak = cycle(args.benchdb, root, 3)
+    large = took["import"] + took["report"]
+    show("ten times the files: time", large / first, most=11, detail=f"{large:.2f} s")
+    show("ten times the files: peak memory", large_peak / peak, most=1.5, detail=f"{large_peak:.0f} MB")
+
+
+def small(args, root):
+    record, took, written = synthetic.vllm(), {}, 0
+    for files in (10_000, 100_000):
+        for i in range(written, files):
+            load, drift = 1 + i // 3 % 10, rng.uniform(0.99, 1.01)
+            figures = {key: value * drift for key, value in record.items() if key.endswith(("_ms", "throughput"))}
+            write(root / f"runs/l4/sweep{i // 3000}/config{i // 30}/c{load}-s{i % 3}.jsonl",
+                  json.dumps({**record, **figures, "max_concurrency": load}))
+        written = files
+        os.sync()
+        took[files], _ = cycle(args.benchdb, root, 3)
+    for name, label in (("import", "import"), ("again", "import again"), ("report", "report")):
+        show(f"100,000 small files / 10,000: {label}", took[100_000][name] / took[10_000][name], most=12,
+             detail=f"{took[100_000][name]:.2f} s")
+
+
+def profiles(args, root):
+    write_profile(root, "l4", 20, 200, 4)
+    commands = {"report": [args.benchdb, "report", "--profile", "l4", "--format", "csv"],
+                **{view: [args.sqlite3, "benchdb.sqlite", f"SELECT * FROM {view} WHERE profile = 'l4'"] for view in VIEWS}}
+    measure([args.benchdb, "import", "runs"], root)
+    (root / "alone").mkdir()
+    shutil.copy(root / "benchdb.sqlite", root / "alone")
+    for other in range(9):
+        shutil.copytree(root / "runs/l4", root / f"runs/other{other}")
+    measure([args.benchdb, "import", "runs"], root)
+    os.sync()
+    ratios = {name: statistics.median(measure(command, root)[0] / measure(command, root / "alone")[0] for _ in range(7))
+              for name, command in commands.items()}
+    show("nine more profiles: report --profile", ratios.pop("report"), most=1.5)
+    show("nine more profiles: the view that slows most", max(ratios.values()), most=1.5, detail=max(ratios, key=ratios.get))
+
+
+def quantiles(args, root):
+    write_profile(root, "l4", 7, 11905, 2)
+    measure([args.benchdb, "import", "runs"], root)
+    ours = median_seconds([args.sqlite3, "benchdb.sqlite", "SELECT * FROM quantiles WHERE metric = 'ttft'"], root, 3)
+    plain = median_seconds([args.sqlite3, "benchdb.sqlite", WINDOWED], root, 1)
+    show("a million requests: window query / quantiles", plain / ours, least=5, detail=f"{plain:.2f} s / {ours:.2f} s")
+
+
+def main():
+    parts = {part.__name__: part for part in (detailed, small, profiles, quantiles)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("benchdb", type=lambda path: Path(path).resolve())
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--duckdb", default=shutil.which("duckdb"))
+    parser.add_argument("--sqlite3", default=os.environ.get("SQLITE3", "sqlite3"))
+    parser.add_argument("--script", default=Path(__file__).with_name("summarize_plainly.py"))
+    args = parser.parse_intermixed_args()
+    for name in args.parts:
+        with tempfile.TemporaryDirectory() as folder:
+            parts[name](args, Path(folder))
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

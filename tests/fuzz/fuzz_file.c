@@ -1,0 +1,28 @@
+/* A whole file: decoding, recognising, every importer, and the recipe reader. */
+#include "fuzz.h"
+#include "importers/srt_recipe.h"
+#include "ingest/recognize.h"
+
+#include <string.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    struct reading reading = {.path = as_file(data, size), .limit = 16 << 20};
+    const struct importer *importer = recognize_and_read(&reading, true);
+    for (size_t i = 0; i < reading.runs.count; i++) {
+        run_finish(reading.runs.items[i]);
+        for (enum column column = 0; column < COLUMN_COUNT; column++) {
+            double number = run_number(reading.runs.items[i], column);
+            require(!(number < 0) && !isinf(number));
+        }
+    }
+    /* `extends` would send it to other files of this machine. */
+    if (!importer && !memmem(data, size, "extends", strlen("extends"))) {
+        struct facts facts = {0};
+        cJSON *recipe = srt_recipe_load(reading.path, NULL, &(struct error){0});
+        srt_recipe_facts(recipe, &facts);
+        facts_free(&facts);
+        cJSON_Delete(recipe);
+    }
+    reading_free(&reading);
+    return 0;
+}

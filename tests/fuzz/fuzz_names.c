@@ -1,0 +1,41 @@
+/* Paths and logs: labels from a path, accelerator names, dates, redaction and the server log. */
+#include "base/redact.h"
+#include "fuzz.h"
+#include "importers/sidecars.h"
+#include "ingest/labels.h"
+#include "model/hardware.h"
+#include "model/resolve.h"
+#include "read/timestamp.h"
+
+#include <string.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    char *text = mem_strndup((const char *)data, size);
+    char *path = text_format("/%s", text);
+    struct run *run = run_new("sglang", "serving");
+    run->load_in_path = size % 2;
+    run_set(run, RUN_CONCURRENCY, 8);
+    run_finish(run);
+    labels_from_path(run, path, path);
+    resolve_labels(run);
+    require(run_text(run, RUN_PROFILE) && !(run_number(run, RUN_GPUS) < 1));
+    run_free(run);
+    free(hardware_short_name(text));
+
+    struct timestamp time;
+    enum date_order order = DATE_ORDER_UNKNOWN;
+    char formatted[TIMESTAMP_TEXT_SIZE];
+    timestamp_parse(text, &order, &time);
+    timestamp_format(time, formatted);
+
+    char *line = redact_error(text);
+    require(strlen(line) <= 200 && !strchr(line, '\n'));
+    free(line);
+
+    struct sidecar sidecar = {0};
+    sidecar_read_server_log(as_file(data, size), &sidecar, &(struct error){0});
+    sidecar_free(&sidecar);
+    free(path);
+    free(text);
+    return 0;
+}
