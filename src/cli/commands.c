@@ -11,6 +11,10 @@
     X(export_scenarios_command)                                                                    \
     X(export_agg_command)                                                                          \
     X(agg_command)                                                                                 \
+    X(collect_http_command)                                                                        \
+    X(collect_aiperf_command)                                                                      \
+    X(collect_batch_command)                                                                       \
+    X(collect_run_command)                                                                         \
     X(label_command)                                                                               \
     X(remove_command)                                                                              \
     X(merge_command)                                                                               \

@@ -1,0 +1,76 @@
+/* What to measure: sweeps x configs x loads x seeds. `collect run` reads a plan from YAML, and
+ * `collect http` makes one of a single sweep from its flags. */
+#ifndef BENCHDB_COLLECT_PLAN_H
+#define BENCHDB_COLLECT_PLAN_H
+
+#include "collect/workload.h"
+
+#include <cjson/cJSON.h>
+
+struct plan_command {
+    struct strings words; /* with blanks; empty if there is no command */
+    unsigned blanks;      /* a bit for each enum blank in them */
+    long line;
+};
+
+struct plan_config {
+    const char *name;
+    long line;
+    struct plan_command server;
+    struct strings env; /* NAME=VALUE, for the server and the client */
+    const char *url;    /* NULL: the server gets a free port of 127.0.0.1 */
+    const char *health;
+    double start_timeout;
+};
+
+struct plan_sweep {
+    const char *name;
+    long line;
+    struct series concurrencies; /* one of these two is empty */
+    struct series rates;
+    struct strings configs; /* empty for all */
+    bool built_in;          /* `workload` applies, not `client` */
+    struct workload workload;
+    struct plan_command client;
+};
+
+struct plan {
+    const char *path; /* NULL without a file */
+    cJSON *document;  /* owns the strings that the rest points to */
+    const char *profile;
+    const char *out;
+    struct series seeds;
+    double cool_to_c; /* NaN for no wait */
+    double cool_timeout;
+    struct {
+        struct plan_config *items;
+        size_t count;
+        size_t capacity;
+    } configs;
+    struct {
+        struct plan_sweep *items;
+        size_t count;
+        size_t capacity;
+    } sweeps;
+    double slurm_shards;
+    struct strings slurm_options;
+};
+
+/* These three start from the defaults. What they return is valid until the next is added. */
+void plan_init(struct plan *plan);
+struct plan_config *plan_add_config(struct plan *plan, const char *name);
+struct plan_sweep *plan_add_sweep(struct plan *plan, const char *name);
+
+/* The error names the path and the line. Free the plan whether or not this succeeds. */
+bool plan_load(struct plan *plan, const char *path, struct error *error);
+void plan_free(struct plan *plan);
+
+/* Whether `name` can be the folder of a `kind`: "profile", "sweep" or "config". */
+bool plan_check_name(const char *kind, const char *name, struct error *error);
+
+bool plan_pairs(const struct plan_sweep *sweep, const struct plan_config *config);
+
+/* Where the requests of that pair go; NULL for a free port of a server that is yet to start. */
+const char *plan_url(const struct plan_sweep *sweep, const struct plan_config *config);
+
+#endif
