@@ -225,7 +225,8 @@ static bool check_failures(const struct client *client, const char *name,
                     client->endpoint.shown, first->error, key_advice(first->status));
     }
     struct error gone = {0};
-    if (!endpoint_get(&client->endpoint, "/v1/models", client->workload->timeout, NULL, &gone)) {
+    double patience_s = fmax(client->workload->timeout, ANSWER_TIMEOUT_S); /* it may be swamped */
+    if (!endpoint_get(&client->endpoint, "/v1/models", patience_s, NULL, &gone)) {
         return FAIL(error, "%s: the server went away during the run (%s)", name, gone.message);
     }
     attempt_note(client->attempt, "%s: %zu of %zu requests failed; the first: %s", name,

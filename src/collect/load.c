@@ -49,6 +49,7 @@ struct drive {
     struct error *error;
     struct text next_body; /* made ahead, so that making it is in no request's latency */
     uint64_t random;
+    double gap_scale; /* seconds for each unit of random_exponential() */
     double next_arrival;
     double next_beat;
     size_t in_flight;
@@ -236,7 +237,7 @@ static bool send_next(struct drive *drive) {
     if (!load->level.rate) {
         return true;
     }
-    drive->next_arrival += random_exponential(&drive->random) / load->level.rate;
+    drive->next_arrival += random_exponential(&drive->random) * drive->gap_scale;
     return set_timer(drive, pool->arrival_timer, drive->next_arrival, 0);
 }
 
@@ -336,6 +337,16 @@ static bool turn(struct drive *drive) {
     return ok && finish_ended_requests(drive) && interrupt_check(drive->error);
 }
 
+/* Left to chance, twenty arrivals may come at twice the rate that names their run. */
+static double gap_scale(const struct load *load) {
+    uint64_t random = load->seed;
+    double sum = 0;
+    for (size_t i = 1; i < load->count; i++) {
+        sum += random_exponential(&random);
+    }
+    return load->level.rate && sum ? (double)(load->count - 1) / load->level.rate / sum : 0;
+}
+
 bool pool_run(struct pool *pool, const struct load *load, struct outcome *outcome,
               struct error *error) {
     *outcome = (struct outcome){.replies = mem_zeroed(load->count, sizeof *outcome->replies)};
@@ -344,6 +355,7 @@ bool pool_run(struct pool *pool, const struct load *load, struct outcome *outcom
     }
     struct drive drive = {
         .pool = pool, .load = load, .outcome = outcome, .error = error, .random = load->seed};
+    drive.gap_scale = gap_scale(load);
     prompts_next(load->prompts, load->pieces[0], &drive.next_body);
     double busy_before = clock_busy();
     outcome->start_unix = clock_unix();

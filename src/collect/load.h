@@ -8,7 +8,8 @@
 #include "collect/reply.h"
 
 /* At a concurrency, a request is sent whenever fewer than that are in flight. At a rate, requests
- * are due at Poisson times, and each one's latency counts from when it was due. */
+ * are due at Poisson times, scaled so that their mean rate is exact, and each one's latency counts
+ * from when it was due. */
 struct load {
     struct level level;
     uint64_t seed; /* of the arrival times */

@@ -1,0 +1,123 @@
+"""`collect run --slurm` on a real one-node Slurm, which these tests start on loopback and stop."""
+
+import contextlib
+import ipaddress
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+from collecting import CLIENT, LLAMA_MISSING, LLAMA_SERVER, WRITE_RESULT, Collecting, is_running
+
+PROGRAMS = {name: shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin")
+            for name in ("mungekey", "munged", "slurmctld", "slurmd", "sinfo", "sbatch")}
+
+
+def why_not():
+    if not all(PROGRAMS.values()):
+        return "needs Slurm and MUNGE (Debian: slurm-wlm and munge)"
+    if os.geteuid():
+        return "starting Slurm's daemons needs root"
+    with contextlib.suppress(OSError):
+        if ipaddress.ip_address(socket.gethostbyname(socket.gethostname())).is_loopback:
+            return None
+    return "Slurm listens on the host name's address, which is not a loopback one here"
+
+
+def configuration(home):
+    with socket.create_server(("127.0.0.1", 0)) as first, socket.create_server(("127.0.0.1", 0)) as second:
+        ports = first.getsockname()[1], second.getsockname()[1]
+    settings = {
+        "ClusterName": "benchdb", "SlurmctldHost": "localhost(127.0.0.1)", "SlurmctldPort": ports[0],
+        "SlurmdPort": ports[1], "CommunicationParameters": "NoCtldInAddrAny,NoInAddrAny",
+        "AuthInfo": f"socket={home}/socket", "StateSaveLocation": home, "SlurmdSpoolDir": home,
+        "SlurmctldPidFile": home / "slurmctld.pid", "SlurmdPidFile": home / "slurmd.pid", "MailProg": "/bin/true",
+        "ProctrackType": "proctrack/linuxproc", "SelectType": "select/cons_tres",
+        "SchedulerParameters": "batch_sched_delay=0", "SlurmdParameters": "config_overrides",
+        "NodeName": "localhost NodeAddr=127.0.0.1 CPUs=2", "PartitionName": "only Nodes=ALL Default=YES"}
+    return "".join(f"{key}={value}\n" for key, value in settings.items())
+
+
+@unittest.skipIf(why_not(), why_not())
+class Slurm(Collecting):
+    @classmethod
+    def setUpClass(cls):
+        home = Path(tempfile.mkdtemp())
+        cls.addClassCleanup(shutil.rmtree, home)
+        home.chmod(0o755)  # or munged refuses to put its socket there
+        (home / "slurm.conf").write_text(configuration(home))
+        cls.cluster = {"SLURM_CONF": str(home / "slurm.conf")}
+        subprocess.run([PROGRAMS["mungekey"], "--create", f"--keyfile={home}/key"], check=True)
+        cls.daemon(home, (home / "socket").exists, "munged", "--foreground", f"--socket={home}/socket",
+                   f"--key-file={home}/key", f"--pid-file={home}/pid", f"--seed-file={home}/seed", "--origin=127.0.0.1")
+        cls.daemon(home, lambda: True, "slurmctld", "-D", "-i")
+        cls.daemon(home, lambda: cls.node_state() == "idle", "slurmd", "-D", "-N", "localhost")
+
+    @classmethod
+    def daemon(cls, home, is_ready, name, *args):
+        with open(home / "log", "a") as log:
+            process = subprocess.Popen([PROGRAMS[name], *args], env=cls.cluster, stdout=log, stderr=log)
+        cls.addClassCleanup(process.wait)
+        cls.addClassCleanup(process.terminate)
+        deadline = time.monotonic() + 60
+        while not is_ready():
+            if time.monotonic() > deadline or process.poll() is not None:
+                raise RuntimeError(f"{name} didn't start:\n{(home / 'log').read_text()}")
+            time.sleep(0.1)
+
+    @classmethod
+    def node_state(cls):
+        done = subprocess.run([PROGRAMS["sinfo"], "-ho", "%T"], env=cls.cluster, capture_output=True, text=True)
+        return done.stdout.strip()
+
+    def setUp(self):
+        super().setUp()
+        self.env.update(self.cluster)
+
+    @unittest.skipUnless(LLAMA_SERVER, LLAMA_MISSING)
+    def test_shards_measure_a_real_server_and_are_imported_once_they_end(self):
+        out = "it's $(touch oops) 100%j"
+        self.plan({"concurrency": [1, 2], "http": {"isl": 100, "osl": 8}}, self.llama_config(), seeds=[1, 2], out=out,
+                  slurm={"shards": 2, "options": ["--time=5"]})
+        plan = (self.dir / "plan.yaml").rename(self.dir / "$(touch oops).yaml")
+        self.assertIn("as 2 shards", self.collect("run", plan, "--slurm").stderr)
+        self.assertEqual([point["x"] for point in self.json("report")], [1, 2])
+        self.assertEqual(self.count("runs WHERE completed = 10"), 4)
+        self.assertEqual(len(list((self.dir / out / "slurm").iterdir())), 2)
+        self.assertFalse((self.dir / "oops").exists())
+        self.assertNotIn("submitted", self.collect("run", plan, "--slurm").stderr)
+
+    def test_failed_shard_shows_its_log_and_the_others_are_imported(self):
+        self.program("client", 'if args[0] == "8": sys.exit("no tokenizer")', WRITE_RESULT)
+        self.plan()
+        self.assertRegex(self.collect("run", "plan.yaml", "--slurm", status=1).stderr,
+                         r"no tokenizer\n(.|\n)*left 1 of 2 runs unfinished")
+        self.assertEqual(self.column("SELECT x FROM runs"), [1])
+
+    def test_signal_cancels_the_job_and_imports_what_it_finished(self):
+        self.program("client", 'if args[0] == "8": time.sleep(100)', WRITE_RESULT)
+        self.plan(slurm={"shards": 1})
+        process = self.start("run", "plan.yaml", "--slurm")
+        self.wait_until(lambda: len(self.calls("client")) == 2)
+        process.terminate()
+        self.assertEqual(process.wait(60), 130)
+        self.assertEqual(self.column("SELECT x FROM runs"), [1])
+        self.wait_until(lambda: not is_running(self.calls("client", "pid")[1]) and self.node_state() == "idle")
+
+    def test_refused_submission_is_told_in_sbatchs_words(self):
+        self.plan(slurm={"options": ["--partition=absent"]})
+        self.assertIn("invalid partition", self.collect("run", "plan.yaml", "--slurm", status=1).stderr)
+
+
+class Submitting(Collecting):
+    def test_shards_that_share_a_server_run_one_at_a_time(self):
+        self.program("sbatch", "sys.exit(1)")
+        for config in ({"server": ["server", "{port}"]}, {"url": self.serve().url}):
+            self.plan({"concurrency": [1, 2, 3], "client": CLIENT}, config)
+            self.collect("run", "plan.yaml", "--slurm", status=1)
+        self.assertEqual([word for call in self.calls("sbatch") for word in call if word.startswith("--array")],
+                         ["--array=0-2", "--array=0-2%1"])
