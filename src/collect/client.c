@@ -243,7 +243,7 @@ static void add_variant(cJSON *record, const struct client *client) {
             cJSON_AddStringToObject(variant, "input", "words");
         }
     }
-    if (workload->stddev) {
+    if (workload->stddev > 0) {
         cJSON_AddNumberToObject(variant, "stddev", workload->stddev);
     }
     if (workload->extra_body) { /* a digest, since it may hold anything */
@@ -264,8 +264,8 @@ static cJSON *make_record(const struct client *client, const struct load *load,
     cJSON_AddStringToObject(record, "dataset_name", "random");
     cJSON_AddNumberToObject(record, "random_input_len", client->workload->isl);
     cJSON_AddNumberToObject(record, "random_output_len", client->workload->osl);
-    json_put(record, "max_concurrency", json_make_number(level.rate ? NAN : level.concurrency));
-    json_put(record, "request_rate", json_make_number(level.rate ? level.rate : NAN));
+    json_put(record, "max_concurrency", json_make_number(level.rate > 0 ? NAN : level.concurrency));
+    json_put(record, "request_rate", json_make_number(level.rate > 0 ? level.rate : NAN));
     cJSON_AddNumberToObject(record, "seed", (double)load->seed);
     add_variant(record, client);
     result_summarize(record, outcome);

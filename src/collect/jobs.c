@@ -17,7 +17,8 @@ static void name_job(struct job *job, const struct plan *plan) {
     char *below = text_format("runs/%s/%s/%s", plan->profile, job->sweep->name, job->config->name);
     job->folder = path_join(plan->out, below);
     free(below);
-    job->stem = text_format("%c%s-s%s", job->level.rate ? 'r' : 'c', job->x_text, job->seed_text);
+    job->stem =
+        text_format("%c%s-s%s", job->level.rate > 0 ? 'r' : 'c', job->x_text, job->seed_text);
     job->name = text_format("%s/%s/%s", job->sweep->name, job->config->name, job->stem);
     job->path = text_format("%s/%s.jsonl", job->folder, job->stem);
 }

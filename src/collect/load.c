@@ -200,8 +200,8 @@ static bool set_timer(struct drive *drive, int timer, double first, double inter
 static bool is_send_due(const struct drive *drive) {
     const struct load *load = drive->load;
     return drive->outcome->count < load->count &&
-           (load->level.rate ? clock_now() >= drive->next_arrival
-                             : (double)drive->in_flight < load->level.concurrency);
+           (load->level.rate > 0 ? clock_now() >= drive->next_arrival
+                                 : (double)drive->in_flight < load->level.concurrency);
 }
 
 static bool send_next(struct drive *drive) {
@@ -224,7 +224,7 @@ static bool send_next(struct drive *drive) {
     curl_easy_setopt(stream->handle, CURLOPT_POSTFIELDSIZE, (long)stream->body.length);
     curl_easy_setopt(stream->handle, CURLOPT_POSTFIELDS, stream->body.data);
     reply_begin(&stream->reader, &outcome->replies[outcome->count++],
-                load->level.rate ? drive->next_arrival : clock_now());
+                load->level.rate > 0 ? drive->next_arrival : clock_now());
     drive->in_flight++;
     if (!check_curl(drive, curl_multi_add_handle(pool->multi, stream->handle)) ||
         !act(drive, CURL_SOCKET_TIMEOUT, 0)) {
@@ -234,7 +234,7 @@ static bool send_next(struct drive *drive) {
         return true;
     }
     prompts_next(load->prompts, load->pieces[outcome->count], &drive->next_body);
-    if (!load->level.rate) {
+    if (load->level.rate == 0) {
         return true;
     }
     drive->next_arrival += random_exponential(&drive->random) * drive->gap_scale;
@@ -344,7 +344,7 @@ static double gap_scale(const struct load *load) {
     for (size_t i = 1; i < load->count; i++) {
         sum += random_exponential(&random);
     }
-    return load->level.rate && sum ? (double)(load->count - 1) / load->level.rate / sum : 0;
+    return load->level.rate > 0 && sum > 0 ? (double)(load->count - 1) / load->level.rate / sum : 0;
 }
 
 bool pool_run(struct pool *pool, const struct load *load, struct outcome *outcome,

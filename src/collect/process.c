@@ -204,7 +204,7 @@ bool process_run(const struct launch *launch, const struct listener *listener,
             listener->on_wait(listener->context);
         }
         ok = (listener->is_cleanup || interrupt_check(error)) &&
-             (!listener->timeout_s || clock_now() < deadline ||
+             (listener->timeout_s == 0 || clock_now() < deadline ||
               FAIL(error, "%s didn't end within %g s", name, listener->timeout_s));
     }
     process_stop(&process);

@@ -62,7 +62,7 @@ static bool sync_file(const char *path, struct error *error) {
 static cJSON *load_draft(const struct job *job, const char *draft, struct error *error) {
     struct error fault = {0};
     cJSON *record = sync_file(draft, &fault) ? records_load_first(draft, &fault) : NULL;
-    if (!cJSON_IsObject(record) || !record->child) {
+    if (!cJSON_IsObject(record) || !cJSON_GetArraySize(record)) {
         error_set(error, 0, "%s: the client left no result in {out}: %s", job->name,
                   error_is_set(&fault) ? fault.message : "it holds no record");
     } else if (json_number(json_get(record, "completed")) == 0) {

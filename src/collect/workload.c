@@ -76,8 +76,8 @@ bool workload_set(struct workload *workload, size_t index, const char *name, con
 
 size_t workload_requests(const struct workload *workload, struct level level) {
     double enough = level.concurrency * REQUESTS_PER_SLOT + ceil(level.rate * SECONDS_OF_ARRIVALS);
-    return (size_t)(workload->request_count ? workload->request_count
-                                            : fmax(enough, FEWEST_REQUESTS));
+    return (size_t)(workload->request_count > 0 ? workload->request_count
+                                                : fmax(enough, FEWEST_REQUESTS));
 }
 
 size_t workload_warmups(const struct workload *workload, struct level level) {

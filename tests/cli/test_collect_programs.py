@@ -26,7 +26,8 @@ class Aiperf(Collecting):
         self.program("aiperf", WRITE_SUMMARY)
 
     def aiperf(self, *args, **options):
-        return self.collect("aiperf", "--url", "localhost:1", "--model", "org/a model", "--out", "out", *args, **options)
+        return self.collect("aiperf", "--url", "localhost:1", "--model", "org/a model", "--out", "out", *args,
+                            **options)
 
     def levels(self):
         return [(int(call[call.index("--concurrency") + 1]), int(call[call.index("--request-count") + 1]))
