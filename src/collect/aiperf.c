@@ -139,13 +139,13 @@ static bool run_level(const struct aiperf_sweep *sweep, double concurrency, char
     }
     struct strings words = command_line(sweep, concurrency, requests, folder);
     char *log_path = path_join(folder, "profile_export_aiperf.gpu.csv");
-    struct gpu_log log;
+    struct sampler sampler;
     bool ok =
-        gpu_log_start(&log, log_path, workload->url, NULL, attempt, error) &&
+        gpu_sampling_start(&sampler, log_path, workload->url, NULL, attempt, error) &&
         process_run_aloud(&(struct launch){.words = &words, .folder = folder}, attempt, error);
     struct artifacts artifacts = find_artifacts(folder, mark);
     ok = ok && (artifacts.has_news || FAIL(error, "aiperf wrote no result in %s", folder));
-    ok = gpu_log_finish(&log, ok, attempt, error) && ok;
+    ok = gpu_sampling_finish(&sampler, ok, attempt, error) && ok;
     if (ok) {
         add_finished(&artifacts, folder, attempt);
     }

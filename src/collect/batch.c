@@ -90,14 +90,14 @@ static bool run_program(const struct batch_sweep *sweep, const char *model, cons
     char *log_path = text_format("%s.all-sizes.gpu.csv", base);
     struct strings words = command_line(sweep, report);
     struct timespec mark;
-    struct gpu_log log = {0};
+    struct sampler sampler = {0};
     bool ok = fresh_mark(sweep->out, &mark, error) &&
-              gpu_log_start(&log, log_path, NULL, NULL, attempt, error) &&
+              gpu_sampling_start(&sampler, log_path, NULL, NULL, attempt, error) &&
               process_run_aloud(&(struct launch){.words = &words}, attempt, error) &&
               (fresh_since(report, mark) ||
                FAIL(error, "%s didn't write %s", path_name(sweep->program), report)) &&
               add_model(report, model, attempt, error);
-    ok = gpu_log_finish(&log, ok, attempt, error) && ok;
+    ok = gpu_sampling_finish(&sampler, ok, attempt, error) && ok;
     if (ok) {
         strings_add(&attempt->finished, report);
     }

@@ -41,9 +41,9 @@ static bool is_sample(const char *line) {
     return isdigit((unsigned char)line[0]) && strchr(line, ',');
 }
 
-bool gpu_log_start(struct gpu_log *log, const char *path, const char *url,
-                   const struct strings *env, struct attempt *attempt, struct error *error) {
-    *log = (struct gpu_log){.path = mem_strdup(path)};
+bool gpu_sampling_start(struct sampler *sampler, const char *path, const char *url,
+                        const struct strings *env, struct attempt *attempt, struct error *error) {
+    *sampler = (struct sampler){.path = mem_strdup(path)};
     struct strings words = query_words(env);
     bool ok = true;
     if (attempt->log_gpu && words.count && (!url || endpoint_is_this_machine(url))) {
@@ -51,9 +51,9 @@ bool gpu_log_start(struct gpu_log *log, const char *path, const char *url,
         strings_add(&words, "1000");
         struct strings utc = {0};
         strings_add(&utc, "TZ=UTC"); /* its times carry no zone */
-        ok = output_open(&log->output, path, error) &&
-             process_start(&log->sampler, &(struct launch){.words = &words, .env = &utc},
-                           fileno(log->output.stream), error);
+        ok = output_open(&sampler->output, path, error) &&
+             process_start(&sampler->process, &(struct launch){.words = &words, .env = &utc},
+                           fileno(sampler->output.stream), error);
         strings_free(&utc);
     }
     strings_free(&words);
@@ -73,10 +73,11 @@ static bool has_samples(const char *path) {
     return found;
 }
 
-bool gpu_log_finish(struct gpu_log *log, bool keep, struct attempt *attempt, struct error *error) {
-    bool gave_up = process_has_ended(&log->sampler) && log->sampler.status != 0;
-    process_stop(&log->sampler);
-    bool sampled = keep && has_samples(log->output.temporary);
+bool gpu_sampling_finish(struct sampler *sampler, bool keep, struct attempt *attempt,
+                         struct error *error) {
+    bool gave_up = process_has_ended(&sampler->process) && sampler->process.status != 0;
+    process_stop(&sampler->process);
+    bool sampled = keep && has_samples(sampler->output.temporary);
     if (keep && gave_up) {
         attempt_note(attempt, sampled ? "nvidia-smi failed during the run, so its GPU log is short"
                                       : "nvidia-smi failed, so there will be no GPU logs");
@@ -84,13 +85,13 @@ bool gpu_log_finish(struct gpu_log *log, bool keep, struct attempt *attempt, str
     }
     bool ok = true;
     if (sampled) {
-        ok = output_commit(&log->output, error);
+        ok = output_commit(&sampler->output, error);
     } else {
-        output_discard(&log->output);
-        ok = !keep || unlink(log->path) == 0 || errno == ENOENT ||
-             FAIL(error, "can't remove %s: %s", log->path, strerror(errno));
+        output_discard(&sampler->output);
+        ok = !keep || unlink(sampler->path) == 0 || errno == ENOENT ||
+             FAIL(error, "can't remove %s: %s", sampler->path, strerror(errno));
     }
-    free(log->path);
+    free(sampler->path);
     return ok;
 }
 

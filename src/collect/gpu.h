@@ -6,20 +6,21 @@
 #include "base/files.h"
 #include "collect/process.h"
 
-struct gpu_log {
-    struct process sampler;
+struct sampler {
+    struct process process;
     struct output output;
     char *path;
 };
 
 /* Samples into a temporary file. Does nothing where there is no nvidia-smi, or where the server at
  * `url` (which may be NULL) is another machine, whose GPUs these are not. */
-bool gpu_log_start(struct gpu_log *log, const char *path, const char *url,
-                   const struct strings *env, struct attempt *attempt, struct error *error);
+bool gpu_sampling_start(struct sampler *sampler, const char *path, const char *url,
+                        const struct strings *env, struct attempt *attempt, struct error *error);
 
 /* With `keep`, the samples replace the file at the path; if there are none, an earlier run's file
- * is removed. Otherwise that file is left alone. Releases `log`. */
-bool gpu_log_finish(struct gpu_log *log, bool keep, struct attempt *attempt, struct error *error);
+ * is removed. Otherwise that file is left alone. Releases `sampler`. */
+bool gpu_sampling_finish(struct sampler *sampler, bool keep, struct attempt *attempt,
+                         struct error *error);
 
 /* Waits until every GPU is at or under `celsius`. Running out of time, or having no thermometer, is
  * only a note. False when interrupted. */

@@ -110,16 +110,17 @@ static bool measure(struct stage *stage, const struct job *job, const char *draf
                     struct error *error) {
     struct attempt *attempt = stage->attempt;
     struct error failure = {0};
-    struct gpu_log log;
+    struct sampler sampler;
     char *log_path = text_format("%s/%s.gpu.csv", job->folder, job->stem);
     cJSON *record = NULL;
-    if (gpu_log_start(&log, log_path, stage->server.url, &job->config->env, attempt, &failure)) {
+    if (gpu_sampling_start(&sampler, log_path, stage->server.url, &job->config->env, attempt,
+                           &failure)) {
         record =
             (job->sweep->built_in ? run_built_in : run_other_client)(stage, job, draft, &failure);
     }
     /* An earlier result goes first, so that it never lies beside this run's sidecars. */
     bool ok = settle(stage, record != NULL, &failure, error) && remove_file(job->path, error);
-    ok = gpu_log_finish(&log, ok, attempt, error) && ok && publish(job, draft, error);
+    ok = gpu_sampling_finish(&sampler, ok, attempt, error) && ok && publish(job, draft, error);
     if (ok) {
         attempt->on_result(job->name, record);
     }
