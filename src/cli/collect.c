@@ -4,6 +4,7 @@
 #include "cli/import.h"
 #include "cli/say.h"
 #include "collect/interrupt.h"
+#include "model/facts.h"
 #include "read/json.h"
 
 #include <string.h>
@@ -43,6 +44,17 @@ bool collect_read_workload(const struct args *args, struct workload *workload,
 const char *collect_read_out(const struct args *args, struct error *error) {
     const char *out = args_text(args, "out", "results");
     return *out || FAIL(error, "--out is empty") ? out : NULL;
+}
+
+bool collect_check_settings(const struct args *args, struct error *error) {
+    struct facts facts = {0};
+    bool ok = true;
+    const char *setting;
+    for (size_t i = 0; ok && (setting = args_nth(args, "set", i)); i++) {
+        ok = facts_from_setting(&facts, RANK_FLAG, setting, error);
+    }
+    facts_free(&facts);
+    return ok;
 }
 
 static void show_note(const char *line) {

@@ -18,6 +18,9 @@ bool collect_read_workload(const struct args *args, struct workload *workload, s
 /* --out, which mustn't be empty; NULL if it is. */
 const char *collect_read_out(const struct args *args, struct error *error);
 
+/* Refuses a bad --set now, not after hours of measuring. */
+bool collect_check_settings(const struct args *args, struct error *error);
+
 /* Catches signals until collect_end(). */
 struct attempt collect_begin(const struct args *args);
 
@@ -27,6 +30,7 @@ enum exit_status collect_end(const struct args *args, struct attempt *attempt, c
                              const struct error *error);
 
 /* All of `collect run` from the plan on, which is also all of `collect http`. */
-enum exit_status collect_plan(const struct args *args, const struct plan *plan, struct shard shard);
+enum exit_status collect_plan(const struct args *args, const struct sweep_plan *plan,
+                              struct shard shard);
 
 #endif

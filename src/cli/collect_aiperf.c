@@ -10,7 +10,8 @@
 static bool read_sweep(const struct args *args, struct aiperf_sweep *sweep, struct error *error) {
     const char *levels = args_text(args, "concurrencies", NULL);
     sweep->out = collect_read_out(args, error);
-    return sweep->out && collect_read_workload(args, &sweep->workload, error) &&
+    return sweep->out && collect_check_settings(args, error) &&
+           collect_read_workload(args, &sweep->workload, error) &&
            (sweep->workload.model ||
             FAIL(error, "collect aiperf needs --model, which also names the tokenizer")) &&
            (!levels || series_parse(&sweep->concurrencies, &range_of_concurrencies,

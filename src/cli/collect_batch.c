@@ -27,7 +27,7 @@ static enum exit_status run(const struct args *args) {
     struct text iters = {0};
     struct text threads = {0};
     const char *out = collect_read_out(args, &error);
-    bool ok = out &&
+    bool ok = out && collect_check_settings(args, &error) &&
               (args_has(args, "model") || FAIL(&error, "collect batch needs -m MODEL.gguf")) &&
               read_numbers(args, "--batch-sizes", &positive, true, &sizes, &error) &&
               read_numbers(args, "--iters", &positive, false, &iters, &error) &&

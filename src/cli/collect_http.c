@@ -17,21 +17,23 @@ static bool read_loads(const struct args *args, struct plan_sweep *sweep, struct
                : series_parse(&sweep->rates, &range_of_rates, "--rates", rates, error);
 }
 
-static bool read_plan(const struct args *args, struct plan *plan, struct error *error) {
+static bool read_plan(const struct args *args, struct sweep_plan *plan, struct error *error) {
     const char *usual_sweep = args_has(args, "rates") ? "rate" : "load";
-    struct plan_sweep *sweep = plan_add_sweep(plan, args_text(args, "sweep", usual_sweep));
-    const struct plan_config *config = plan_add_config(plan, args_text(args, "config", "default"));
+    struct plan_sweep *sweep = sweep_plan_add_sweep(plan, args_text(args, "sweep", usual_sweep));
+    const struct plan_config *config =
+        sweep_plan_add_config(plan, args_text(args, "config", "default"));
     sweep->built_in = true;
     plan->profile = args_text(args, "profile", plan->profile);
     plan->out = collect_read_out(args, error);
     double repeats = 0;
-    bool ok = plan->out && collect_read_workload(args, &sweep->workload, error) &&
+    bool ok = plan->out && collect_check_settings(args, error) &&
+              collect_read_workload(args, &sweep->workload, error) &&
               read_loads(args, sweep, error) &&
               range_parse(&range_of_repeats, "--repeats", args_text(args, "repeats", "1"), &repeats,
                           error) &&
-              plan_check_name("profile", plan->profile, error) &&
-              plan_check_name("sweep", sweep->name, error) &&
-              plan_check_name("config", config->name, error);
+              sweep_plan_check_name("profile", plan->profile, error) &&
+              sweep_plan_check_name("sweep", sweep->name, error) &&
+              sweep_plan_check_name("config", config->name, error);
     for (int seed = 1; ok && seed <= repeats; seed++) {
         *LIST_PUSH(&plan->seeds) = seed;
     }
@@ -40,12 +42,12 @@ static bool read_plan(const struct args *args, struct plan *plan, struct error *
 
 static enum exit_status run(const struct args *args) {
     struct error error = {0};
-    struct plan plan;
-    plan_init(&plan);
+    struct sweep_plan plan;
+    sweep_plan_init(&plan);
     enum exit_status status = read_plan(args, &plan, &error)
                                   ? collect_plan(args, &plan, (struct shard){0, 1})
                                   : say_misuse(args, &error);
-    plan_free(&plan);
+    sweep_plan_free(&plan);
     return status;
 }
 

@@ -10,8 +10,8 @@
 #include <errno.h>
 #include <string.h>
 
-static bool describe(const struct plan *plan, const struct jobs *jobs, struct attempt *attempt,
-                     struct error *error) {
+static bool describe(const struct sweep_plan *plan, const struct jobs *jobs,
+                     struct attempt *attempt, struct error *error) {
     struct error missing = {0};
     if (!jobs_check_programs(jobs, plan, &missing)) { /* the plan may be for another machine */
         attempt_note(attempt, "%s", missing.message);
@@ -23,7 +23,7 @@ static bool describe(const struct plan *plan, const struct jobs *jobs, struct at
     return ok;
 }
 
-static bool submit(const struct args *args, const struct plan *plan, struct jobs *jobs,
+static bool submit(const struct args *args, const struct sweep_plan *plan, struct jobs *jobs,
                    struct attempt *attempt, struct error *error) {
     static const char *const passed_on[] = {"--force", "--no-gpu-log"};
     struct strings words = {0};
@@ -48,7 +48,7 @@ static bool submit(const struct args *args, const struct plan *plan, struct jobs
     return ok;
 }
 
-static void carry_out(const struct args *args, const struct plan *plan, struct jobs *jobs,
+static void carry_out(const struct args *args, const struct sweep_plan *plan, struct jobs *jobs,
                       struct shard shard, struct attempt *attempt, struct error *error) {
     size_t pending = jobs_pending(jobs->items, jobs->count);
     if (!jobs->count) {
@@ -65,7 +65,7 @@ static void carry_out(const struct args *args, const struct plan *plan, struct j
     jobs_add_finished(jobs, &attempt->finished);
 }
 
-enum exit_status collect_plan(const struct args *args, const struct plan *plan,
+enum exit_status collect_plan(const struct args *args, const struct sweep_plan *plan,
                               struct shard shard) {
     struct error error = {0};
     struct attempt attempt = collect_begin(args);
@@ -102,14 +102,14 @@ static bool read_shard(const struct args *args, struct shard *shard, struct erro
 static enum exit_status run(const struct args *args) {
     struct error error = {0};
     struct shard shard;
-    if (!read_shard(args, &shard, &error)) {
+    if (!read_shard(args, &shard, &error) || !collect_check_settings(args, &error)) {
         return say_misuse(args, &error);
     }
-    struct plan plan;
-    enum exit_status status = plan_load(&plan, args->operands.items[0], &error)
+    struct sweep_plan plan;
+    enum exit_status status = sweep_plan_load(&plan, args->operands.items[0], &error)
                                   ? collect_plan(args, &plan, shard)
                                   : say_failure(&error);
-    plan_free(&plan);
+    sweep_plan_free(&plan);
     return status;
 }
 

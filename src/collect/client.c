@@ -80,7 +80,7 @@ static bool send_probe(struct client *client, struct probe *probe, struct error 
     struct pool *pool = pool_open(&client->endpoint, client->workload, client->attempt, error);
     bool ok = false;
     for (int tries = 1; pool && !ok && !error_is_set(error); tries++) {
-        struct outcome outcome;
+        struct load_outcome outcome;
         if (pool_run(pool, &load, &outcome, error)) {
             const struct reply *reply = outcome.replies;
             ok = !reply->error;
@@ -92,7 +92,7 @@ static bool send_probe(struct client *client, struct probe *probe, struct error 
                           reply->error, key_advice(reply->status));
             }
         }
-        outcome_free(&outcome);
+        load_outcome_free(&outcome);
     }
     pool_close(pool);
     prompts_ask_for(&client->prompts, client->workload->osl);
@@ -191,7 +191,7 @@ void client_close(struct client *client) {
 }
 
 static bool send_load(struct client *client, struct pool *pool, struct load load,
-                      struct outcome *outcome, struct error *error) {
+                      struct load_outcome *outcome, struct error *error) {
     const struct workload *workload = client->workload;
     size_t *pieces = mem_zeroed(load.count, sizeof *pieces);
     uint64_t random = ~load.seed; /* apart from the arrival times */
@@ -205,7 +205,7 @@ static bool send_load(struct client *client, struct pool *pool, struct load load
     return ok;
 }
 
-static const struct reply *first_failure(const struct outcome *outcome) {
+static const struct reply *first_failure(const struct load_outcome *outcome) {
     const struct reply *reply = outcome->replies;
     while (!reply->error) {
         reply++;
@@ -215,7 +215,7 @@ static const struct reply *first_failure(const struct outcome *outcome) {
 
 /* Failures under load are a finding. A server that is down measures nothing. */
 static bool check_failures(const struct client *client, const char *name,
-                           const struct outcome *outcome, struct error *error) {
+                           const struct load_outcome *outcome, struct error *error) {
     if (!outcome->failed) {
         return true;
     }
@@ -255,7 +255,7 @@ static void add_variant(cJSON *record, const struct client *client) {
 }
 
 static cJSON *make_record(const struct client *client, const struct load *load,
-                          const struct outcome *outcome) {
+                          const struct load_outcome *outcome) {
     struct level level = load->level;
     cJSON *record = cJSON_CreateObject();
     cJSON_AddStringToObject(record, "tool", "benchdb");
@@ -283,15 +283,15 @@ cJSON *client_measure(struct client *client, const char *name, struct level leve
                         .seed = (uint64_t)seed,
                         .count = workload_requests(client->workload, level),
                         .label = name};
-    struct outcome outcome = {0};
+    struct load_outcome outcome = {0};
     struct pool *pool = pool_open(&client->endpoint, client->workload, client->attempt, error);
     bool ok = pool && send_load(client, pool, warmup, &outcome, error);
-    outcome_free(&outcome);
+    load_outcome_free(&outcome);
     ok = ok && send_load(client, pool, load, &outcome, error);
     pool_close(pool);
     ok = ok && check_failures(client, name, &outcome, error);
     cJSON *record = ok ? make_record(client, &load, &outcome) : NULL;
-    outcome_free(&outcome);
+    load_outcome_free(&outcome);
     free(warming);
     return record;
 }

@@ -11,7 +11,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-static void name_job(struct job *job, const struct plan *plan) {
+static void name_job(struct job *job, const struct sweep_plan *plan) {
     snprintf(job->x_text, sizeof job->x_text, "%.15g", job->level.concurrency + job->level.rate);
     snprintf(job->seed_text, sizeof job->seed_text, "%.0f", job->seed);
     char *below = text_format("runs/%s/%s/%s", plan->profile, job->sweep->name, job->config->name);
@@ -23,14 +23,15 @@ static void name_job(struct job *job, const struct plan *plan) {
     job->path = text_format("%s/%s.jsonl", job->folder, job->stem);
 }
 
-struct jobs jobs_list(const struct plan *plan, struct shard shard) {
+struct jobs jobs_list(const struct sweep_plan *plan, struct shard shard) {
     struct jobs jobs = {0};
     size_t position = 0;
     for (size_t pair = 0; pair < plan->sweeps.count * plan->configs.count; pair++) {
         const struct plan_sweep *sweep = &plan->sweeps.items[pair / plan->configs.count];
         const struct plan_config *config = &plan->configs.items[pair % plan->configs.count];
         const struct series *loads = sweep->rates.count ? &sweep->rates : &sweep->concurrencies;
-        for (size_t i = 0; plan_pairs(sweep, config) && i < loads->count * plan->seeds.count; i++) {
+        for (size_t i = 0; sweep_plan_pairs(sweep, config) && i < loads->count * plan->seeds.count;
+             i++) {
             if (position++ % shard.count != shard.index) {
                 continue;
             }
@@ -72,7 +73,7 @@ size_t jobs_pending(const struct job *items, size_t count) {
     return pending;
 }
 
-struct blanks job_blanks(const struct job *job, const struct plan *plan) {
+struct blanks job_blanks(const struct job *job, const struct sweep_plan *plan) {
     return (struct blanks){{[BLANK_PROFILE] = plan->profile,
                             [BLANK_SWEEP] = job->sweep->name,
                             [BLANK_CONFIG] = job->config->name,
@@ -185,7 +186,7 @@ static bool check_result(const struct job *job, const char *model, struct error 
 static char *model_of(const struct job *job) {
     const struct workload *workload = &job->sweep->workload;
     bool must_ask = job->sweep->built_in && !workload->model && !job->config->server.words.count;
-    return must_ask ? client_default_model(plan_url(job->sweep, job->config))
+    return must_ask ? client_default_model(sweep_plan_url(job->sweep, job->config))
                     : mem_strdup(workload->model);
 }
 
@@ -219,7 +220,7 @@ void jobs_add_finished(const struct jobs *jobs, struct strings *paths) {
 }
 
 static bool check_program(const struct plan_command *command, const struct job *job,
-                          const struct plan *plan, struct error *error) {
+                          const struct sweep_plan *plan, struct error *error) {
     struct blanks blanks = job_blanks(job, plan);
     struct strings words = blanks_fill(&command->words, &blanks);
     bool ok = !words.count || process_exists(words.items[0], &job->config->env) ||
@@ -228,7 +229,8 @@ static bool check_program(const struct plan_command *command, const struct job *
     return ok;
 }
 
-bool jobs_check_programs(const struct jobs *jobs, const struct plan *plan, struct error *error) {
+bool jobs_check_programs(const struct jobs *jobs, const struct sweep_plan *plan,
+                         struct error *error) {
     for (size_t i = 0; i < jobs->count; i++) {
         const struct job *job = &jobs->items[i];
         if (!job->finished && (!check_program(&job->config->server, job, plan, error) ||

@@ -32,7 +32,7 @@ struct shard {
 };
 
 /* The jobs of one sweep and config lie together. They borrow from the plan. */
-struct jobs jobs_list(const struct plan *plan, struct shard shard);
+struct jobs jobs_list(const struct sweep_plan *plan, struct shard shard);
 void jobs_free(struct jobs *jobs);
 
 /* How many jobs from `first` on share its sweep and config. */
@@ -47,10 +47,11 @@ bool jobs_mark_finished(struct jobs *jobs, struct error *error);
 void jobs_add_finished(const struct jobs *jobs, struct strings *paths);
 
 /* Fails, with the plan's line, if a pending job needs a program that isn't there. */
-bool jobs_check_programs(const struct jobs *jobs, const struct plan *plan, struct error *error);
+bool jobs_check_programs(const struct jobs *jobs, const struct sweep_plan *plan,
+                         struct error *error);
 
 /* Those that are known before the server starts. */
-struct blanks job_blanks(const struct job *job, const struct plan *plan);
+struct blanks job_blanks(const struct job *job, const struct sweep_plan *plan);
 
 /* What a later attempt compares. Commands may hold keys, so they appear as digests. */
 cJSON *job_settings(const struct job *job);

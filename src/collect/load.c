@@ -45,7 +45,7 @@ struct pool {
 struct drive {
     struct pool *pool;
     const struct load *load;
-    struct outcome *outcome;
+    struct load_outcome *outcome;
     struct error *error;
     struct text next_body; /* made ahead, so that making it is in no request's latency */
     uint64_t random;
@@ -55,13 +55,13 @@ struct drive {
     size_t in_flight;
 };
 
-void outcome_free(struct outcome *outcome) {
+void load_outcome_free(struct load_outcome *outcome) {
     for (size_t i = 0; i < outcome->count; i++) {
         reply_free(&outcome->replies[i]);
     }
     free(outcome->replies);
     free(outcome->lags.items);
-    *outcome = (struct outcome){0};
+    *outcome = (struct load_outcome){0};
 }
 
 static bool watch(const struct pool *pool, int descriptor, uint32_t events) {
@@ -207,7 +207,7 @@ static bool is_send_due(const struct drive *drive) {
 static bool send_next(struct drive *drive) {
     struct pool *pool = drive->pool;
     const struct load *load = drive->load;
-    struct outcome *outcome = drive->outcome;
+    struct load_outcome *outcome = drive->outcome;
     if (drive->in_flight == pool->most_streams) {
         return FAIL(drive->error,
                     "over %zu requests in flight need more open files than the "
@@ -347,9 +347,9 @@ static double gap_scale(const struct load *load) {
     return load->level.rate > 0 && sum > 0 ? (double)(load->count - 1) / load->level.rate / sum : 0;
 }
 
-bool pool_run(struct pool *pool, const struct load *load, struct outcome *outcome,
+bool pool_run(struct pool *pool, const struct load *load, struct load_outcome *outcome,
               struct error *error) {
-    *outcome = (struct outcome){.replies = mem_zeroed(load->count, sizeof *outcome->replies)};
+    *outcome = (struct load_outcome){.replies = mem_zeroed(load->count, sizeof *outcome->replies)};
     if (!load->count) {
         return true;
     }

@@ -19,7 +19,7 @@ struct load {
     const char *label; /* for the progress bar */
 };
 
-struct outcome {
+struct load_outcome {
     struct reply *replies; /* in the order sent */
     size_t count;
     size_t failed;
@@ -30,7 +30,7 @@ struct outcome {
     double busy_share;  /* of one processor */
 };
 
-void outcome_free(struct outcome *outcome);
+void load_outcome_free(struct load_outcome *outcome);
 
 /* Connections, which stay open from one load to the next. */
 struct pool;
@@ -42,7 +42,7 @@ void pool_close(struct pool *pool);
 
 /* A failed request is part of the outcome. This fails only when interrupted, or when the client
  * itself can't go on; the pool is then good only for closing. Free the outcome either way. */
-bool pool_run(struct pool *pool, const struct load *load, struct outcome *outcome,
+bool pool_run(struct pool *pool, const struct load *load, struct load_outcome *outcome,
               struct error *error);
 
 #endif

@@ -5,27 +5,27 @@
 #include <math.h>
 #include <string.h>
 
-void plan_init(struct plan *plan) {
-    *plan = (struct plan){.profile = "default",
-                          .out = "results",
-                          .cool_to_c = NAN,
-                          .cool_timeout = 600,
-                          .slurm_shards = 4};
+void sweep_plan_init(struct sweep_plan *plan) {
+    *plan = (struct sweep_plan){.profile = "default",
+                                .out = "results",
+                                .cool_to_c = NAN,
+                                .cool_timeout = 600,
+                                .slurm_shards = 4};
 }
 
-struct plan_config *plan_add_config(struct plan *plan, const char *name) {
+struct plan_config *sweep_plan_add_config(struct sweep_plan *plan, const char *name) {
     struct plan_config *config = LIST_PUSH(&plan->configs);
     *config = (struct plan_config){.name = name, .health = "/health", .start_timeout = 1800};
     return config;
 }
 
-struct plan_sweep *plan_add_sweep(struct plan *plan, const char *name) {
+struct plan_sweep *sweep_plan_add_sweep(struct sweep_plan *plan, const char *name) {
     struct plan_sweep *sweep = LIST_PUSH(&plan->sweeps);
     *sweep = (struct plan_sweep){.name = name, .workload = workload_defaults};
     return sweep;
 }
 
-void plan_free(struct plan *plan) {
+void sweep_plan_free(struct sweep_plan *plan) {
     for (size_t i = 0; i < plan->configs.count; i++) {
         strings_free(&plan->configs.items[i].server.words);
         strings_free(&plan->configs.items[i].env);
@@ -44,7 +44,7 @@ void plan_free(struct plan *plan) {
     cJSON_Delete(plan->document);
 }
 
-bool plan_check_name(const char *kind, const char *name, struct error *error) {
+bool sweep_plan_check_name(const char *kind, const char *name, struct error *error) {
     if (!*name || *name == '.' || strchr(name, '/')) {
         return FAIL(error,
                     "a %s names a folder, so \"%s\" won't do: it can't be empty, start with a dot "
@@ -55,10 +55,10 @@ bool plan_check_name(const char *kind, const char *name, struct error *error) {
            FAIL(error, "a profile can't be named runs, like the folder that holds the profiles");
 }
 
-bool plan_pairs(const struct plan_sweep *sweep, const struct plan_config *config) {
+bool sweep_plan_pairs(const struct plan_sweep *sweep, const struct plan_config *config) {
     return !sweep->configs.count || strings_contain(&sweep->configs, config->name);
 }
 
-const char *plan_url(const struct plan_sweep *sweep, const struct plan_config *config) {
+const char *sweep_plan_url(const struct plan_sweep *sweep, const struct plan_config *config) {
     return sweep->workload.url ? sweep->workload.url : config->url;
 }

@@ -34,7 +34,7 @@ struct plan_sweep {
     struct plan_command client;
 };
 
-struct plan {
+struct sweep_plan {
     const char *path; /* NULL without a file */
     cJSON *document;  /* owns the strings that the rest points to */
     const char *profile;
@@ -57,20 +57,20 @@ struct plan {
 };
 
 /* These three start from the defaults. What they return is valid until the next is added. */
-void plan_init(struct plan *plan);
-struct plan_config *plan_add_config(struct plan *plan, const char *name);
-struct plan_sweep *plan_add_sweep(struct plan *plan, const char *name);
+void sweep_plan_init(struct sweep_plan *plan);
+struct plan_config *sweep_plan_add_config(struct sweep_plan *plan, const char *name);
+struct plan_sweep *sweep_plan_add_sweep(struct sweep_plan *plan, const char *name);
 
 /* The error names the path and the line. Free the plan whether or not this succeeds. */
-bool plan_load(struct plan *plan, const char *path, struct error *error);
-void plan_free(struct plan *plan);
+bool sweep_plan_load(struct sweep_plan *plan, const char *path, struct error *error);
+void sweep_plan_free(struct sweep_plan *plan);
 
 /* Whether `name` can be the folder of a `kind`: "profile", "sweep" or "config". */
-bool plan_check_name(const char *kind, const char *name, struct error *error);
+bool sweep_plan_check_name(const char *kind, const char *name, struct error *error);
 
-bool plan_pairs(const struct plan_sweep *sweep, const struct plan_config *config);
+bool sweep_plan_pairs(const struct plan_sweep *sweep, const struct plan_config *config);
 
 /* Where the requests of that pair go; NULL for a free port of a server that is yet to start. */
-const char *plan_url(const struct plan_sweep *sweep, const struct plan_config *config);
+const char *sweep_plan_url(const struct plan_sweep *sweep, const struct plan_config *config);
 
 #endif

@@ -90,7 +90,7 @@ static bool read_text(const cJSON *node, void *field, const struct key *key, str
 
 static bool read_name(const cJSON *node, void *field, const struct key *key, struct error *error) {
     return read_text(node, field, key, error) &&
-           plan_check_name(key->name, *(const char **)field, error);
+           sweep_plan_check_name(key->name, *(const char **)field, error);
 }
 
 static bool read_url(const cJSON *node, void *field, const struct key *key, struct error *error) {
@@ -215,20 +215,20 @@ static bool uses_address(const struct plan_command *command) {
     return uses(command, BLANK_PORT) || uses(command, BLANK_URL);
 }
 
-static bool read_config(const cJSON *node, struct plan *plan, struct error *error) {
-    struct plan_config *config = plan_add_config(plan, node->string);
+static bool read_config(const cJSON *node, struct sweep_plan *plan, struct error *error) {
+    struct plan_config *config = sweep_plan_add_config(plan, node->string);
     config->line = yaml_line(node);
-    return plan_check_name("config", config->name, error) &&
+    return sweep_plan_check_name("config", config->name, error) &&
            read_map(node, "a config", config_keys, config, error) &&
            (!config->server.words.count || config->url || uses_address(&config->server) ||
             FAIL_AT(error, config->server.line,
                     "nothing says where this server listens; pass it \"{port}\", or add url:"));
 }
 
-static bool read_sweep(const cJSON *node, struct plan *plan, struct error *error) {
-    struct plan_sweep *sweep = plan_add_sweep(plan, node->string);
+static bool read_sweep(const cJSON *node, struct sweep_plan *plan, struct error *error) {
+    struct plan_sweep *sweep = sweep_plan_add_sweep(plan, node->string);
     sweep->line = yaml_line(node);
-    if (!plan_check_name("sweep", sweep->name, error) ||
+    if (!sweep_plan_check_name("sweep", sweep->name, error) ||
         !read_map(node, "a sweep", sweep_keys, sweep, error)) {
         return false;
     }
@@ -260,26 +260,26 @@ static bool read_named(const cJSON *node, void *field, const struct key *key, st
 
 static bool read_slurm(const cJSON *node, void *field, const struct key *key, struct error *error) {
     static const struct key keys[] = {
-        {"shards", read_number, offsetof(struct plan, slurm_shards), &range_of_shards},
-        {"options", read_words, offsetof(struct plan, slurm_options), NULL},
+        {"shards", read_number, offsetof(struct sweep_plan, slurm_shards), &range_of_shards},
+        {"options", read_words, offsetof(struct sweep_plan, slurm_options), NULL},
         {0},
     };
     return read_map(node, key->name, keys, field, error);
 }
 
 static const struct key plan_keys[] = {
-    {"profile", read_name, offsetof(struct plan, profile), NULL},
-    {"out", read_text, offsetof(struct plan, out), NULL},
-    {"seeds", read_series, offsetof(struct plan, seeds), &range_of_counts},
-    {"cool_to_c", read_number, offsetof(struct plan, cool_to_c), &range_of_temperatures},
-    {"cool_timeout", read_number, offsetof(struct plan, cool_timeout), &range_of_seconds},
+    {"profile", read_name, offsetof(struct sweep_plan, profile), NULL},
+    {"out", read_text, offsetof(struct sweep_plan, out), NULL},
+    {"seeds", read_series, offsetof(struct sweep_plan, seeds), &range_of_counts},
+    {"cool_to_c", read_number, offsetof(struct sweep_plan, cool_to_c), &range_of_temperatures},
+    {"cool_timeout", read_number, offsetof(struct sweep_plan, cool_timeout), &range_of_seconds},
     {"configs", read_named, 0, NULL},
     {"sweeps", read_named, 0, NULL},
     {"slurm", read_slurm, 0, NULL},
     {0},
 };
 
-static bool check_config_name(const struct plan *plan, const struct plan_sweep *sweep,
+static bool check_config_name(const struct sweep_plan *plan, const struct plan_sweep *sweep,
                               const char *name, struct error *error) {
     struct suggestion suggestion = {.typed = name};
     for (size_t i = 0; i < plan->configs.count; i++) {
@@ -308,7 +308,7 @@ static bool check_pair(const struct plan_sweep *sweep, const struct plan_config 
                    sweep->name, config->name);
 }
 
-static bool check_sweep(const struct plan *plan, const struct plan_sweep *sweep,
+static bool check_sweep(const struct sweep_plan *plan, const struct plan_sweep *sweep,
                         struct error *error) {
     bool ok = true;
     for (size_t i = 0; ok && i < sweep->configs.count; i++) {
@@ -316,19 +316,19 @@ static bool check_sweep(const struct plan *plan, const struct plan_sweep *sweep,
     }
     for (size_t i = 0; ok && i < plan->configs.count; i++) {
         const struct plan_config *config = &plan->configs.items[i];
-        ok = !plan_pairs(sweep, config) || check_pair(sweep, config, error);
+        ok = !sweep_plan_pairs(sweep, config) || check_pair(sweep, config, error);
     }
     return ok;
 }
 
-bool plan_load(struct plan *plan, const char *path, struct error *error) {
-    plan_init(plan);
+bool sweep_plan_load(struct sweep_plan *plan, const char *path, struct error *error) {
+    sweep_plan_init(plan);
     plan->path = path;
     plan->document = yaml_load(path, error);
     bool ok = plan->document && read_map(plan->document, "a plan", plan_keys, plan, error) &&
               (plan->sweeps.count || FAIL(error, "the plan has no sweeps:"));
     if (!plan->configs.count) {
-        plan_add_config(plan, "default");
+        sweep_plan_add_config(plan, "default");
     }
     if (!plan->seeds.count) {
         *LIST_PUSH(&plan->seeds) = 1;

@@ -40,7 +40,7 @@ static void put_statistics(cJSON *record, const char *metric, struct series seco
     free(seconds.items);
 }
 
-static struct series known_values(const struct outcome *outcome,
+static struct series known_values(const struct load_outcome *outcome,
                                   double (*measure)(const struct reply *reply)) {
     struct series values = {0};
     for (size_t i = 0; i < outcome->count; i++) {
@@ -52,7 +52,7 @@ static struct series known_values(const struct outcome *outcome,
     return values;
 }
 
-static struct series pooled_gaps(const struct outcome *outcome) {
+static struct series pooled_gaps(const struct load_outcome *outcome) {
     struct series gaps = {0};
     for (size_t i = 0; i < outcome->count; i++) {
         const struct reply *reply = &outcome->replies[i];
@@ -72,7 +72,7 @@ static void put_date(cJSON *record, double unix_time) {
     }
 }
 
-void result_summarize(cJSON *record, const struct outcome *outcome) {
+void result_summarize(cJSON *record, const struct load_outcome *outcome) {
     double input = 0;
     double output = 0;
     double cached = NAN;
@@ -160,7 +160,7 @@ static void add_error(struct text *out, const struct reply *reply) {
     json_write_string(out, reply->error ? reply->error : "");
 }
 
-void result_add_requests(cJSON *record, const struct outcome *outcome) {
+void result_add_requests(cJSON *record, const struct load_outcome *outcome) {
     static const struct {
         const char *key;
         void (*add)(struct text *out, const struct reply *reply); /* NULL: the start time */

@@ -28,7 +28,7 @@ static char *free_local_url(struct error *error) {
 }
 
 struct blanks server_blanks(const struct server *server, const struct job *job,
-                            const struct plan *plan) {
+                            const struct sweep_plan *plan) {
     struct blanks blanks = job_blanks(job, plan);
     blanks.values[BLANK_PORT] = server->endpoint.port;
     blanks.values[BLANK_URL] = server->url;
@@ -93,10 +93,10 @@ static bool wait_for_health(struct server *server, const struct plan_config *con
     return server_check(server, attempt, error);
 }
 
-bool server_open(struct server *server, const struct job *job, const struct plan *plan,
+bool server_open(struct server *server, const struct job *job, const struct sweep_plan *plan,
                  struct shard shard, const struct attempt *attempt, struct error *error) {
     const struct plan_config *config = job->config;
-    const char *url = plan_url(job->sweep, config);
+    const char *url = sweep_plan_url(job->sweep, config);
     bool starts = config->server.words.count > 0;
     *server = (struct server){.url = starts && !url ? free_local_url(error) : mem_strdup(url)};
     if (!server->url) {

@@ -15,7 +15,7 @@ struct server {
 
 /* Starts the server of the job's config, if it has one, and waits until it is healthy. Its output
  * goes to server.log in the job's folder. Close it whether or not this succeeds. */
-bool server_open(struct server *server, const struct job *job, const struct plan *plan,
+bool server_open(struct server *server, const struct job *job, const struct sweep_plan *plan,
                  struct shard shard, const struct attempt *attempt, struct error *error);
 void server_close(struct server *server);
 
@@ -24,6 +24,6 @@ bool server_check(struct server *server, const struct attempt *attempt, struct e
 
 /* The job's blanks, with {port} and {url}. */
 struct blanks server_blanks(const struct server *server, const struct job *job,
-                            const struct plan *plan);
+                            const struct sweep_plan *plan);
 
 #endif

@@ -32,7 +32,7 @@ struct submission {
 /* Shards that share an address would load one server together, or fight for its port. */
 static bool shares_an_address(const struct jobs *jobs) {
     for (size_t i = 0; i < jobs->count; i++) {
-        if (plan_url(jobs->items[i].sweep, jobs->items[i].config)) {
+        if (sweep_plan_url(jobs->items[i].sweep, jobs->items[i].config)) {
             return true;
         }
     }
@@ -75,8 +75,8 @@ static void on_wait(void *context) {
     submission->attempt->on_progress("results", submission->results, jobs->count);
 }
 
-static bool submit(struct submission *submission, const struct plan *plan, const char *script_path,
-                   const struct strings *task, struct error *error) {
+static bool submit(struct submission *submission, const struct sweep_plan *plan,
+                   const char *script_path, const struct strings *task, struct error *error) {
     struct strings words = {0};
     strings_add(&words, "sbatch");
     for (size_t i = 0; i < plan->slurm_options.count; i++) {
@@ -135,7 +135,7 @@ static bool blame_shard(const struct submission *submission, struct error *error
     return false;
 }
 
-bool slurm_run(const struct plan *plan, struct jobs *jobs, const struct strings *words,
+bool slurm_run(const struct sweep_plan *plan, struct jobs *jobs, const struct strings *words,
                struct attempt *attempt, struct error *error) {
     if (!process_exists("sbatch", NULL)) {
         return FAIL(error, "can't find sbatch; --slurm works on a cluster's login node");

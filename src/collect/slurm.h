@@ -7,7 +7,7 @@
 
 /* Each task runs `words` (a program and its arguments) with `--shard I/N` added. Waits for them
  * all, cancels them if interrupted, and marks the jobs whose results are there by then. */
-bool slurm_run(const struct plan *plan, struct jobs *jobs, const struct strings *words,
+bool slurm_run(const struct sweep_plan *plan, struct jobs *jobs, const struct strings *words,
                struct attempt *attempt, struct error *error);
 
 #endif

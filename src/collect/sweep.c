@@ -17,7 +17,7 @@
 
 /* What the jobs of one sweep and config share. */
 struct stage {
-    const struct plan *plan;
+    const struct sweep_plan *plan;
     struct attempt *attempt;
     struct server server;
     struct client client;
@@ -133,7 +133,7 @@ static bool measure(struct stage *stage, const struct job *job, const char *draf
 }
 
 static bool run_job(struct stage *stage, struct job *job, struct error *error) {
-    const struct plan *plan = stage->plan;
+    const struct sweep_plan *plan = stage->plan;
     if (!interrupt_check(error) || !files_make_folders(job->folder, error) ||
         !(isnan(plan->cool_to_c) || gpu_cool(plan->cool_to_c, plan->cool_timeout, &job->config->env,
                                              stage->attempt, error))) {
@@ -169,7 +169,7 @@ static bool run_group(struct stage *stage, struct job *group, size_t count, stru
     return ok;
 }
 
-bool sweep_run(const struct plan *plan, struct jobs *jobs, struct shard shard,
+bool sweep_run(const struct sweep_plan *plan, struct jobs *jobs, struct shard shard,
                struct attempt *attempt, struct error *error) {
     bool ok = jobs_check_programs(jobs, plan, error);
     for (size_t first = 0, count; ok && first < jobs->count; first += count) {
@@ -199,7 +199,7 @@ static void describe_command(struct text *out, const char *role, const struct pl
     strings_free(&words);
 }
 
-void sweep_describe(struct text *out, const struct plan *plan, const struct jobs *jobs) {
+void sweep_describe(struct text *out, const struct sweep_plan *plan, const struct jobs *jobs) {
     for (size_t first = 0, count; first < jobs->count; first += count) {
         count = jobs_in_group(jobs, first);
         const struct job *group = jobs->items + first;

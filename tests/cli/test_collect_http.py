@@ -239,7 +239,8 @@ class Failing(Http):
                             (["--rates", 0], "--rates"), (["--rates", 1, "--concurrencies", 1], "not both"),
                             (["--isl", 1.5], "whole number"), (["--config", "../up"], "folder"),
                             (["--profile", "runs"], "runs"), (["--extra-body", "[]"], "JSON object"),
-                            (["--url", "file:///"], "no URL"), (["--out", ""], "--out")]:
+                            (["--url", "file:///"], "no URL"), (["--out", ""], "--out"),
+                            (["--set", "gpus=many"], "gpus")]:
             with self.subTest(flags):
                 self.assertIn(said, self.http(server, *flags, status=2).stderr)
         self.assertIn("needs --url", self.collect("http", status=2).stderr)

@@ -49,7 +49,7 @@ static void expect_error(struct reply reply, const char *wanted) {
 
 /* The record of a run of 10 s must have these members, which are written as in the file. */
 static void expect_record(struct reply *replies, size_t count, const char *members) {
-    struct outcome outcome = {.replies = replies, .count = count, .duration = 10};
+    struct load_outcome outcome = {.replies = replies, .count = count, .duration = 10};
     for (size_t i = 0; i < count; i++) {
         outcome.failed += replies[i].error != NULL;
     }
