@@ -23,6 +23,7 @@ struct stream {
     CURL *handle;
     struct text body;
     struct reply_reader reader;
+    bool sent_again;
     struct stream *next;      /* of all streams */
     struct stream *next_idle; /* of the idle ones */
 };
@@ -221,6 +222,8 @@ static bool send_next(struct drive *drive) {
     struct text spare = stream->body;
     stream->body = drive->next_body;
     drive->next_body = spare;
+    stream->sent_again = false;
+    curl_easy_setopt(stream->handle, CURLOPT_FRESH_CONNECT, 0L);
     curl_easy_setopt(stream->handle, CURLOPT_POSTFIELDSIZE, (long)stream->body.length);
     curl_easy_setopt(stream->handle, CURLOPT_POSTFIELDS, stream->body.data);
     reply_begin(&stream->reader, &outcome->replies[outcome->count++],
@@ -251,6 +254,23 @@ static char *describe_break(const struct pool *pool, CURLcode code, long status)
     return code ? text_format("%s: %s", what, curl_easy_strerror(code)) : NULL;
 }
 
+/* A server may close a connection just as it is used again; llama.cpp does after every stream.
+ * libcurl then tries another, but gives up at the sixth time, counted over a handle's whole life.
+ */
+static bool met_only_closed_connections(CURL *handle, CURLcode code, long status) {
+    long opened = 0;
+    return code == CURLE_SEND_ERROR && !status &&
+           curl_easy_getinfo(handle, CURLINFO_NUM_CONNECTS, &opened) == CURLE_OK && !opened;
+}
+
+static bool send_on_new_connection(struct drive *drive, struct stream *stream) {
+    CURLM *multi = drive->pool->multi;
+    stream->sent_again = true;
+    curl_easy_setopt(stream->handle, CURLOPT_FRESH_CONNECT, 1L);
+    return check_curl(drive, curl_multi_remove_handle(multi, stream->handle)) &&
+           check_curl(drive, curl_multi_add_handle(multi, stream->handle));
+}
+
 static bool finish_request(struct drive *drive, CURL *handle, CURLcode code) {
     struct pool *pool = drive->pool;
     char *private = NULL;
@@ -260,6 +280,9 @@ static bool finish_request(struct drive *drive, CURL *handle, CURLcode code) {
         return FAIL(drive->error, "libcurl lost track of a request");
     }
     struct stream *stream = (void *)private;
+    if (!stream->sent_again && met_only_closed_connections(handle, code, status)) {
+        return send_on_new_connection(drive, stream);
+    }
     struct reply *reply = stream->reader.reply;
     char *broken = describe_break(pool, code, status);
     reply_end(&stream->reader, status, broken, clock_now());

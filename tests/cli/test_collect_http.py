@@ -183,6 +183,16 @@ class Failing(Http):
                           None])
         self.expect(self.row("SELECT * FROM runs"), completed=1, failed=4, total_output_tokens=4)
 
+    def test_connection_that_the_server_closes_late_costs_no_request(self):
+        def respond(request):  # as llama.cpp does: it promises to keep the connection, and doesn't
+            stream = b'data: {"choices": [{"text": "a"}]}\n\ndata: [DONE]\n\n'
+            request.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%s" % (len(stream), stream))
+            request.rfile.read(1)
+
+        server = self.serve(respond)
+        self.http(server, *PLAIN, "--request-count", 20)
+        self.assertEqual((self.record("c1-s1")["failed"], len(server.requests)), (0, 1 + 20))
+
     def test_run_with_no_success_stops_the_sweep_and_keeps_earlier_runs(self):
         server = self.serve(lambda r: r.answer() if r.number <= 5 else r.whole(500, {"message": "out of memory"}))
         done = self.http(server, *PLAIN, "--concurrencies", "1,2,3", status=1)

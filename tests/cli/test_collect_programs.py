@@ -7,6 +7,7 @@ from collecting import Collecting
 WRITE_SUMMARY = """
     level = int(args[args.index("--concurrency") + 1])
     json.dump({"request_throughput": {"unit": "requests/sec", "avg": 2.0 * level},
+               "request_latency": {"unit": "ms", "avg": 500.0},
                "request_count": {"unit": "requests", "avg": 10},
                "time_to_first_token": {"unit": "ms", "avg": 50.0, "p50": 49.0},
                "output_token_throughput": {"unit": "tokens/sec", "avg": 100.0}, "aiperf_version": "0.4.0",
