@@ -3,7 +3,7 @@
 CREATE TABLE runs (
     -- One measured run, from any tool. Views leave out the superseded ones.
     run_id INTEGER PRIMARY KEY AUTOINCREMENT, -- never reused
-    run_key TEXT NOT NULL UNIQUE, -- hash of the record's values; the same in every warehouse
+    run_key TEXT NOT NULL, -- hash of the record's values; the same in every warehouse
     series_id INTEGER NOT NULL REFERENCES series_keys, -- the curve that the run lies on
     point_id INTEGER NOT NULL REFERENCES point_keys, -- shared by the repeats of one load
     source_id INTEGER NOT NULL REFERENCES sources, -- the file that it came from
@@ -210,7 +210,7 @@ CREATE TABLE evidence (
 
 CREATE TABLE records (
     -- Bookkeeping: one distinct record. A raw result and its processed row are two records of one run.
-    record_key TEXT PRIMARY KEY NOT NULL, -- hash of its values
+    record_key TEXT NOT NULL UNIQUE, -- hash of its values
     run_id INTEGER REFERENCES runs, -- NULL once the run was removed, which keeps it away
     grade INTEGER NOT NULL, -- how much it tells; a run takes its numbers from its highest grade
     family INTEGER, -- which three numbers identify its run; NULL if it lacks them
@@ -218,7 +218,7 @@ CREATE TABLE records (
     match_first REAL, -- ms; the first identifying latency; NULL when family is
     match_second REAL, -- ms; the second; NULL when family is
     tolerance REAL -- ms; how far its format rounds them; NULL when family is
-) WITHOUT ROWID;
+);
 CREATE INDEX records_by_run ON records (run_id);
 CREATE INDEX records_by_match ON records (family, grade, match_count, match_first) WHERE family NOT NULL;
 

@@ -1,48 +1,15 @@
 CREATE VIEW capacity AS
 -- One serving series: the highest load at which the median attainment of the repeats meets
 -- slo.attainment, and what broke at the next load up. Loads without request data are passed over.
-WITH
-attained AS NOT MATERIALIZED (
-    SELECT point_id, iif(worked, attainment, 0.0) AS share, iif(worked, goodput_rps, NULL) AS rps
-    FROM goodput
-),
-loads AS NOT MATERIALIZED (
-    SELECT
-        series_id, point_id, profile, sweep, config, variant, x_name, x, tool, model, framework,
-        precision, hardware, gpus, dataset, isl, osl,
-        (SELECT avg(share) FROM (
-            SELECT share, 2 * row_number() OVER (ORDER BY share) - count(*) OVER () AS k
-            FROM attained WHERE point_id = r.point_id AND share NOT NULL) WHERE k BETWEEN 0 AND 2) AS share
-    FROM current_runs AS r
-    WHERE kind = 'serving'
-    GROUP BY profile, series_id, point_id
-),
-ranked AS NOT MATERIALIZED (
-    SELECT
-        *, share >= (SELECT attainment FROM slo) AS met,
-        lead(point_id) OVER rising AS next_point_id,
-        lead(x) OVER rising AS next_x,
-        lead(share) OVER rising AS next_share,
-        row_number() OVER rising AS step
-    FROM loads
-    WINDOW rising AS (PARTITION BY profile, series_id ORDER BY share IS NULL, x NULLS LAST, point_id)
-),
-chosen AS NOT MATERIALIZED (
-    SELECT
-        *, iif(met, next_share, share) AS failing_share,
-        iif(met, next_point_id, point_id) AS failing_point_id,
-        coalesce(max(step) FILTER (WHERE met) OVER (PARTITION BY profile, series_id), 1) AS best_step
-    FROM ranked
-)
 SELECT
     series_id, profile, sweep, config, variant, x_name, tool, model, framework, precision, hardware,
     gpus, dataset, isl, osl,
     iif(met, x, NULL) AS x, -- the highest load that meets the SLO; NULL if none does, or it is the unlimited one
     iif(met, share, NULL) AS attainment, -- the median there; NULL if no load meets the SLO
-    (SELECT avg(rps) FROM (
-        SELECT rps, 2 * row_number() OVER (ORDER BY rps) - count(*) OVER () AS k
-        FROM attained WHERE point_id = c.point_id AND met AND rps NOT NULL) WHERE k BETWEEN 0 AND 2)
-        AS goodput_rps, -- good requests/s there; NULL likewise
+    (SELECT avg(v) FROM (
+        SELECT goodput_rps AS v, 2 * row_number() OVER (ORDER BY goodput_rps) - count(*) OVER () AS k
+        FROM goodput WHERE point_id = c.point_id AND met AND worked AND goodput_rps NOT NULL)
+        WHERE k BETWEEN 0 AND 2) AS goodput_rps, -- good requests/s there; NULL likewise
     iif(failing_share IS NULL, NULL, iif(met, next_x, x))
         AS failing_x, -- the next load up; NULL if none was measured, or it is the unlimited one
     failing_share AS failing_attainment, -- the median there; NULL if none was measured
@@ -63,5 +30,20 @@ SELECT
         WHEN x IS NULL THEN 'met at unlimited load'
         ELSE 'limit not reached'
     END AS outcome -- in words, which tells the kinds of NULL apart
-FROM chosen AS c
+FROM (
+    SELECT
+        *, iif(met, next_share, share) AS failing_share,
+        iif(met, next_point_id, point_id) AS failing_point_id,
+        coalesce(max(step) FILTER (WHERE met) OVER (PARTITION BY profile, series_id), 1) AS best_step
+    FROM (
+        SELECT
+            *, attainment AS share, attainment >= (SELECT attainment FROM slo) AS met,
+            lead(point_id) OVER rising AS next_point_id,
+            lead(x) OVER rising AS next_x,
+            lead(attainment) OVER rising AS next_share,
+            row_number() OVER rising AS step
+        FROM point_attainment
+        WINDOW rising AS (PARTITION BY profile, series_id ORDER BY attainment IS NULL, x NULLS LAST, point_id)
+    )
+) AS c
 WHERE step = best_step;

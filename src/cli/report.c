@@ -189,7 +189,7 @@ static const struct option options[] = {
     {"list", NULL, "list the views", 0},
     {"columns", "LIST", "only these columns, in this order", 0},
     {"sort", "LIST", "sort by these columns; -NAME sorts from high to low", 0},
-    {"at-intvty", "N", "with frontier: each series' throughput at N tokens/s per user", 0},
+    {"at-intvty", "N", "with frontier or html: each series' throughput at N tokens/s per user", 0},
     {"format", "table|csv|tsv|json|markdown|html",
      "how to print it (default: by the suffix of -o, else table)", 0},
     {"output", "FILE", "write to FILE, which appears whole or not at all", 'o'},

@@ -8,8 +8,10 @@
 
 #include <string.h>
 
-/* A batch is committed at this size, which bounds both memory and the work that a crash loses. */
-enum { BATCH_BYTES = 8 << 20 };
+/* A batch is committed at this many bytes of requests and samples, which bounds both memory and the
+ * work that a crash loses; or once it doubles the number of files, because each commit rewrites
+ * most of the indexes on keys. */
+enum { BATCH_BYTES = 8 << 20, LEAST_BATCH_FILES = 4096 };
 
 struct writer {
     const struct ingest_options *options;
@@ -18,6 +20,7 @@ struct writer {
     struct ingest_counts *counts;
     struct error *error;
     size_t batch_bytes;
+    size_t committed; /* tasks */
     struct {
         struct task *items; /* GPU logs, which wait for the rest of their folder */
         size_t count;
@@ -265,7 +268,7 @@ static void write_outcome(struct writer *writer, struct task *task) {
     if (error_is_set(&outcome->reading.error)) {
         reject(writer, outcome->path, outcome->reading.error);
     }
-    writer->batch_bytes += outcome->bytes;
+    writer->batch_bytes += outcome->bulk_bytes;
     if (outcome->reading.runs.count) {
         write_runs(writer, task);
     } else if (outcome->reading.log.count) {
@@ -291,10 +294,11 @@ static bool write_task(void *context, struct task *task) {
         write_waiting_logs(writer);
     }
     writer->options->on_progress("files", done, writer->plan->tasks.count);
-    if (writer->batch_bytes < BATCH_BYTES) {
+    if (writer->batch_bytes < BATCH_BYTES && done < 2 * writer->committed + LEAST_BATCH_FILES) {
         return store_ok(writer->store, writer->error);
     }
     writer->batch_bytes = 0;
+    writer->committed = done;
     return store_commit(writer->store, writer->error);
 }
 

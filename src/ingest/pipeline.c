@@ -56,14 +56,19 @@ static struct outcome *read_task(const struct plan *plan, const struct task *tas
     } else if (!name_is_sidecar(task_entry(task)->name)) {
         outcome->importer = recognize_and_read(reading, task->origin == NAMED);
     }
-    outcome->bytes = sizeof *outcome + reading->log.count * sizeof(struct gpu_sample);
+    outcome->bulk_bytes = reading->log.count * sizeof(struct gpu_sample);
     for (size_t i = 0; i < reading->runs.count; i++) {
         struct run *run = reading->runs.items[i];
         add_evidence(plan, task, outcome->path, run);
-        outcome->bytes +=
-            sizeof *run + run->requests.count * sizeof(struct request) + run->packed_gaps.length;
+        outcome->bulk_bytes +=
+            run->requests.count * sizeof(struct request) + run->packed_gaps.length;
     }
     return outcome;
+}
+
+static size_t weight(const struct outcome *outcome) {
+    return sizeof *outcome + outcome->bulk_bytes +
+           outcome->reading.runs.count * 2 * sizeof(struct run);
 }
 
 /* Takes the next task and reads it. The lock is held before and after, but not meanwhile. */
@@ -77,7 +82,7 @@ static void read_next(struct pipeline *pipeline) {
     struct outcome *outcome = read_task(pipeline->plan, task);
     pthread_mutex_lock(&pipeline->lock);
     task->outcome = outcome;
-    pipeline->waiting_bytes += outcome->bytes;
+    pipeline->waiting_bytes += weight(outcome);
     if (index == pipeline->writing) {
         pthread_cond_signal(&pipeline->ready);
     }
@@ -115,7 +120,7 @@ static void await(struct pipeline *pipeline, size_t index) {
             pthread_cond_wait(&pipeline->ready, &pipeline->lock);
         }
     }
-    pipeline->waiting_bytes -= task->outcome ? task->outcome->bytes : 0;
+    pipeline->waiting_bytes -= task->outcome ? weight(task->outcome) : 0;
     if (pipeline->waiting_bytes < MOST_WAITING_BYTES / 2) {
         pthread_cond_broadcast(&pipeline->room);
     }

@@ -9,7 +9,7 @@ struct outcome {
     char *path;
     const struct importer *importer; /* NULL if the format is unknown */
     struct reading reading;          /* its runs are finished and labelled */
-    size_t bytes;                    /* roughly, in memory and in the warehouse */
+    size_t bulk_bytes;               /* of its requests, gaps and samples, roughly */
 };
 
 void outcome_free(struct outcome *outcome);

@@ -68,6 +68,11 @@ static bool scan(struct records *records, struct error *error) {
                        "--max-record-mib",
                        input->limit >> 20);
     }
+    if (!records->pass.cut && records->pass.lines && records->pass.end[0] == '{' &&
+        records->pass.end[-1] == '\n') {
+        return FAIL_AT(error, first + records->pass.lines - 1,
+                       "the record ends before the next begins; was the run cut short?");
+    }
     bool bad_input = records->pass.cut && error_is_set(&input->fault);
     bool after_line_end =
         records->pass.cut && records->pass.lines && input->data[input->end - 1] == '\n';

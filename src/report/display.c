@@ -57,6 +57,7 @@ static const struct {
     {"p99_itl_ms", "ITL\np99", "ms"},
     {"mean_ttft_ms", "TTFT\nmean", "ms"},
     {"mean_tpot_ms", "TPOT\nmean", "ms"},
+    {"utterances_per_s", "utterances", "per s"},
     {"run_id", "run", ""},
     {"log_path", "log", ""},
 };
@@ -72,7 +73,7 @@ static const struct {
     {"_w", "W"},
     {"attainment", "%"},
     {"_pct", "%"},
-    {"_per_s", "1/s"},
+
     {"_seconds", "s"},
     {"_first_token", "s"},
     {"_per_second", "tok/s"},

@@ -6,14 +6,7 @@
 #include <string.h>
 
 /* A flat table has to have room for this many figures beside its labels. */
-enum {
-    GAP = 2,
-    LEAST_PROSE = 16,
-    LEAST_DETAIL = 30,
-    LEAST_FIGURES = 9,
-    ROWS_PER_HEADER = 60,
-    LEAST_FOR_ESSENTIALS = 80
-};
+enum { GAP = 2, LEAST_PROSE = 16, LEAST_DETAIL = 30, LEAST_FIGURES = 9, ROWS_PER_HEADER = 60 };
 
 struct layout {
     struct text *out;
@@ -168,9 +161,9 @@ static size_t least_width(const struct sheet_column *column) {
     return column->display.prose && column->width > least ? least : column->width;
 }
 
-/* Shows the figures that fit, in the order of their rank, and gives what is left over to prose.
- * Returns how many figures that is. */
-static size_t choose_columns(struct layout *layout, size_t *left_out) {
+/* Shows the figures that fit, in the order of their rank, after making room for prose and for the
+ * `essentials`. Returns how many figures that is, or 0 if even those are too wide. */
+static size_t choose_columns(struct layout *layout, bool essentials, size_t *left_out) {
     struct sheet *sheet = &layout->sheet;
     size_t used = layout->grouped ? 2 : 0;
     size_t figures = 0;
@@ -179,8 +172,7 @@ static size_t choose_columns(struct layout *layout, size_t *left_out) {
         struct sheet_column *column = &sheet->items[i];
         column->shown = column->display.role == DISPLAY_LABEL
                             ? !layout->grouped
-                            : column->display.prose ||
-                                  (column->essential && layout->width >= LEAST_FOR_ESSENTIALS);
+                            : column->display.prose || (column->essential && essentials);
         figures +=
             column->shown && column->display.role == DISPLAY_FIGURE && !column->display.prose;
         used += column->shown ? least_width(column) + GAP : 0;
@@ -210,11 +202,14 @@ static void narrow_prose(struct layout *layout) {
 
 static void write_tidy(struct layout *layout) {
     size_t left_out;
-    size_t figures = choose_columns(layout, &left_out);
+    size_t figures = choose_columns(layout, true, &left_out);
     bool has_labels = layout->sheet.count && layout->sheet.items[0].display.role == DISPLAY_LABEL;
     if (has_labels && (!figures || (left_out && figures < LEAST_FIGURES))) {
         layout->grouped = true;
-        choose_columns(layout, &left_out);
+        figures = choose_columns(layout, true, &left_out);
+    }
+    if (!figures) {
+        choose_columns(layout, false, &left_out);
     }
     narrow_prose(layout);
     if (layout->sheet.constants.length) {

@@ -30,6 +30,16 @@ int64_t store_find_log_run(struct store *store, const struct source *source,
                                   {TEXT(source->path)});
         run_id = own ? run_id : -1;
     }
+    /* A result of that stem that holds nothing had its runs removed. */
+    if (!run_id &&
+        DB_INTEGER(
+            store,
+            "SELECT 1 FROM sources AS s WHERE folder = ? AND stem = ? AND format != ? AND NOT merged"
+            " AND NOT EXISTS (SELECT 1 FROM holdings WHERE source_id = s.source_id)"
+            " AND NOT EXISTS (SELECT 1 FROM gpu_logs WHERE source_id = s.source_id)",
+            {TEXT(folder), TEXT(source->stem), TEXT(source->format)})) {
+        run_id = -1;
+    }
     if (!run_id && or_only_run) {
         run_id = DB_INTEGER(
             store,

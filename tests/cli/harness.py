@@ -54,10 +54,13 @@ class Case(unittest.TestCase):
     def json(self, *args):
         return json.loads(self.benchdb(*args, "--format", "json").stdout)
 
-    def rows(self, sql):
-        done = subprocess.run([SQLITE3, "-json", self.db, sql], capture_output=True, text=True, timeout=120)
+    def shell(self, sql, *flags):
+        done = subprocess.run([SQLITE3, *flags, self.db, sql], capture_output=True, text=True, timeout=120)
         self.assertEqual(done.returncode, 0, done.stderr)
-        return json.loads(done.stdout or "[]")
+        return done.stdout
+
+    def rows(self, sql):
+        return json.loads(self.shell(sql, "-json") or "[]")
 
     def row(self, sql):
         rows = self.rows(sql)
