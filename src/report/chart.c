@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* In pixels. Text can't be measured here, so LETTER is a generous mean width. */
-enum { WIDTH = 480, MARGIN = 14, LEFT = 70, RIGHT = 456, PLOT_HEIGHT = 210, LINE = 15, KEY = 28 };
+enum { WIDTH = 480, MARGIN = 14, LEFT = 78, RIGHT = 456, PLOT_HEIGHT = 210, LINE = 15, KEY = 28 };
 enum { MOST_LINES = 4 };
 static const double LETTER = 6.6;
 
@@ -130,7 +130,7 @@ static void draw_side(struct text *out, const struct frame *frame, const struct 
         x, y, on_x ? 'v' : 'h', on_x ? PLOT_HEIGHT : RIGHT - LEFT);
     /* Its name stands above the plot, where no line crosses it. */
     char *name = text_format("%s%s", on_x ? "" : "- - ", side->rule);
-    draw_text(out, on_x ? fmin(x, RIGHT - 40) : RIGHT, frame->top - 6,
+    draw_text(out, on_x ? fmax(LEFT + 40, fmin(x, RIGHT - 40)) : RIGHT, frame->top - 6,
               on_x ? " text-anchor=\"middle\"" : " text-anchor=\"end\"", name);
     free(name);
 }

@@ -37,7 +37,7 @@ static const char *const shapes[CHART_STYLES] = {
     "m0 5l4.5-8h-9z",
     "m-1.2-4.6h2.4v3.4h3.4v2.4h-3.4v3.4h-2.4v-3.4h-3.4v-2.4h3.4z",
     "m5 0l-8 4.5v-9z",
-    "m-4-4h8l-8 8h8z",
+    "m-5 0l8 4.5v-9z",
 };
 
 void chart_style_open(struct text *out, size_t style) {

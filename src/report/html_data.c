@@ -5,22 +5,23 @@
 #include <math.h>
 #include <string.h>
 
-static const struct view_request requests[HTML_SOURCE_COUNT] = {
-    [HTML_SUMMARY] = {.name = "page_summary", .embedded = true},
-    [HTML_POINTS] = {.name = "page_points", .embedded = true},
-    [HTML_FRONTIER] = {.name = "frontier",
-                       .columns = "point_id,output_tput_per_cluster_gpu,on_frontier",
-                       .sort = "point_id"},
-    [HTML_FILES] = {.name = "page_files", .embedded = true, .sort = "point_id,path"},
-    [HTML_QUANTILES] = {.name = "page_quantiles", .embedded = true, .sort = "point_id,metric,q"},
-    [HTML_CAPACITY] = {.name = "capacity", .sort = "series_id"},
-    [HTML_HEALTH] = {.name = "gpu_health", .sort = "series_id"},
-    [HTML_BATCHES] = {.name = "batch_scaling", .sort = "series_id"},
-    [HTML_COSTS] = {.name = "page_costs", .embedded = true, .sort = "series_id"},
-    [HTML_FINDINGS] = {.name = "page_findings", .embedded = true, .sort = "-severity,turn,code"},
-    [HTML_GPU_LOGS] = {.name = "page_gpu_logs",
-                       .embedded = true,
-                       .sort = "-timed,-thermal_share,turn,path"},
+/* A name that starts with page_ is a file in sql/queries, and any other is a view. */
+static const struct {
+    const char *name;
+    const char *sort;
+    const char *columns;
+} sources[HTML_SOURCE_COUNT] = {
+    [HTML_SUMMARY] = {"page_summary", NULL, NULL},
+    [HTML_POINTS] = {"page_points", NULL, NULL},
+    [HTML_FRONTIER] = {"frontier", "point_id", "point_id,output_tput_per_cluster_gpu,on_frontier"},
+    [HTML_FILES] = {"page_files", "point_id,path", NULL},
+    [HTML_QUANTILES] = {"page_quantiles", "point_id,metric,q", NULL},
+    [HTML_CAPACITY] = {"capacity", "series_id", NULL},
+    [HTML_HEALTH] = {"gpu_health", "series_id", NULL},
+    [HTML_BATCHES] = {"batch_scaling", "series_id", NULL},
+    [HTML_COSTS] = {"page_costs", "series_id", NULL},
+    [HTML_FINDINGS] = {"page_findings", "-severity,turn,code", NULL},
+    [HTML_GPU_LOGS] = {"page_gpu_logs", "-timed,-thermal_share,turn,path", NULL},
 };
 
 static const struct {
@@ -151,8 +152,11 @@ static bool read_traces(struct html_data *data, struct store *store, struct erro
 bool html_data_read(struct html_data *data, struct store *store, double at_intvty,
                     struct error *error) {
     for (size_t i = 0; i < HTML_SOURCE_COUNT; i++) {
-        struct view_request request = requests[i];
-        request.whole = true;
+        struct view_request request = {.name = sources[i].name,
+                                       .embedded = text_starts_with(sources[i].name, "page_"),
+                                       .whole = true,
+                                       .columns = sources[i].columns,
+                                       .sort = sources[i].sort};
         if (!store_read(store, &request, &data->rows[i], error)) {
             return false;
         }

@@ -5,7 +5,8 @@
 #include <math.h>
 
 /* Tokens/s per user. Among equally good ones, the earlier wins. */
-static const double round_speeds[] = {30, 20, 50, 10, 15, 40, 75, 100, 150, 200, 300, 500, 1000};
+static const double round_speeds[] = {30,  20,  50,  10,  15,   40, 75, 100,
+                                      150, 200, 300, 500, 1000, 5,  2,  1};
 
 /* Until an estimate replaces them, the figures are those of the frontier's slow end. */
 static void measure_frontier(const struct html_data *data, struct html_setup *setup) {
@@ -27,19 +28,18 @@ static void measure_frontier(const struct html_data *data, struct html_setup *se
     }
 }
 
-/* The round speed within the SLO that the most frontiers span, and then that the most reach. */
-static double choose_speed(const struct html_data *data) {
-    double limit_ms = html_slo(data, "tpot_ms");
-    double least = limit_ms > 0 ? 1000 / limit_ms : 0;
-    double best = least;
-    double best_score = -1;
+/* Of the round speeds from `least` up, the one that the most frontiers span, and then that the most
+ * reach. NaN if none is reached. */
+static double choose_speed(const struct html_data *data, double least) {
+    double best = NAN;
+    size_t best_score = 0;
     for (size_t i = 0; i < COUNT(round_speeds); i++) {
         double speed = round_speeds[i];
-        double score = 0;
+        size_t score = 0;
         for (size_t j = 0; j < data->setups.count; j++) {
             const struct html_setup *setup = &data->setups.items[j];
             if (setup->fastest >= speed) {
-                score += setup->slowest <= speed ? (double)data->setups.count + 1 : 1;
+                score += setup->slowest <= speed ? data->setups.count + 1 : 1;
             }
         }
         if (speed >= least && score > best_score) {
@@ -50,12 +50,20 @@ static double choose_speed(const struct html_data *data) {
     return best;
 }
 
+/* One that meets the SLO's limit on TPOT, if some set-up is that fast. */
+static double default_speed(const struct html_data *data) {
+    double limit_ms = html_slo(data, "tpot_ms");
+    double speed = choose_speed(data, limit_ms > 0 ? 1000 / limit_ms : 0);
+    speed = isnan(speed) ? choose_speed(data, 0) : speed;
+    return isnan(speed) ? round_speeds[0] : speed;
+}
+
 bool html_rank(struct html_data *data, struct store *store, double at_intvty, struct error *error) {
     for (size_t i = 0; i < data->setups.count; i++) {
         measure_frontier(data, &data->setups.items[i]);
     }
     data->speed_chosen = isnan(at_intvty);
-    data->speed = data->speed_chosen ? choose_speed(data) : at_intvty;
+    data->speed = data->speed_chosen ? default_speed(data) : at_intvty;
     struct view_request request = {.name = "at_intvty",
                                    .embedded = true,
                                    .whole = true,

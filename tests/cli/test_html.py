@@ -133,6 +133,10 @@ class Answers(PageCase):
         self.point("a", 8, 10, 500)
         self.assertIn("Best set-up at 50 tok/s", words(self.page("--slo-tpot-ms", 20)))
 
+    def test_chosen_speed_is_one_that_a_slow_setup_reaches(self):
+        self.point("a", 1, 8)
+        self.assertIn("Best set-up at 5 tok/s", words(self.page()))
+
     def test_models_and_workloads_are_ranked_apart(self):
         self.point("a", 1, model="one")
         self.point("b", 1, model="two")
