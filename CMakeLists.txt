@@ -25,7 +25,8 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
-                  sqlite3>=3.37 libcjson yaml-0.1 libzstd zlib libxxhash libcurl)
+                  sqlite3>=3.37 libcjson yaml-0.1 libzstd zlib libxxhash)
+pkg_check_modules(CURL REQUIRED libcurl) # its headers only; src/collect/libcurl.c loads it
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c importers/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
@@ -38,10 +39,13 @@ add_custom_command(OUTPUT embedded.c DEPENDS ${sql_files} cmake/embed.cmake
 
 add_library(benchdb_core STATIC ${core_sources} embedded.c)
 target_include_directories(benchdb_core PUBLIC src .)
-target_link_libraries(benchdb_core PUBLIC PkgConfig::LIBRARIES Threads::Threads m)
+target_include_directories(benchdb_core SYSTEM PUBLIC ${CURL_INCLUDE_DIRS})
+target_link_libraries(benchdb_core PUBLIC PkgConfig::LIBRARIES Threads::Threads ${CMAKE_DL_LIBS} m)
 
 add_executable(benchdb ${cli_sources})
 target_link_libraries(benchdb PRIVATE benchdb_core)
+
+include(cmake/install.cmake)
 
 if(BENCHDB_TESTS)
   enable_testing()

@@ -145,8 +145,9 @@ static void read_record(struct reading *reading, const cJSON *record) {
     aiperf_read_settings(reading, run, json_get(record, "input_config"));
     aiperf_read_metrics(reading, run, metrics_of(record));
     /* These two are the client's local time, so the Unix times above come first. */
-    run_default(run, RUN_WINDOW_END_S, run_set_date(run, json_get(record, "end_time")));
-    run_default(run, RUN_WINDOW_START_S, run_set_date(run, json_get(record, "start_time")));
+    run_default(run, RUN_WINDOW_END_S, reading_date(reading, run, json_get(record, "end_time")));
+    run_default(run, RUN_WINDOW_START_S,
+                reading_date(reading, run, json_get(record, "start_time")));
     if (run_number(run, RUN_COMPLETED) == 0) {
         run_set_text(run, RUN_ERROR,
                      json_string(json_at(record, "error_summary/0/error_details/message")));

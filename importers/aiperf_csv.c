@@ -25,10 +25,14 @@ static void read_metric(struct reading *reading, const struct csv *csv,
             tag = csv_name(cell, unit);
         } else if (!isnan(number) && *name) {
             json_put(metric, text_equal(name, "value") ? "avg" : name, cJSON_CreateNumber(number));
-        } else if (*cell && !text_in(cell, "n/a na nan inf null -")) {
-            READING_FAIL(reading, "\"%.40s\" stands where %s belongs", cell,
-                         *name ? "a number" : "no cell");
+        } else if (*cell && !text_in(cell, "n/a na nan inf null -") &&
+                   text_in(name, "value avg std p50 p90 p95 p99")) {
+            READING_FAIL(reading, "\"%.40s\" stands where a number belongs", cell);
         }
+    }
+    if (csv->cells.count > header->count &&
+        !isnan(csv_number(csv, csv_cell(csv, header->count), NULL))) {
+        READING_FAIL(reading, "the row has more numbers than the header has columns");
     }
     if (tag && metric->child) {
         json_put(metric, "unit", cJSON_CreateString(unit));

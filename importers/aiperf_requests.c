@@ -59,7 +59,7 @@ static double start_of(struct run *run, const cJSON *record) {
 static void add_request(struct reading *reading, struct run *run, const cJSON *record) {
     const char *phase = json_string(
         json_at(record, "metadata/phase_kind|metadata/benchmark_phase|metadata/credit_phase"));
-    if (phase && !text_equal(phase, "profiling")) {
+    if (phase && strcasestr(phase, "warm")) {
         return;
     }
     const cJSON *metrics = json_get(record, "metrics");
@@ -184,8 +184,9 @@ static void finish(struct reading *reading) {
         .grade = GRADE_PROCESSED, .family = FAMILY_REQUESTS, .tolerance_ms = 1e-6};
     run->load_in_path = true;
     run_set(run, RUN_DURATION_S, close_window(run));
-    run_set_date(
-        run, &(cJSON){.type = cJSON_Number, .valuedouble = run_number(run, RUN_WINDOW_START_S)});
+    reading_date(
+        reading, run,
+        &(cJSON){.type = cJSON_Number, .valuedouble = run_number(run, RUN_WINDOW_START_S)});
 }
 
 const struct importer aiperf_requests_importer = {

@@ -180,7 +180,9 @@ void run_variant(struct run *run, const char *key, const cJSON *value, const cha
     if (!isnan(number)) {
         text_add_number(&text, number);
     } else if (json_string(value) && value->valuestring[0] != PREPASS_MARK) {
-        text_add(&text, value->valuestring);
+        char *copy = mem_strdup(value->valuestring);
+        text_add(&text, text_trim(copy));
+        free(copy);
     }
     if (!text_in(text.data, defaults)) {
         facts_variant(&run->facts, run->rank, key, text.data);
@@ -196,13 +198,20 @@ void run_set_in_step(struct run *run, double ttft, double tpot, double e2e) {
     }
 }
 
-double run_set_date(struct run *run, const cJSON *node) {
+double reading_date(struct reading *reading, struct run *run, const cJSON *node) {
     struct timestamp time = {NAN, true};
     enum date_order order = DATE_ORDER_UNKNOWN;
-    if (json_string(node)) {
-        timestamp_parse(node->valuestring, &order, &time);
-    } else if (json_number(node) > 1e9) {
-        time.seconds = json_number(node);
+    double number = json_number(node);
+    if (number > 1e9 && number < 4e12) {
+        time.seconds = number < 1e12 ? number : number / 1000;
+    } else if (json_string(node) &&
+               timestamp_parse(node->valuestring, &order, &time) != TIMESTAMP_VALID &&
+               reading->notes.count < 3) {
+        strings_adopt(
+            &reading->notes,
+            text_format(
+                "has the date \"%.40s\", which is ambiguous or unreadable and was left out; write it as YYYY-MM-DD",
+                node->valuestring));
     }
     char text[TIMESTAMP_TEXT_SIZE];
     run_set_text(run, RUN_MEASURED_AT, timestamp_format(time, text));

@@ -54,7 +54,7 @@ static bool looks_like_samples(const struct reading *reading, const struct csv *
     const char *unit;
     return csv->cells.count > 1 &&
            (stamped || (named && csv->line == 1 && strchr("0123456789", *first))) &&
-           !isnan(csv_number(csv, csv_cell(csv, csv->cells.count - 1), &unit));
+           !isnan(csv_number(csv, csv_cell(csv, 1), &unit));
 }
 
 static bool recognize_row(const struct reading *reading, const struct csv *csv) {
@@ -227,24 +227,13 @@ static void settle_times(struct table *table) {
     }
 }
 
-static bool has_number(const struct csv *csv) {
-    const char *unit;
-    for (size_t i = 0; i < csv->cells.count; i++) {
-        if (!isnan(csv_number(csv, csv->cells.items[i], &unit))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void read_rows(struct reading *reading, struct csv *csv) {
     struct table table = {.reading = reading, .csv = csv};
     if (!read_header(&table) && !lay_out_without_header(&table)) {
         return;
     }
     do {
-        bool numbers = has_number(csv);
-        if (!numbers) {
+        if (!csv_has_number(csv)) {
             read_header(&table);
         } else if (!(row_fits(&table) && read_sample(&table)) && csv->whole &&
                    csv->cells.count > 1) {

@@ -44,11 +44,11 @@ static double length_in(const char *data, const char *key) {
 
 static void read_load(struct reading *reading, struct run *run, const cJSON *benchmark,
                       const cJSON *report) {
-    static const struct field_map concurrent[] = {{"streams", RUN_CONCURRENCY, 0}, {0}};
-    static const struct field_map paced[] = {{"rate", RUN_REQUEST_RATE, 0}, {0}};
+    static const struct field_map loads[] = {
+        {"streams", RUN_CONCURRENCY, 0}, {"rate", RUN_REQUEST_RATE, 0}, {0}};
     const cJSON *strategy = json_at(benchmark, "args/strategy|config/strategy");
     const char *type = json_string(json_get(strategy, "type_"));
-    reading_map(reading, run, strategy, text_in(type, "constant poisson") ? paced : concurrent);
+    reading_map(reading, run, strategy, loads);
     run_set(run, RUN_CONCURRENCY, text_in(type, "synchronous") ? 1 : NAN);
     run_variant(run, "arrivals", json_get(strategy, "type_"),
                 "constant synchronous concurrent throughput");
@@ -91,7 +91,7 @@ static void read_benchmark(struct reading *reading, const cJSON *benchmark, cons
         reading_latency(reading, run, benchmark, names, latencies[i].mean, latencies[i].to_ms);
     }
     read_load(reading, run, benchmark, report);
-    run_set_date(run, json_get(benchmark, "start_time"));
+    reading_date(reading, run, json_get(benchmark, "start_time"));
     /* Totals come from the means: in old reports `tokens_per_second` counts each prompt twice. */
     double completed = run_number(run, RUN_COMPLETED);
     run_set(run, RUN_DURATION_S, completed / run_number(run, RUN_REQUEST_THROUGHPUT));

@@ -54,6 +54,16 @@ static size_t filled_cells(const struct csv *csv) {
     return count;
 }
 
+static size_t columns_named(const struct csv *csv, const struct strings *names) {
+    size_t count = 0;
+    for (size_t i = 0; i < csv->cells.count; i++) {
+        char *name = csv_name(csv->cells.items[i], NULL);
+        count += *name && strings_contain(names, name);
+        free(name);
+    }
+    return count;
+}
+
 static cJSON *row_object(const struct csv *csv, const struct strings *names) {
     cJSON *row = cJSON_CreateObject();
     for (size_t i = 0; i < names->count; i++) {
@@ -77,13 +87,13 @@ void reading_rows(struct reading *reading, struct csv *csv,
     }
     while (names.count && csv_next(csv)) {
         reading->line = csv->line;
-        if (row_has_column(csv, names.items[names.count / 2]) ||
-            text_in(csv_cell(csv, 0), "total totals sum") ||
-            (filled_cells(csv) == 1 && csv->whole)) {
-            continue; /* the header again, a spreadsheet's total, or a remark */
+        bool has_number = csv_has_number(csv);
+        size_t named = has_number ? 0 : columns_named(csv, &names);
+        if (named && named < filled_cells(csv)) {
+            break; /* the header of another table about the same things */
         }
-        if (*names.items[0] && row_has_column(csv, names.items[0])) {
-            break; /* another table about the same things */
+        if ((!has_number && csv->whole) || text_in(csv_cell(csv, 0), "total totals sum")) {
+            continue; /* the header again, units, a remark, or a spreadsheet's total */
         }
         if (csv->cells.count < names.count ? !csv->whole : filled_cells(csv) > names.count) {
             READING_FAIL(reading, "the row has %zu cells, but the header has %zu", csv->cells.count,

@@ -127,7 +127,7 @@ void run_variant(struct run *run, const char *key, const cJSON *value, const cha
 void run_set_in_step(struct run *run, double ttft, double tpot, double e2e);
 
 /* Sets `measured_at` and returns the time, which is NaN if `node` holds none. */
-double run_set_date(struct run *run, const cJSON *node);
+double reading_date(struct reading *reading, struct run *run, const cJSON *node);
 
 /* The path of a file in the same folder, also if compressed; or NULL. The caller frees it. */
 char *reading_beside(const struct reading *reading, const char *name);

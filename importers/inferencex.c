@@ -170,7 +170,7 @@ static void read_record(struct reading *reading, const cJSON *record) {
     }
     read_latencies(reading, run, record, metrics);
     read_throughput(reading, run, record, metrics);
-    run_set_date(run, json_get(record, "date"));
+    reading_date(reading, run, json_get(record, "date"));
     const char *image = json_string(json_get(record, "image"));
     run_set_text(run, RUN_FRAMEWORK_VERSION,
                  image && strrchr(image, ':') ? strrchr(image, ':') + 1 : image);

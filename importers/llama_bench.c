@@ -80,7 +80,7 @@ static bool recognize(const cJSON *record) {
 static void read_record(struct reading *reading, const cJSON *record) {
     struct run *run = reading_add_run(reading, "llama-bench", "offline", record);
     reading_map(reading, run, record, fields);
-    run_set_date(run, json_get(record, "test_time"));
+    reading_date(reading, run, json_get(record, "test_time"));
     read_system(run, record);
     read_options(run, record);
     double prompt = fmax(run_number(run, RUN_ISL), 0);

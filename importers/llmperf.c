@@ -40,7 +40,7 @@ static void read_summary(struct reading *reading, const cJSON *record) {
     run_set(
         run, RUN_TOTAL_OUTPUT_TOKENS,
         round(completed * reading_number(reading, record, "results_number_output_tokens_mean")));
-    run_set_date(run, json_get(record, "timestamp"));
+    reading_date(reading, run, json_get(record, "timestamp"));
     run_variant(run, "isl_stddev", json_get(record, "stddev_input_tokens"), "0");
     run_variant(run, "osl_stddev", json_get(record, "stddev_output_tokens"), "0");
     run_set_text(run, RUN_FRAMEWORK, json_string(json_get(record, "framework")));

@@ -108,7 +108,7 @@ static void read_record(struct reading *reading, const cJSON *record) {
     }
     read_workload(reading, run, record);
     read_counts(reading, run, record);
-    double ended = run_set_date(run, json_get(record, "date")); /* taken after the run */
+    double ended = reading_date(reading, run, json_get(record, "date")); /* taken after the run */
     run_default(run, RUN_WINDOW_END_S, ended);
     run_default(run, RUN_WINDOW_START_S, ended - run_number(run, RUN_DURATION_S));
     serving_read_setup(reading, run, record);

@@ -155,9 +155,11 @@ static bool fill_column(struct run *run, const cJSON *item) {
 static void read_metadata(struct reading *reading, struct run *run, const cJSON *record) {
     /* A sweep's overrides are numbers too. Elsewhere an unknown number is a result. */
     bool swept = json_has(record, "run_number");
+    bool takes_metadata = !text_in(run_text(run, RUN_TOOL), "sglang benchdb");
     bool all_quoted = cJSON_IsString(json_at(record, "output_throughput|duration"));
     for (const cJSON *item = record->child; item; item = item->next) {
         bool is_setting = cJSON_IsString(item) ? !all_quoted || isnan(json_number(item)) : swept;
+        is_setting = is_setting && (takes_metadata || text_equal(item->string, "tag"));
         if (is_result(item->string) || text_starts_with(item->string, "random_")) {
             if (swept) {
                 fill_column(run, item);

@@ -58,7 +58,7 @@ static struct run *start_run(struct reading *reading, const cJSON *scenario,
     const cJSON *config = json_at(scenario, "metadata/config|config");
     reading_map(reading, run, scenario, fields);
     run_set_text(run, RUN_FRAMEWORK, "transformers");
-    run_set_date(run, json_at(scenario, "metadata/timestamp"));
+    reading_date(reading, run, json_at(scenario, "metadata/timestamp"));
     if (!run_text(run, RUN_MODEL)) {
         run_set_text(run, RUN_MODEL, model_name);
     }

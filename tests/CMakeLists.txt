@@ -21,6 +21,11 @@ foreach(source ${tools})
   target_link_libraries(${name} PRIVATE benchdb_core)
 endforeach()
 
+# Preloaded by cli/test_faults.py. It replaces malloc, which a sanitizer does too.
+if(NOT BENCHDB_SANITIZE)
+  add_library(faults MODULE preload/faults.c)
+endif()
+
 # Other builds only compile the targets, which keeps them checked and lets clang-tidy find them.
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/fuzz_*.c)
 foreach(source ${fuzzers})

@@ -14,17 +14,21 @@ enum { CONNECT_TIMEOUT_S = 30, MOST_BODY_BYTES = 16 << 20, SHORTEST_SECRET = 4 }
 /* "" if the URL lacks the part. The caller frees it. */
 static char *url_part(CURLU *url, CURLUPart which) {
     char *part = NULL;
-    bool found = curl_url_get(url, which, &part, CURLU_DEFAULT_PORT) == CURLUE_OK;
+    bool found = curl.url_get(url, which, &part, CURLU_DEFAULT_PORT) == CURLUE_OK;
     char *copy = mem_strdup(found ? part : "");
-    curl_free(part);
+    curl.free(part);
     return copy;
 }
 
 static bool parse_url(struct endpoint *endpoint, const char *url, struct error *error) {
     static const char *const endings[] = {"/", "/completions", "/chat", "/v1"};
-    *endpoint = (struct endpoint){.url = mem_check(curl_url())};
+    *endpoint = (struct endpoint){0};
+    if (!libcurl_load(error)) {
+        return false;
+    }
+    endpoint->url = mem_check(curl.url());
     char *full = text_format("%s%s", strstr(url, "://") ? "" : "http://", url);
-    bool ok = curl_url_set(endpoint->url, CURLUPART_URL, full, 0) == CURLUE_OK;
+    bool ok = curl.url_set(endpoint->url, CURLUPART_URL, full, 0) == CURLUE_OK;
     free(full);
     char *scheme = url_part(endpoint->url, CURLUPART_SCHEME);
     endpoint->host = url_part(endpoint->url, CURLUPART_HOST);
@@ -48,7 +52,7 @@ static bool parse_url(struct endpoint *endpoint, const char *url, struct error *
 }
 
 static void add_header(struct endpoint *endpoint, const char *header) {
-    endpoint->headers = mem_check(curl_slist_append(endpoint->headers, header));
+    endpoint->headers = mem_check(curl.slist_append(endpoint->headers, header));
 }
 
 bool endpoint_open(struct endpoint *endpoint, const char *url, struct error *error) {
@@ -71,8 +75,11 @@ bool endpoint_open(struct endpoint *endpoint, const char *url, struct error *err
 }
 
 void endpoint_close(struct endpoint *endpoint) {
-    curl_url_cleanup(endpoint->url);
-    curl_slist_free_all(endpoint->headers);
+    if (!endpoint->url) {
+        return;
+    }
+    curl.url_cleanup(endpoint->url);
+    curl.slist_free_all(endpoint->headers);
     free(endpoint->root);
     free(endpoint->host);
     free(endpoint->port);
@@ -118,12 +125,12 @@ bool endpoint_is_this_machine(const char *url) {
 }
 
 static char *url_of(const struct endpoint *endpoint, const char *path) {
-    CURLU *url = mem_check(curl_url_dup(endpoint->url));
+    CURLU *url = mem_check(curl.url_dup(endpoint->url));
     char *whole_path = text_format("%s%s", endpoint->root, path);
-    bool ok = curl_url_set(url, CURLUPART_PATH, whole_path, 0) == CURLUE_OK;
+    bool ok = curl.url_set(url, CURLUPART_PATH, whole_path, 0) == CURLUE_OK;
     char *text = ok ? url_part(url, CURLUPART_URL) : NULL;
     free(whole_path);
-    curl_url_cleanup(url);
+    curl.url_cleanup(url);
     return text;
 }
 
@@ -153,20 +160,20 @@ CURL *endpoint_handle(const struct endpoint *endpoint, const char *path, double 
         {CURLOPT_CAINFO, bundle && *bundle ? bundle : getenv("SSL_CERT_FILE")},
         {CURLOPT_NOPROXY, loopback ? "*" : NULL},
     };
-    CURL *handle = mem_check(curl_easy_init());
+    CURL *handle = mem_check(curl.easy_init());
     CURLcode code = url ? CURLE_OK : CURLE_URL_MALFORMAT;
     for (size_t i = 0; i < COUNT(numbers) && !code; i++) {
-        code = curl_easy_setopt(handle, numbers[i].option, numbers[i].value);
+        code = curl.easy_setopt(handle, numbers[i].option, numbers[i].value);
     }
     for (size_t i = 0; i < COUNT(pointers) && !code; i++) {
         if (pointers[i].value) {
-            code = curl_easy_setopt(handle, pointers[i].option, pointers[i].value);
+            code = curl.easy_setopt(handle, pointers[i].option, pointers[i].value);
         }
     }
     free(url);
     if (code) {
-        error_set(error, 0, "can't set up libcurl: %s", curl_easy_strerror(code));
-        curl_easy_cleanup(handle);
+        error_set(error, 0, "can't set up libcurl: %s", curl.easy_strerror(code));
+        curl.easy_cleanup(handle);
     }
     return code ? NULL : handle;
 }
@@ -191,22 +198,22 @@ long endpoint_get(const struct endpoint *endpoint, const char *path, double time
     if (!handle) {
         return 0;
     }
-    curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, keep_body);
-    curl_easy_setopt(handle, CURLOPT_WRITEDATA, body);
-    curl_easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, stop_if_interrupted);
-    curl_easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
+    curl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, keep_body);
+    curl.easy_setopt(handle, CURLOPT_WRITEDATA, body);
+    curl.easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, stop_if_interrupted);
+    curl.easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
     long status = 0;
-    CURLcode code = curl_easy_perform(handle);
-    code = code ? code : curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
+    CURLcode code = curl.easy_perform(handle);
+    code = code ? code : curl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
     if (code) {
         const char *advice = code == CURLE_COULDNT_CONNECT ? "; is the server running?"
                              : code == CURLE_PEER_FAILED_VERIFICATION
                                  ? "; $CURL_CA_BUNDLE names a certificate to trust"
                                  : "";
-        error_set(error, 0, "can't reach %s: %s%s", endpoint->shown, curl_easy_strerror(code),
+        error_set(error, 0, "can't reach %s: %s%s", endpoint->shown, curl.easy_strerror(code),
                   advice);
     }
-    curl_easy_cleanup(handle);
+    curl.easy_cleanup(handle);
     return status;
 }
 

@@ -3,8 +3,7 @@
 #define BENCHDB_COLLECT_ENDPOINT_H
 
 #include "base/text.h"
-
-#include <curl/curl.h>
+#include "collect/libcurl.h"
 
 struct endpoint {
     CURLU *url;

@@ -111,7 +111,7 @@ struct pool *pool_open(const struct endpoint *endpoint, const struct workload *w
         .endpoint = endpoint,
         .workload = workload,
         .attempt = attempt,
-        .multi = mem_check(curl_multi_init()),
+        .multi = mem_check(curl.multi_init()),
         .epoll = epoll_create1(EPOLL_CLOEXEC),
         .beat_timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK),
         .arrival_timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK),
@@ -123,11 +123,11 @@ struct pool *pool_open(const struct endpoint *endpoint, const struct workload *w
         pool_close(pool);
         return NULL;
     }
-    curl_multi_setopt(pool->multi, CURLMOPT_SOCKETFUNCTION, on_socket);
-    curl_multi_setopt(pool->multi, CURLMOPT_SOCKETDATA, pool);
-    curl_multi_setopt(pool->multi, CURLMOPT_TIMERFUNCTION, on_timer);
-    curl_multi_setopt(pool->multi, CURLMOPT_TIMERDATA, pool);
-    curl_multi_setopt(pool->multi, CURLMOPT_MAXCONNECTS, (long)range_of_concurrencies.most);
+    curl.multi_setopt(pool->multi, CURLMOPT_SOCKETFUNCTION, on_socket);
+    curl.multi_setopt(pool->multi, CURLMOPT_SOCKETDATA, pool);
+    curl.multi_setopt(pool->multi, CURLMOPT_TIMERFUNCTION, on_timer);
+    curl.multi_setopt(pool->multi, CURLMOPT_TIMERDATA, pool);
+    curl.multi_setopt(pool->multi, CURLMOPT_MAXCONNECTS, (long)range_of_concurrencies.most);
     return pool;
 }
 
@@ -135,7 +135,7 @@ struct pool *pool_open(const struct endpoint *endpoint, const struct workload *w
 static void abandon(struct pool *pool) {
     for (struct stream *stream = pool->streams; stream; stream = stream->next) {
         if (stream->reader.reply) {
-            curl_multi_remove_handle(pool->multi, stream->handle);
+            curl.multi_remove_handle(pool->multi, stream->handle);
             reply_end(&stream->reader, 0, "abandoned", clock_now());
         }
     }
@@ -147,11 +147,11 @@ void pool_close(struct pool *pool) {
     }
     for (struct stream *stream = pool->streams, *next; stream; stream = next) {
         next = stream->next;
-        curl_easy_cleanup(stream->handle);
+        curl.easy_cleanup(stream->handle);
         text_free(&stream->body);
         free(stream);
     }
-    curl_multi_cleanup(pool->multi);
+    curl.multi_cleanup(pool->multi);
     close(pool->epoll);
     close(pool->beat_timer);
     close(pool->arrival_timer);
@@ -174,21 +174,21 @@ static struct stream *take_stream(struct pool *pool, struct error *error) {
     stream = mem_zeroed(1, sizeof *stream);
     *stream = (struct stream){.handle = handle, .next = pool->streams};
     pool->streams = stream;
-    curl_easy_setopt(handle, CURLOPT_PRIVATE, stream);
-    curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, on_bytes);
-    curl_easy_setopt(handle, CURLOPT_WRITEDATA, &stream->reader);
+    curl.easy_setopt(handle, CURLOPT_PRIVATE, stream);
+    curl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, on_bytes);
+    curl.easy_setopt(handle, CURLOPT_WRITEDATA, &stream->reader);
     return stream;
 }
 
 static bool check_curl(struct drive *drive, CURLMcode code) {
-    return code == CURLM_OK || FAIL(drive->error, "libcurl failed: %s", curl_multi_strerror(code));
+    return code == CURLM_OK || FAIL(drive->error, "libcurl failed: %s", curl.multi_strerror(code));
 }
 
 /* Lets libcurl work on a socket, or with CURL_SOCKET_TIMEOUT on whatever is due. */
 static bool act(struct drive *drive, curl_socket_t socket, int events) {
     int running;
     return check_curl(drive,
-                      curl_multi_socket_action(drive->pool->multi, socket, events, &running));
+                      curl.multi_socket_action(drive->pool->multi, socket, events, &running));
 }
 
 /* A `first` of 0 stops the timer. */
@@ -223,13 +223,13 @@ static bool send_next(struct drive *drive) {
     stream->body = drive->next_body;
     drive->next_body = spare;
     stream->sent_again = false;
-    curl_easy_setopt(stream->handle, CURLOPT_FRESH_CONNECT, 0L);
-    curl_easy_setopt(stream->handle, CURLOPT_POSTFIELDSIZE, (long)stream->body.length);
-    curl_easy_setopt(stream->handle, CURLOPT_POSTFIELDS, stream->body.data);
+    curl.easy_setopt(stream->handle, CURLOPT_FRESH_CONNECT, 0L);
+    curl.easy_setopt(stream->handle, CURLOPT_POSTFIELDSIZE, (long)stream->body.length);
+    curl.easy_setopt(stream->handle, CURLOPT_POSTFIELDS, stream->body.data);
     reply_begin(&stream->reader, &outcome->replies[outcome->count++],
                 load->level.rate > 0 ? drive->next_arrival : clock_now());
     drive->in_flight++;
-    if (!check_curl(drive, curl_multi_add_handle(pool->multi, stream->handle)) ||
+    if (!check_curl(drive, curl.multi_add_handle(pool->multi, stream->handle)) ||
         !act(drive, CURL_SOCKET_TIMEOUT, 0)) {
         return false;
     }
@@ -251,7 +251,7 @@ static char *describe_break(const struct pool *pool, CURLcode code, long status)
                       : mem_strdup("timed out without an answer");
     }
     const char *what = status ? "the stream was cut" : "no answer";
-    return code ? text_format("%s: %s", what, curl_easy_strerror(code)) : NULL;
+    return code ? text_format("%s: %s", what, curl.easy_strerror(code)) : NULL;
 }
 
 /* A server may close a connection just as it is used again; llama.cpp does after every stream.
@@ -260,23 +260,23 @@ static char *describe_break(const struct pool *pool, CURLcode code, long status)
 static bool met_only_closed_connections(CURL *handle, CURLcode code, long status) {
     long opened = 0;
     return code == CURLE_SEND_ERROR && !status &&
-           curl_easy_getinfo(handle, CURLINFO_NUM_CONNECTS, &opened) == CURLE_OK && !opened;
+           curl.easy_getinfo(handle, CURLINFO_NUM_CONNECTS, &opened) == CURLE_OK && !opened;
 }
 
 static bool send_on_new_connection(struct drive *drive, struct stream *stream) {
     CURLM *multi = drive->pool->multi;
     stream->sent_again = true;
-    curl_easy_setopt(stream->handle, CURLOPT_FRESH_CONNECT, 1L);
-    return check_curl(drive, curl_multi_remove_handle(multi, stream->handle)) &&
-           check_curl(drive, curl_multi_add_handle(multi, stream->handle));
+    curl.easy_setopt(stream->handle, CURLOPT_FRESH_CONNECT, 1L);
+    return check_curl(drive, curl.multi_remove_handle(multi, stream->handle)) &&
+           check_curl(drive, curl.multi_add_handle(multi, stream->handle));
 }
 
 static bool finish_request(struct drive *drive, CURL *handle, CURLcode code) {
     struct pool *pool = drive->pool;
     char *private = NULL;
     long status = 0;
-    if (curl_easy_getinfo(handle, CURLINFO_PRIVATE, &private) != CURLE_OK ||
-        curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status) != CURLE_OK) {
+    if (curl.easy_getinfo(handle, CURLINFO_PRIVATE, &private) != CURLE_OK ||
+        curl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status) != CURLE_OK) {
         return FAIL(drive->error, "libcurl lost track of a request");
     }
     struct stream *stream = (void *)private;
@@ -297,12 +297,12 @@ static bool finish_request(struct drive *drive, CURL *handle, CURLcode code) {
     drive->in_flight--;
     stream->next_idle = pool->idle;
     pool->idle = stream;
-    return check_curl(drive, curl_multi_remove_handle(pool->multi, handle));
+    return check_curl(drive, curl.multi_remove_handle(pool->multi, handle));
 }
 
 static bool finish_ended_requests(struct drive *drive) {
     int left;
-    for (CURLMsg *message; (message = curl_multi_info_read(drive->pool->multi, &left));) {
+    for (CURLMsg *message; (message = curl.multi_info_read(drive->pool->multi, &left));) {
         if (!finish_request(drive, message->easy_handle, message->data.result)) {
             return false;
         }

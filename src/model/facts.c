@@ -71,9 +71,13 @@ void facts_number(struct facts *facts, enum rank rank, enum column column, doubl
 
 void facts_text(struct facts *facts, enum rank rank, enum column column, const char *text) {
     if (text && *text) {
-        facts_put(facts, rank, columns[column].name,
-                  column == RUN_HARDWARE ? (struct value){NAN, hardware_short_name(text)}
-                                         : text_value(text));
+        struct value value = text_value(text);
+        if (column == RUN_HARDWARE) {
+            char *name = hardware_short_name(value.text);
+            free(value.text);
+            value.text = name;
+        }
+        facts_put(facts, rank, columns[column].name, value);
     }
 }
 

@@ -19,7 +19,7 @@ static struct strings split_words(const char *name) {
     struct strings words = {0};
     while (*name) {
         size_t length = 0;
-        while (isalnum((unsigned char)name[length])) {
+        while (isalnum((unsigned char)name[length]) || name[length] & 0x80) {
             length++;
         }
         if (length) {

@@ -31,6 +31,23 @@ static size_t lines_split_by(const struct input *input, char separator) {
     return split;
 }
 
+static bool starts_group(const char *at) {
+    return strspn(at + 1, "0123456789") == 3;
+}
+
+static bool has_decimal_comma(const struct input *input, char separator) {
+    bool quoted = false;
+    for (size_t i = input->start + 1; i < input->end; i++) {
+        const char *at = input->data + i;
+        quoted = at[-1] != '\n' && quoted != (at[-1] == '"');
+        if (*at == ',' && (quoted || separator != ',') && isdigit((unsigned char)at[-1]) &&
+            isdigit((unsigned char)at[1]) && !starts_group(at)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void csv_start(struct csv *csv, struct input *input) {
     *csv = (struct csv){.input = input, .separator = ','};
     size_t most = 0;
@@ -42,6 +59,7 @@ void csv_start(struct csv *csv, struct input *input) {
             csv->separator = *candidate;
         }
     }
+    csv->decimal_commas = has_decimal_comma(input, csv->separator);
 }
 
 static bool ends_cell(const struct csv *csv, char c) {
@@ -96,10 +114,6 @@ const char *csv_cell(const struct csv *csv, size_t index) {
     return index < csv->cells.count ? csv->cells.items[index] : "";
 }
 
-static bool starts_group(const char *at) {
-    return strspn(at + 1, "0123456789") == 3;
-}
-
 /* The character that is the decimal mark in these digits, or 0. */
 static char decimal_mark(const struct csv *csv, const char *digits, size_t length) {
     const char *comma = memrchr(digits, ',', length);
@@ -111,8 +125,9 @@ static char decimal_mark(const struct csv *csv, const char *digits, size_t lengt
     if (memchr(digits, *last, length) != last) {
         return '\0';
     }
-    bool groups = *last == ',' && starts_group(last) && csv->separator != ';' && *digits != '0' &&
-                  last - digits <= 3;
+    bool may_group =
+        *last == '.' ? csv->decimal_commas : !csv->decimal_commas && csv->separator != ';';
+    bool groups = may_group && starts_group(last) && *digits != '0' && last - digits <= 3;
     return groups ? '\0' : *last;
 }
 
@@ -152,6 +167,16 @@ double csv_number(const struct csv *csv, const char *cell, const char **unit) {
         *unit = rest;
     }
     return number;
+}
+
+bool csv_has_number(const struct csv *csv) {
+    const char *unit;
+    for (size_t i = 0; i < csv->cells.count; i++) {
+        if (!isnan(csv_number(csv, csv->cells.items[i], &unit))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 char *csv_name(const char *cell, char unit[CSV_UNIT_SIZE]) {

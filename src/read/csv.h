@@ -14,6 +14,7 @@ struct csv {
         size_t count;
         size_t capacity;
     } cells;
+    bool decimal_commas; /* its first lines have a comma that can only be a decimal mark */
     long line;
     bool whole; /* false for a last row without a line end, which may have been cut */
 };
@@ -26,9 +27,13 @@ bool csv_next(struct csv *csv);
 const char *csv_cell(const struct csv *csv, size_t index);
 
 /* A number that may be followed by a unit, to which `*unit` then points; else NaN. Digit groups and
- * decimal commas are understood: "2,016.96", "2.016,96", and "58,50". A lone comma before three
- * digits groups them, unless semicolons separate the cells. */
+ * decimal commas are understood: "2,016.96", "2.016,96", and "58,50". A lone mark before three
+ * digits is read by the file's habit: "2.048" is 2048 where other cells have decimal commas, and
+ * "2,048" is 2048 where none has and no semicolons separate them. */
 double csv_number(const struct csv *csv, const char *cell, const char **unit);
+
+/* Whether any cell of the row is one, with or without a unit. */
+bool csv_has_number(const struct csv *csv);
 
 /* A column's name in lower case, with '_' between its words and without its unit. The caller frees
  * it. `unit`, if given, gets what stood in brackets. */

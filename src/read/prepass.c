@@ -280,7 +280,10 @@ static bool lift(struct scanner *s) {
     struct numbers list = {0};
     if (!(nested ? lift_rows(s, &list) : lift_row(s, &list))) {
         numbers_free(&list);
-        if (s->at + LONGEST_WORD < s->end && !s->pass->too_large) {
+        /* Without a brace still to come, the text ran out; scanning the array again would only
+         * cost. */
+        bool ran_out = s->at >= s->end || (s->at + LONGEST_WORD >= s->end && !strchr(s->at, '}'));
+        if (!ran_out && !s->pass->too_large) {
             *s = before;
         } else if (!s->pass->too_large) {
             s->at = s->end;

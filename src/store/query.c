@@ -52,20 +52,20 @@ static struct strings column_names(struct store *store, sqlite3_stmt *statement)
     return names;
 }
 
-static const char *embedded_query(const char *name) {
-    const struct embedded *query = embedded_queries;
-    while (query->name && !text_equal(query->name, name)) {
-        query++;
+static const char *find_embedded(const struct embedded *list, const char *name) {
+    while (list->name && !text_equal(list->name, name)) {
+        list++;
     }
-    return query->sql ? query->sql : "";
+    return list->sql;
 }
 
 /* Writes what follows FROM, and returns its columns. */
 static struct strings describe_source(struct store *store, const struct view_request *request,
                                       struct text *from) {
-    if (request->embedded) {
-        text_addf(from, "(%s\n)", embedded_query(request->name));
-        sqlite3_stmt *statement = db_prepare_reading(store, embedded_query(request->name));
+    const char *query = request->embedded ? find_embedded(embedded_queries, request->name) : NULL;
+    if (query) {
+        text_addf(from, "(%s\n)", query);
+        sqlite3_stmt *statement = db_prepare_reading(store, query);
         struct strings names = column_names(store, statement);
         sqlite3_finalize(statement);
         return names;
@@ -131,10 +131,7 @@ static void add_order(struct store *store, struct text *order, const struct stri
 static void add_filters(struct store *store, struct text *sql, const struct strings *known,
                         const struct view_request *request) {
     const struct selection *selection = store->selection;
-    bool ours =
-        request->embedded ||
-        DB_INTEGER(store, "SELECT 1 FROM sqlite_temp_master WHERE name = ? AND type = 'view'",
-                   {TEXT(request->name)});
+    bool ours = request->embedded || find_embedded(embedded_views, request->name);
     struct text on_runs = {0};
     db_add_run_filters(&on_runs, selection, store->where_on_runs);
     for (int i = 0; i < FILTER_COUNT; i++) {

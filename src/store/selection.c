@@ -154,20 +154,41 @@ static void create_temp(struct store *store, const char *sql) {
     sqlite3_finalize(create);
 }
 
-/* A TEMP view named runs hides the table from the other TEMP views, and so filters them all. It
- * makes them slower to prepare, and one view needs none for its profile, which is filtered outside.
- */
+static bool stored_views_will_do(struct store *store) {
+    bool will_do = true;
+    for (size_t i = 0; i < SLO_LIMIT_COUNT; i++) {
+        will_do = will_do && isnan(store->selection->slo_ms[i]);
+    }
+    for (const struct embedded *view = embedded_views; will_do && view->name; view++) {
+        will_do =
+            DB_INTEGER(store, "SELECT sql || ';' || char(10) = ? FROM sqlite_master WHERE name = ?",
+                       {TEXT(view->sql), TEXT(view->name)});
+    }
+    return will_do;
+}
+
+/* TEMP objects named runs and slo hide the tables from the TEMP views, and so reach them all. One
+ * view needs none of that for its profile, which is filtered outside. */
 static void create_temp_views(struct store *store, bool one_view) {
-    struct selection others = *store->selection;
+    const struct selection *selection = store->selection;
+    struct selection others = *selection;
     others.equals[FILTER_PROFILE] = one_view ? NULL : others.equals[FILTER_PROFILE];
     others.where = store->where_on_runs ? others.where : NULL;
     if (selection_has_filter(&others)) {
         struct text sql = {0};
         text_add(&sql, "CREATE TEMP VIEW runs AS SELECT * FROM main.runs WHERE 1");
-        db_add_run_filters(&sql, store->selection, store->where_on_runs);
+        db_add_run_filters(&sql, selection, store->where_on_runs);
         create_temp(store, sql.data);
         text_free(&sql);
+    } else if (stored_views_will_do(store)) {
+        return;
     }
+    db_exec(store, "CREATE TEMP TABLE slo AS SELECT * FROM main.slo");
+    DB_RUN(store,
+           "UPDATE temp.slo SET ttft_ms = coalesce(?, ttft_ms), tpot_ms = coalesce(?, tpot_ms),"
+           " e2e_ms = coalesce(?, e2e_ms)",
+           {REAL(selection->slo_ms[SLO_TTFT]), REAL(selection->slo_ms[SLO_TPOT]),
+            REAL(selection->slo_ms[SLO_E2E])});
     for (const struct embedded *view = embedded_views; view->name; view++) {
         char *sql = text_format("CREATE TEMP%s", view->sql + strlen("CREATE"));
         create_temp(store, sql);
@@ -190,12 +211,6 @@ bool store_select(struct store *store, const struct selection *selection, const 
             error_set(&store->error, 0, "--where: %s", cause.message);
         }
     }
-    db_exec(store, "CREATE TEMP TABLE slo AS SELECT * FROM main.slo");
-    DB_RUN(
-        store,
-        "UPDATE temp.slo SET ttft_ms = coalesce(?, ttft_ms), tpot_ms = coalesce(?, tpot_ms), e2e_ms = coalesce(?, e2e_ms)",
-        {REAL(selection->slo_ms[SLO_TTFT]), REAL(selection->slo_ms[SLO_TPOT]),
-         REAL(selection->slo_ms[SLO_E2E])});
     create_temp_views(store, view != NULL);
     db_exec(store, "PRAGMA query_only = 1");
     return store_ok(store, error);

@@ -31,6 +31,7 @@ class GpuLogs(Case):
             "totals": LOG + "Total, 140, 120, 3000, , 197\n", "old driver": LOG.replace("event", "throttle"),
             "cut": LOG + "2026/03/14 12:00:02.000, 90, 7", "cut in a cell": LOG + ROWS[:ROWS.index("99 %") + 1],
             "day first": LOG.replace("2026/03/14", "14.03.2026"), "month first": LOG.replace("2026/03/14", "3/14/26"),
+            "grouped by points": LOG.replace(", ", ";").replace(".50", ",50").replace("2000", "2.000"),
             "milliwatts": LOG.replace("50.50 W", "50500 mW"),
         }
         for name, log in forms.items():

@@ -62,7 +62,7 @@ class Rows(Case):
                         completed=10, isl=1024, median_ttft_ms=RAW["median_ttft_ms"])
 
     def test_rollup_alone_is_a_run(self):
-        self.benchdb("import", self.write("r.csv", ROLLUP_HEADER + "gb200-pd,24,8,64,2400,800,250.5,20,,100\n"))
+        self.benchdb("import", self.write("r.csv", ROLLUP_HEADER + ",,,,tok/s,tok/s,ms,ms,ms,\ngb200-pd,24,8,64,2400,800,250.5,20,,100\n"))
         self.expect(self.row("SELECT * FROM points"), config="gb200-pd", hardware="gb200", output_tput_per_gpu=100,
                     input_tput_per_gpu=100, median_ttft_ms=250.5, median_itl_ms=None)
 

@@ -81,6 +81,10 @@ class Input(Case):
                 self.assertIn(f'r.json:1: "{key}"', self.benchdb("import", self.write("r.json", text), status=1).stderr)
                 self.assertEqual(self.count("runs"), 0)
 
+    def test_ambiguous_date_is_named_and_not_guessed(self):
+        self.assertIn("01/03/2026", self.benchdb("import", self.write("r.json", vllm(date="01/03/2026 12:00"))).stderr)
+        self.expect(self.row("SELECT * FROM runs"), measured_at=None)
+
     def test_other_files_are_skipped_in_a_folder_and_rejected_by_name(self):
         self.write("r/todo.json", {"todo": []})
         self.write("r/README.md", TEXT)

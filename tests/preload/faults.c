@@ -1,0 +1,77 @@
+/* Preloaded into benchdb, it makes one thing go wrong:
+ *   FAULT_KIND   alloc, read or write: that call fails. kill: SIGKILL in place of a write
+ *   FAULT_AT     which such call, from 1
+ * It says "FAULT" on standard error when it has struck, so a test knows when N is past the last. */
+#include <errno.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* glibc's own names, which can be called before dlsym() can. */
+void *libc_malloc(size_t size) __asm__("__libc_malloc");
+void *libc_calloc(size_t count, size_t size) __asm__("__libc_calloc");
+void *libc_realloc(void *block, size_t size) __asm__("__libc_realloc");
+
+static const char *wanted_kind;
+static long calls_left;
+
+__attribute__((constructor)) static void arm(void) {
+    const char *at = getenv("FAULT_AT");
+    calls_left = at ? strtol(at, NULL, 10) : 0;
+    wanted_kind = getenv("FAULT_KIND");
+}
+
+static bool strikes(const char *kind, int cause) {
+    if (!wanted_kind || strcmp(kind, wanted_kind) != 0 || --calls_left != 0) {
+        return false;
+    }
+    syscall(SYS_write, STDERR_FILENO, "FAULT\n", 6);
+    errno = cause;
+    return true;
+}
+
+static bool write_fails(void) {
+    if (strikes("kill", 0)) {
+        raise(SIGKILL);
+    }
+    return strikes("write", ENOSPC);
+}
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved */
+void *malloc(size_t size) {
+    return strikes("alloc", ENOMEM) ? NULL : libc_malloc(size);
+}
+
+void *calloc(size_t count, size_t size) {
+    return strikes("alloc", ENOMEM) ? NULL : libc_calloc(count, size);
+}
+
+void *realloc(void *block, size_t size) {
+    return strikes("alloc", ENOMEM) ? NULL : libc_realloc(block, size);
+}
+
+ssize_t read(int fd, void *bytes, size_t count) {
+    return strikes("read", EIO) ? -1 : syscall(SYS_read, fd, bytes, count);
+}
+
+ssize_t pread64(int fd, void *bytes, size_t count, off64_t offset) {
+    return strikes("read", EIO) ? -1 : syscall(SYS_pread64, fd, bytes, count, offset);
+}
+
+ssize_t pwrite64(int fd, const void *bytes, size_t count, off64_t offset) {
+    return write_fails() ? -1 : syscall(SYS_pwrite64, fd, bytes, count, offset);
+}
+
+/* The test doesn't cut the power, so a sync that succeeds needn't wait for the disk. */
+int fdatasync(int fd) {
+    (void)fd;
+    return write_fails() ? -1 : 0;
+}
+
+int fsync(int fd) {
+    return fdatasync(fd);
+}
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

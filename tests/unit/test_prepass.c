@@ -1,0 +1,117 @@
+/* The pre-pass changes nothing that cJSON would have read, and mends what it wouldn't. */
+#include "unit.h"
+
+#include "read/json.h"
+#include "read/records.h"
+
+#include <math.h>
+#include <string.h>
+
+static void add_random_value(struct text *out, int depth, bool numbers_only) {
+    static const char *const keys[] = {
+        "a", "ttfts", "itls", "latencies", "é\\n\\u00e9\\ud83d\\ude00", ""};
+    static const char *const scalars[] = {"null", "true", "\"\"", "\"x\\\"]\\\\\"", "-12", "1E+2"};
+    static const char *const spaces[] = {"", " ", "\n\t "};
+    size_t kind = depth ? random_below(depth > 3 ? 2 : 4) : 3;
+    if (kind == 0 && !numbers_only) {
+        text_add(out, scalars[random_below(COUNT(scalars))]);
+    } else if (kind < 2) {
+        text_addf(out, "%.17g", random_share());
+    } else {
+        bool object = kind == 3 && !numbers_only;
+        text_add_char(out, object ? '{' : '[');
+        for (size_t i = 0, count = random_below(COUNT(keys)); i < count; i++) {
+            text_addf(out, "%s%s", i ? "," : "", spaces[random_below(COUNT(spaces))]);
+            if (object) {
+                text_addf(out, "\"%s\":%s", keys[i], spaces[random_below(COUNT(spaces))]);
+            }
+            add_random_value(out, depth + 1, numbers_only || random_below(3) == 0);
+        }
+        text_addf(out, "%s%c", spaces[random_below(COUNT(spaces))], object ? '}' : ']');
+    }
+}
+
+static size_t expect_numbers(const cJSON *list, const struct numbers *lifted, size_t next) {
+    for (const cJSON *item = list->child; item; item = item->next, next++) {
+        assert_true(next < lifted->count);
+        assert_true(cJSON_IsNull(item) ? isnan(lifted->values[next])
+                                       : lifted->values[next] == item->valuedouble);
+    }
+    return next;
+}
+
+/* Returns how many lifted arrays it met. */
+static size_t expect_same(const struct records *records, const cJSON *got, const cJSON *wanted) {
+    const struct numbers *lifted = records_lifted(records, got);
+    if (lifted) {
+        size_t next = lifted->rows ? 0 : expect_numbers(wanted, lifted, 0);
+        for (size_t row = 0; row < lifted->rows; row++) {
+            next = expect_numbers(cJSON_GetArrayItem(wanted, (int)row), lifted, next);
+            assert_int_equal(next, lifted->row_ends[row]);
+        }
+        assert_int_equal(next, lifted->count);
+        return 1;
+    }
+    assert_true(got->type == wanted->type && got->valuedouble == wanted->valuedouble &&
+                text_equal(got->string, wanted->string) &&
+                text_equal(got->valuestring, wanted->valuestring));
+    assert_int_equal(cJSON_GetArraySize(got), cJSON_GetArraySize(wanted));
+    size_t count = 0;
+    for (got = got->child, wanted = wanted->child; got && wanted;
+         got = got->next, wanted = wanted->next) {
+        count += expect_same(records, got, wanted);
+    }
+    return count;
+}
+
+static void agrees_with_cjson_and_sees_every_cut(void **state) {
+    (void)state;
+    size_t lifted = 0;
+    for (int round = 0; round < 3000; round++) {
+        struct text text = {0};
+        add_random_value(&text, 0, false);
+        cJSON *wanted = cJSON_Parse(text.data);
+        for (size_t length = text.length; length;
+             length = length > 9 ? length - 1 - random_below(9) : 0) {
+            struct input input;
+            struct error error = {0};
+            input_from_memory(&input, text.data, length);
+            struct records records = {.input = &input};
+            bool whole = records_next(&records, &error);
+            assert_int_equal(whole, length == text.length);
+            assert_int_equal(records.pass.cut,
+                             !whole); /* or else a streamed file would be misjudged */
+            lifted += whole ? expect_same(&records, records.value, wanted) : 0;
+            records_free(&records);
+            input_close(&input);
+        }
+        cJSON_Delete(wanted);
+        text_free(&text);
+    }
+    assert_true(lifted > 500);
+}
+
+static void mends_what_cjson_cannot_read(void **state) {
+    (void)state;
+    static const char text[] =
+        "{\"a\": NaN, \"b\": Infinity, \"ns\": 1772366400000000001, \"s\": \"\\ud83d\","
+        " \"generated_texts\": [\"x\\\\\", \"\\\"]\"], \"prompt\": {\"n\": 1}}";
+    struct input input;
+    input_from_memory(&input, text, strlen(text));
+    struct records records = {.input = &input};
+    assert_true(records_next(&records, &(struct error){0}));
+    struct text written = {0};
+    json_write(&written, records.value, 0);
+    assert_string_equal(written.data,
+                        "{\"a\":null,\"b\":\"inf\",\"ns\":\"1772366400000000001\",\"s\":\"\uFFFD\","
+                        "\"generated_texts\":null,\"prompt\":{\"n\":1}}");
+    text_free(&written);
+    records_free(&records);
+    input_close(&input);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_cjson_and_sees_every_cut),
+                                       cmocka_unit_test(mends_what_cjson_cannot_read)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
