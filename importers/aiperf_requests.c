@@ -12,7 +12,10 @@ static bool recognize(const cJSON *record) {
 
 static double metric_ms(struct reading *reading, const cJSON *metrics, const char *tags) {
     const cJSON *metric = json_at(metrics, tags);
-    double number = metric ? json_number(json_get(metric, "value")) : NAN;
+    if (!metric) {
+        return NAN;
+    }
+    double number = json_number(json_get(metric, "value"));
     if (number < 0) {
         READING_FAIL(reading, "\"%s\" is %g, but must be 0 or more", metric->string, number);
     }

@@ -14,7 +14,8 @@ enum { MOST_VARIANTS = 4096, MOST_LISTED = 12, MOST_EXTENDS = 8 };
 /* Maps merge deeply, null deletes, and anything else replaces. With an `index`, lists are those of
  * a zip group: each gives that element, and one of a single element repeats. */
 static void merge(cJSON *base, const cJSON *patch, int index) {
-    for (const cJSON *item = cJSON_IsObject(patch) ? patch->child : NULL; item; item = item->next) {
+    for (const cJSON *item = patch && cJSON_IsObject(patch) ? patch->child : NULL; item;
+         item = item->next) {
         bool zipped = index >= 0 && cJSON_IsArray(item);
         const cJSON *value =
             zipped ? cJSON_GetArrayItem(item, cJSON_GetArraySize(item) == 1 ? 0 : index) : item;

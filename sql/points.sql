@@ -1,9 +1,11 @@
 CREATE VIEW points AS
 -- One load of one series: each figure is the median over the repeats that worked, NULL if none has
--- it, and _min and _max give its range. The stock shell has no median(), so each is spelt out: the
--- middle one or two of the sorted repeats. They are subqueries, not a second level of grouping,
--- because a filter on profile would stop at that level; and they name the table or view that
--- has the figure, because expanding a wide view in each makes the query slow to prepare.
+-- it, and _min and _max give its range.
+
+-- The stock shell has no median(), so each is spelt out: the middle one or two of the sorted
+-- repeats. They are subqueries, not a second level of grouping, because a filter on profile would
+-- stop at that level; and they name the table or view that has the figure, because expanding a
+-- wide view in each makes the query slow to prepare.
 SELECT
     series_id, point_id, profile, sweep, config, variant, x_name, x, tool, kind, commit_id, model,
     framework, framework_version, precision, hardware, gpus, tp, pp, ep, dp, dp_attention,

@@ -1,7 +1,9 @@
 CREATE VIEW quantiles AS
 -- One level of one latency over the pooled ok requests of a point. A point without that latency
--- has no rows. Each pool is sorted once into a string of 18-digit request keys, and a level looks
--- up its two neighbours there, which is several times faster than numbering the rows in a window.
+-- has no rows.
+
+-- Each pool is sorted once into a string of 18-digit request keys, and a level looks up its two
+-- neighbours there, which is several times faster than numbering the rows in a window.
 WITH RECURSIVE
 levels (i, q) AS (SELECT 0, 0.0 UNION ALL SELECT i + 1, (i + 1) / 100.0 FROM levels WHERE i < 100),
 kinds (metric) AS (VALUES ('ttft'), ('tpot'), ('itl_mean'), ('e2e')),

@@ -44,7 +44,7 @@ set(environment BENCHDB=$<TARGET_FILE:benchdb> BENCHDB_TOOLS=${CMAKE_CURRENT_BIN
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(source ${cli_tests})
   get_filename_component(name ${source} NAME_WE)
-  add_test(NAME cli/${name} COMMAND Python3::Interpreter -m unittest ${name}
+  add_test(NAME cli/${name} COMMAND Python3::Interpreter -m unittest -v ${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   # ctest lists a module as skipped when any of its tests was, so that a skip is never silent.
   set_tests_properties(cli/${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900

@@ -198,9 +198,11 @@ bool strings_contain(const struct strings *list, const char *string) {
 
 struct strings strings_split(const char *string, char separator) {
     struct strings list = {0};
-    for (const char *end = NULL; !end || *end; string = end + 1) {
-        end = strchrnul(string, separator);
-        char *piece = mem_strndup(string, (size_t)(end - string));
+    for (bool more = true; more;) {
+        size_t length = strcspn(string, (char[]){separator, 0});
+        char *piece = mem_strndup(string, length);
+        more = string[length] != '\0';
+        string += length + more;
         strings_add(&list, text_trim(piece));
         free(piece);
     }

@@ -72,7 +72,7 @@ static void tell_totals(const struct ingest_options *options, const struct inges
     }
     text_addf(&line, ", %zu already known", counts->known);
     if (counts->joined) {
-        text_addf(&line, ", %zu completed from a second file", counts->joined);
+        text_addf(&line, ", %zu joined to a run from another file", counts->joined);
     }
     if (counts->superseded) {
         text_addf(&line, ", %zu superseded", counts->superseded);

@@ -16,7 +16,7 @@ static const struct {
     {"gpus", NULL, "points per_gpu frontier cost",
      "no GPU count, so no per-GPU figures; give it with \"benchdb label gpus=N\" and a filter, or \"import --set gpus=N\""},
     {"usd_per_gpu_hour", NULL, NULL,
-     "no price for its hardware; in the sqlite3 shell: INSERT INTO prices VALUES ('h100', 2.5)"},
+     "no price, so no cost; in the sqlite3 shell: INSERT INTO prices VALUES ('h100', 2.5)"},
     {"joules_per_output_token", NULL, NULL, "no joules, which need a GPU log with power"},
     {"attainment", NULL, "goodput",
      "no goodput, which needs complete per-request data (--output-details in SGLang, --save-detailed in vLLM)"},

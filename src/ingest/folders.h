@@ -40,20 +40,20 @@ struct sidecar_list {
 struct folder {
     char *path; /* absolute */
     struct folder *parent;
-    bool listed;
     size_t sorted; /* how many entries the listing gave */
     int failure;   /* errno, if it couldn't be listed */
+    bool listed;
     struct {
         struct folder_entry *items; /* by bundle, then name; no hidden files, pipes or devices */
         size_t count;
         size_t capacity;
     } entries;
-    size_t first_task; /* likewise */
-    bool prepared;
+    size_t first_task;            /* the place in the plan of its first task, from 1; else 0 */
     struct sidecar_list sidecars; /* the farthest first */
+    struct facts labels;          /* from the benchdb.yaml files at and above it */
+    bool prepared;
     bool has_labels;
-    struct facts labels; /* from the benchdb.yaml files at and above it */
-    bool changed;        /* some result in it has to be read */
+    bool changed; /* some result in it has to be read */
 };
 
 /* Starts as {0}, and owns the folders and sidecars. */

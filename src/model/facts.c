@@ -117,10 +117,11 @@ const char *facts_user_key(const char *key, struct error *error) {
         }
     }
     enum column column = column_find(key);
+    if (column != COLUMN_COUNT && columns[column].role & LABELLED) {
+        return key;
+    }
     if (!plain) {
         error_set(error, 0, "\"%s\" is no key: use letters, digits, '_', '-' and '.'", key);
-    } else if (column != COLUMN_COUNT && columns[column].role & LABELLED) {
-        return key;
     } else if (column != COLUMN_COUNT ||
                text_in(key,
                        "run_id run_key series_id point_id source_id record superseded extra")) {

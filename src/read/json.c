@@ -10,7 +10,7 @@
 
 static const cJSON *member(const cJSON *object, const char *key, size_t length) {
     const cJSON *found = NULL;
-    for (const cJSON *item = cJSON_IsObject(object) ? object->child : NULL; item;
+    for (const cJSON *item = object && cJSON_IsObject(object) ? object->child : NULL; item;
          item = item->next) {
         if (item->string[0] == key[0] && strncmp(item->string, key, length) == 0 &&
             !item->string[length]) {

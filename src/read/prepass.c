@@ -185,7 +185,8 @@ static bool scan_scalar(struct scanner *s) {
     if (!end) {
         int word = scan_word(s);
         if (word < 0) {
-            s->at += strspn(s->at, "-0123456789");
+            size_t run = strspn(s->at, "-0123456789.eE+"); /* the end may have cut a number */
+            s->at += s->at + run == s->end ? run : strspn(s->at, "-0123456789");
             return expected(s, "a value");
         }
         replace(s, start, words[word].json);

@@ -135,6 +135,19 @@ static void check_lengths(struct work *work, const struct side_point *base, stru
     }
 }
 
+/* The base's label. People are shown both, where the sides differ. */
+static void add_label(struct work *work, const struct side_point *base, const char *name) {
+    const char *before = rows_text(&work->repeats, base->items[0], name);
+    const char *after = rows_text(&work->repeats, base->match->items[0], name);
+    if (!work->request->for_people || text_equal(before, after)) {
+        rows_add_copy(&work->result->rows, rows_cell(&work->repeats, base->items[0], name));
+        return;
+    }
+    char *both = text_format("%s → %s", before ? before : "none", after ? after : "none");
+    rows_add_text(&work->result->rows, both);
+    free(both);
+}
+
 static void judge(struct work *work, const struct side_point *base, size_t index,
                   struct sample before, struct sample after, const char *findings) {
     struct rows *rows = &work->result->rows;
@@ -143,7 +156,7 @@ static void judge(struct work *work, const struct side_point *base, size_t index
     double p = welch_on_logarithms(before.values, before.count, after.values, after.count);
     double loss = metric->higher_is_better ? -change : change;
     for (size_t i = 0; i < COUNT(copied); i++) {
-        rows_add_copy(rows, rows_cell(&work->repeats, base->items[0], copied[i]));
+        add_label(work, base, copied[i]);
     }
     rows_add_text(rows, metric->name);
     rows_add_real(rows, before.median);

@@ -73,7 +73,6 @@ static const struct {
     {"_w", "W"},
     {"attainment", "%"},
     {"_pct", "%"},
-
     {"_seconds", "s"},
     {"_first_token", "s"},
     {"_per_second", "tok/s"},

@@ -52,7 +52,7 @@ static void write_separated(struct text *out, const struct rows *rows, bool csv,
         write_text_field(out, rows->names.items[column], csv);
         text_add(out, column + 1 < width ? separator : line_end);
     }
-    for (size_t i = 0; i < rows->cells.count; i++) {
+    for (size_t i = 0; width && i < rows->cells.count; i++) {
         const struct cell *cell = &rows->cells.items[i];
         if (cell->type == CELL_TEXT) {
             write_text_field(out, cell->text, csv);

@@ -72,7 +72,7 @@ static char *join_extra(const char *leading, const char *other) {
     cJSON *joined = text_equal(leading, other) ? NULL : cJSON_Parse(leading);
     cJSON *more = joined ? cJSON_Parse(other) : NULL;
     struct text text = {0};
-    if (cJSON_IsObject(joined) && cJSON_IsObject(more)) {
+    if (more && cJSON_IsObject(joined) && cJSON_IsObject(more)) {
         for (const cJSON *item = more->child; item; item = item->next) {
             if (!json_has(joined, item->string)) {
                 json_put(joined, item->string, cJSON_Duplicate(item, true));

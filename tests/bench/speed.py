@@ -105,7 +105,8 @@ def detailed(args, root):
         write_profile(root, profile, 3, 400, 256)
     size = sum(path.stat().st_size for path in root.rglob("*") if path.is_file())
     shutil.copyfile(args.script, root / "summarize.py")
-    others = {"script": [sys.executable, "summarize.py"], **({"duckdb": [args.duckdb, "-c", DUCKDB]} if args.duckdb else {})}
+    others = {"script": [sys.executable, "summarize.py"],
+              **({"duckdb": [args.duckdb, "-c", DUCKDB]} if args.duckdb else {})}
     took, peak = cycle(args.benchdb, root, 5, others)
     first, again = took["import"] + took["report"], took["again"] + took["report"]
     print(f"{size / 1e6:.0f} MB: " + ", ".join(f"{name} {seconds:.3f} s" for name, seconds in took.items()))
@@ -144,7 +145,8 @@ def small(args, root):
 def profiles(args, root):
     write_profile(root, "l4", 20, 200, 4)
     commands = {"report": [args.benchdb, "report", "--profile", "l4", "--format", "csv"],
-                **{view: [args.sqlite3, "benchdb.sqlite", f"SELECT * FROM {view} WHERE profile = 'l4'"] for view in VIEWS}}
+                **{view: [args.sqlite3, "benchdb.sqlite", f"SELECT * FROM {view} WHERE profile = 'l4'"]
+                   for view in VIEWS}}
     measure([args.benchdb, "import", "runs"], root)
     (root / "alone").mkdir()
     shutil.copy(root / "benchdb.sqlite", root / "alone")
@@ -155,7 +157,8 @@ def profiles(args, root):
     ratios = {name: statistics.median(measure(command, root)[0] / measure(command, root / "alone")[0] for _ in range(7))
               for name, command in commands.items()}
     show("nine more profiles: report --profile", ratios.pop("report"), most=1.5)
-    show("nine more profiles: the view that slows most", max(ratios.values()), most=1.5, detail=max(ratios, key=ratios.get))
+    show("nine more profiles: the view that slows most", max(ratios.values()), most=1.5,
+         detail=max(ratios, key=ratios.get))
 
 
 def quantiles(args, root):

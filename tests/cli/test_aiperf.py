@@ -28,9 +28,11 @@ class Aiperf(Case):
         layouts = [("aiperf", {"records": nested, "input_config": old, "was_cancelled": False}),
                    ("aiperf", {**metrics, "goodput": None, "input_config": old, "was_cancelled": False}),
                    ("genai-perf", {**metrics, "input_config": {"model": ["m"], "concurrency": 8, "streaming": True,
-                                                               "synthetic_input_tokens_mean": 100, "output_tokens_mean": -1}}),
+                                                               "synthetic_input_tokens_mean": 100,
+                                                               "output_tokens_mean": -1}}),
                    ("genai-perf", {**metrics, "input_config": {
-                       "model_names": ["m"], "endpoint": {"streaming": True}, "input": {"synthetic_tokens": {"mean": 100}},
+                       "model_names": ["m"], "endpoint": {"streaming": True},
+                       "input": {"synthetic_tokens": {"mean": 100}},
                        "perf_analyzer": {"stimulus": {"concurrency": 8}}}})]
         for tool, record in layouts:
             self.expect(self.run_of(**{"a.json": record}), tool=tool, model="m", concurrency=8, isl=100, osl=None,
@@ -61,10 +63,12 @@ class Aiperf(Case):
     def test_genai_perf_csv_in_nanoseconds_and_with_grouped_digits(self):
         table = ('Metric,avg,p99,p50\nTime To First Token (ns),5000000,7000000,4000000\n'
                  'Request Latency (ms),"2,016.96",3,2\n\nMetric,Value\nRequest Throughput (per sec),10.5\n')
-        self.expect(self.run_of(**{"g.csv": table}), tool="genai-perf", mean_ttft_ms=5, mean_e2e_ms=2016.96, completed=None)
+        self.expect(self.run_of(**{"g.csv": table}), tool="genai-perf", mean_ttft_ms=5, mean_e2e_ms=2016.96,
+                    completed=None)
 
     def test_analyze_csv_has_a_run_for_each_row_of_its_first_table(self):
-        table = ("Config Name,Concurrency,p99 Inter Token Latency (ms),p99 Request Latency (ms)\nm_run_config_0,8,30,900\n"
+        table = ("Config Name,Concurrency,p99 Inter Token Latency (ms),p99 Request Latency (ms)\n"
+                 "m_run_config_0,8,30,900\n"
                  "\nConfig Name,GPU,p99 GPU Power Usage (W)\nm_run_config_0,gpu0,80\n")
         self.expect(self.run_of(**{"g.csv": table}), model="m", concurrency=8, p99_tpot_ms=30)
 
@@ -84,9 +88,11 @@ class Aiperf(Case):
 
     def test_phases_aggregates_and_trials_are_counted_once(self):
         for trial in (1, 2):
-            self.write(f"s/profile_runs/trial_000{trial}/concurrency_4/profile_export_aiperf.json", aiperf(duration=trial))
+            self.write(f"s/profile_runs/trial_000{trial}/concurrency_4/profile_export_aiperf.json",
+                       aiperf(duration=trial))
         self.write("s/phases/warmup/profile_export_aiperf.json", aiperf(duration=7))
-        self.write("s/aggregate/concurrency_4/a_aggregate.json", {"schema_version": "1.0", "metrics": {"x": {"mean": 1}}})
+        self.write("s/aggregate/concurrency_4/a_aggregate.json",
+                   {"schema_version": "1.0", "metrics": {"x": {"mean": 1}}})
         self.assertNotIn("no known format", self.benchdb("import", "s").stderr)
         self.expect(self.row("SELECT * FROM points"), n=2, config="s")
 

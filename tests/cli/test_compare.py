@@ -43,7 +43,8 @@ class Compare(Case):
         self.assertTrue(0.03 <= sum(row["verdict"] != "unsure" for row in rows) / points <= 0.05)
 
     def test_gate_trips_on_a_loss_that_is_significant_or_untested(self):
-        for config, durations in (("old", (2, 2.01, 1.99)), ("slow", (3, 3.01, 2.99)), ("noisy", (1, 2.5, 4)), ("once", (3,))):
+        for config, durations in (("old", (2, 2.01, 1.99)), ("slow", (3, 3.01, 2.99)), ("noisy", (1, 2.5, 4)),
+                                  ("once", (3,))):
             self.put(config, durations)
         self.put("dead", (2,), requests=[(0.0, [], 0, "refused")])
         self.benchdb("import", "runs")
@@ -58,10 +59,12 @@ class Compare(Case):
         self.put("a", [1], load=77, profile="h100")
         self.assertEqual([row["change_pct"] for row in self.throughput("profile=l4", "profile=h100")], [300, 300])
         self.assertIn("c=77 has no match", self.benchdb("compare", "profile=l4", "profile=h100").stderr)
-        self.assertIn("several matches", self.benchdb("compare", "profile=l4,config=a", "profile=h100,seed=0", status=1).stderr)
+        self.assertIn("several matches",
+                      self.benchdb("compare", "profile=l4,config=a", "profile=h100,seed=0", status=1).stderr)
 
     def test_sides_by_date_and_by_a_key_of_variant(self):
-        for seed, (duration, date, keys) in enumerate(((2, "20260101", {}), (4, "20260301", {}), (1, "20260401", {"spec": "mtp"}))):
+        for seed, (duration, date,
+                   keys) in enumerate(((2, "20260101", {}), (4, "20260301", {}), (1, "20260401", {"spec": "mtp"}))):
             self.write(f"runs/l4/load/a/c1-s{seed}.jsonl", vllm(duration=duration, date=f"{date}-120000", **keys))
         self.expect(self.throughput("measured_at<2026-02-01", "measured_at=2026-03")[0], change_pct=-50)
         self.expect(self.throughput("spec=none", "spec=mtp")[0], base=22.5, candidate=60)

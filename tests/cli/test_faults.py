@@ -95,7 +95,8 @@ class Faults(Case):
 
     def test_imports_at_once_all_succeed_and_a_reader_never_sees_half_a_run(self):
         self.benchdb("import", self.write("first.json", sglang()))
-        processes = [subprocess.Popen([BENCHDB, "import", EXAMPLES / "runs", "--jobs", "4"], cwd=self.dir, env=ENVIRONMENT,
+        processes = [subprocess.Popen([BENCHDB, "import", EXAMPLES / "runs", "--jobs", "4"], cwd=self.dir,
+                                      env=ENVIRONMENT,
                                       stderr=subprocess.DEVNULL) for _ in range(4)]
         while any(process.poll() is None for process in processes):
             self.assertEqual(self.shell(HALF_RUNS, "-cmd", ".timeout 60000"), "0\n")

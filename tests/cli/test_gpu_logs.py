@@ -42,10 +42,13 @@ class GpuLogs(Case):
 
     def test_other_monitors(self):
         logs = ("# gpu pwr gtemp mtemp sm mem mclk pclk\n# Idx W C C % % MHz MHz\n    0 300 70 - 99 8 3201 1980\n",
-                "#Date Time gpu pwr gtemp sm pclk\n#YYYYMMDD HH:MM:SS Idx W C % MHz\n20260301 12:00:00 0 300 70 99 1980\n",
-                "'CTRL' + 'C' to stop\ntimestamp,gpu,socket_power,gfx_activity,edge,hotspot\n1772366400,0,300,99,N/A,70\n",
+                "#Date Time gpu pwr gtemp sm pclk\n#YYYYMMDD HH:MM:SS Idx W C % MHz\n"
+                "20260301 12:00:00 0 300 70 99 1980\n",
+                "'CTRL' + 'C' to stop\ntimestamp,gpu,socket_power,gfx_activity,edge,hotspot\n"
+                "1772366400,0,300,99,N/A,70\n",
                 "#Entity  POWER  TMPTR  GPUTL\nID\nGPU 0    300.0  70     99\n",
-                "device,Temperature (Sensor edge) (C),Average Graphics Package Power (W),GPU use (%)\ncard0,70,300,99\n")
+                "device,Temperature (Sensor edge) (C),Average Graphics Package Power (W),GPU use (%)\n"
+                "card0,70,300,99\n")
         for log in logs:
             with self.subTest(log):
                 self.expect(self.health(log), samples=1, mean_power_w=300, max_temp_c=70, thermal_share=None)
@@ -61,7 +64,8 @@ class GpuLogs(Case):
         self.benchdb("import", "r", "--gpu-columns", "a,b,c", status=2)
 
     def test_two_columns_in_one_unit_are_both_left_unread(self):
-        self.expect(self.health("2026/03/01 12:00:00.000, 1980 MHz, 3201 MHz, 70 W\n"), median_sm_mhz=None, mean_power_w=70)
+        self.expect(self.health("2026/03/01 12:00:00.000, 1980 MHz, 3201 MHz, 70 W\n"), median_sm_mhz=None,
+                    mean_power_w=70)
         self.assertIn("--gpu-columns", self.said)
 
     def test_ambiguous_date_and_impossible_value_are_named_and_not_stored(self):

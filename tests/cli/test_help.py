@@ -26,12 +26,14 @@ class Help(Case):
 
     def test_version_and_wrong_usage(self):
         self.assertRegex(self.benchdb("--version").stdout, r"^benchdb \d+\.\d+\.\d+\n$")
-        for args in ([], ["export"], ["import"], ["report", "a", "b"], ["report", "--profile"], ["import", "x", "--force=1"],
+        for args in ([], ["export"], ["import"], ["report", "a", "b"], ["report", "--profile"],
+                     ["import", "x", "--force=1"],
                      ["import", "x", "--jobs", "0"], ["report", "--since", "soon"], ["report", "--at-intvty", "9"]):
             self.assertEqual(self.benchdb(*args, status=2).stdout, "")
 
     def test_completions_offer_commands_forms_flags_and_choices(self):
-        cases = {"''": "import", "collect ''": "http", "--db x report --slo": "--slo-ttft-ms", "report --format ''": "html",
+        cases = {"''": "import", "collect ''": "http", "--db x report --slo": "--slo-ttft-ms",
+                 "report --format ''": "html",
                  "report ''": "frontier", "export summary -": "--out", "import --recipe ''": None, "import a ''": None}
         for shell in filter(shutil.which, ("bash", "zsh")):
             script = self.benchdb("help", "--format", shell).stdout
@@ -44,7 +46,8 @@ class Help(Case):
 
     def test_progress_bar_shows_only_on_a_terminal(self):
         screen, terminal = pty.openpty()
-        subprocess.run([BENCHDB, "import", EXAMPLES], cwd=self.dir, env={**ENVIRONMENT, "TERM": "xterm"}, stderr=terminal,
+        subprocess.run([BENCHDB, "import", EXAMPLES], cwd=self.dir, env={**ENVIRONMENT, "TERM": "xterm"},
+                       stderr=terminal,
                        check=True)
         self.assertRegex(os.read(screen, 65536).decode(), r"\r\[[# ]+\] \d+/\d+ files")
         os.close(screen)

@@ -33,7 +33,8 @@ class Rows(Case):
         row = agg_row(RAW, 20, framework="dynamo-trtllm", output_tput_per_gpu=30 / 16, input_tput_per_gpu=500 / 4)
         self.expect(self.run_of(row), gpus=20, prefill_gpus=4, decode_gpus=16, tp=None, output_throughput=30)
         self.expect(self.run_of({**row, "tp": 0, "disagg": True, "num_prefill_gpu": 4, "num_decode_gpu": 16,
-                                 "decode_tp": 8, "decode_dp_attention": "true", "prefill_ep": 0, "prefill_dp_attention": "-"}),
+                                 "decode_tp": 8, "decode_dp_attention": "true", "prefill_ep": 0,
+                                 "prefill_dp_attention": "-"}),
                     gpus=20, decode_dp=8, prefill_ep=None, prefill_dp=None)
 
     def test_dashboard_row_does_not_multiply_tp_by_ep(self):
@@ -45,7 +46,8 @@ class Rows(Case):
         labels = {"hw": "cluster:mi355x-amds", "conc": 2, "tp": 8, "scenario_type": "agentic-coding"}
         nested = {"latency": {"tpot": {"p50": 0.05}, "intvty": {"p50": 99}},
                   "throughput": {"total": {"tokens_per_second": 800}, "per_gpu": {"total_tput_tps": 100}}}
-        self.expect(self.run_of({**labels, "request_metrics": nested}), hardware="mi355x", gpus=8, dataset="agentic-coding")
+        self.expect(self.run_of({**labels, "request_metrics": nested}), hardware="mi355x", gpus=8,
+                    dataset="agentic-coding")
         self.expect(self.row("SELECT * FROM intvty"), median_intvty=20)
         self.run_of({**labels, "tput_per_gpu": 100, "p90_tpot": 0.1, "p90_intvty": 98, "isl": ""})
         self.expect(self.row("SELECT * FROM intvty"), p90_intvty=10)
@@ -53,7 +55,8 @@ class Rows(Case):
 
     def test_raw_result_row_and_rollup_are_one_run_in_any_order(self):
         files = [self.write("raw/m_conc4.json", RAW), self.write("all/agg_m_1k1k.json", [agg_row(RAW)]),
-                 self.write("logs/benchmark-rollup.csv", ROLLUP_HEADER + "job,4,0,4,530,30,123.457,20.000,20.000,132.5\n")]
+                 self.write("logs/benchmark-rollup.csv",
+                            ROLLUP_HEADER + "job,4,0,4,530,30,123.457,20.000,20.000,132.5\n")]
         for order in itertools.permutations(files):
             self.db.unlink(missing_ok=True)
             for path in order:
@@ -62,7 +65,8 @@ class Rows(Case):
                         completed=10, isl=1024, median_ttft_ms=RAW["median_ttft_ms"])
 
     def test_rollup_alone_is_a_run(self):
-        self.benchdb("import", self.write("r.csv", ROLLUP_HEADER + ",,,,tok/s,tok/s,ms,ms,ms,\ngb200-pd,24,8,64,2400,800,250.5,20,,100\n"))
+        rows = ",,,,tok/s,tok/s,ms,ms,ms,\ngb200-pd,24,8,64,2400,800,250.5,20,,100\n"
+        self.benchdb("import", self.write("r.csv", ROLLUP_HEADER + rows))
         self.expect(self.row("SELECT * FROM points"), config="gb200-pd", hardware="gb200", output_tput_per_gpu=100,
                     input_tput_per_gpu=100, median_ttft_ms=250.5, median_itl_ms=None)
 
@@ -70,7 +74,8 @@ class Rows(Case):
         self.write("77/77.json", {"job_id": "77", "backend_type": "sglang", "benchmark": {"isl": 8192},
                                   "resources": {"agg_workers": 1, "gpus_per_agg": 2, "gpu_type": "h100"}})
         self.write("77/config.yaml", OVERRIDES)
-        self.write("77/config_small.yaml", "resources: {agg_workers: 1}\nbackend: {sglang_config: {aggregated: {tp: 2}}}\n")
+        self.write("77/config_small.yaml",
+                   "resources: {agg_workers: 1}\nbackend: {sglang_config: {aggregated: {tp: 2}}}\n")
         self.benchdb("import", self.write("77/logs/sa-bench_isl_1_osl_1/results_concurrency_4_gpus_8.json", RAW))
         self.expect(self.row("SELECT * FROM runs"), gpus=2, tp=2, hardware="h100", isl=8192, framework="sglang")
 
@@ -82,7 +87,8 @@ class Recipes(Case):
         return self.row("SELECT * FROM runs")
 
     def test_every_spelling_of_a_key(self):
-        self.expect(self.topology(RECIPE), gpus=20, prefill_tp=4, decode_tp=8, decode_ep=8, decode_dp=8, decode_workers=2,
+        self.expect(self.topology(RECIPE), gpus=20, prefill_tp=4, decode_tp=8, decode_ep=8, decode_dp=8,
+                    decode_workers=2,
                     hardware="gb200", precision="fp8", isl=1024, gpus_from="recipe", model="example/model-8b")
 
     def test_engines_and_dialects(self):
@@ -92,7 +98,8 @@ class Recipes(Case):
             ("resources: {agg_workers: 1}\nbackend: {type: trtllm, trtllm_config: {aggregated: "
              "{tensor_parallel_size: 4, moe_expert_parallel_size: 4, enable_attention_dp: true}}}", dict(gpus=4, dp=4)),
             ("schema: 2\nengine: sglang\nroles:\n  prefill: {nodes: 1, workers: 2, args: &a {tp-size: 2}}\n"
-             "  decode: {nodes: colocate, workers: 3, args: {<<: *a, ep-size: 2}}", dict(gpus=10, decode_tp=2, decode_ep=2)),
+             "  decode: {nodes: colocate, workers: 3, args: {<<: *a, ep-size: 2}}",
+             dict(gpus=10, decode_tp=2, decode_ep=2)),
             ("resources: {prefill_nodes: 1, prefill_workers: 2, decode_nodes: 0, decode_workers: 1, decode_workers: 2}",
              dict(decode_gpus=4)),
             ("extends: base.yaml\nresources: {decode_workers: 4}", dict(decode_workers=4, prefill_tp=4)),
@@ -120,7 +127,8 @@ class Agg(Case):
 
     def test_row_has_the_scripts_keys_and_needs_no_warehouse(self):
         row = self.agg(RECIPE_FILE=str(self.write("r.yaml", RECIPE)))
-        self.expect(row, hw="gb200", conc=4, isl=100, tput_per_gpu=26.5, output_tput_per_gpu=30 / 16, input_tput_per_gpu=125,
+        self.expect(row, hw="gb200", conc=4, isl=100, tput_per_gpu=26.5, output_tput_per_gpu=30 / 16,
+                    input_tput_per_gpu=125,
                     prefill_tp=4, prefill_ep=0, prefill_dp_attention="-", decode_dp_attention=8, median_e2el=0.2234567,
                     median_intvty=50, std_intvty=None)
         self.assertFalse(self.db.exists())

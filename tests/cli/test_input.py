@@ -58,9 +58,11 @@ class Input(Case):
     def test_broken_file_is_named_with_its_line_and_whole_records_are_kept(self):
         other = json.dumps(sglang(duration=3))
         cases = [(TEXT + other[:other.index("itls") + 20], '2: the record ends inside "itls"'),
-                 (TEXT + other[:20] + "\n" + other, "2: the record ends before"), (f"[{TEXT},", "2: the array has no end"),
+                 (TEXT + other[:20] + "\n" + other, "2: the record ends before"),
+                 (f"[{TEXT},", "2: the array has no end"),
                  (TEXT + '{"a": 1,\n "b" 2}\n', "3: not valid JSON"), (TEXT + other[40:] + "\n", "2: not valid JSON"),
-                 (TEXT + "\0" * 99, "2: not valid JSON"), (gzip.compress(TEXT.encode())[:-4], "2: the compressed data ends"),
+                 (TEXT + "\0" * 99, "2: not valid JSON"),
+                 (gzip.compress(TEXT.encode())[:-4], "2: the compressed data ends"),
                  (TEXT + json.dumps(sglang(errors=[""])), '2: "ttfts" has 10 entries, but "errors" has 1')]
         self.write("r/good.json", vllm())
         for content, message in cases:
@@ -72,8 +74,10 @@ class Input(Case):
                 self.assertEqual(self.count("runs"), 2)
 
     def test_impossible_values_are_named_and_not_stored(self):
-        cases = {"duration": -1, "completed": 2.5, "median_ttft_ms": "fast", "output_throughput": [1], "max_concurrency": True,
-                 "total_output_tokens": 10 ** 30, "ttfts": [-0.1] * 10, "itls": [[0.1, -3]] * 10, "output_lens": ["x"] * 10}
+        cases = {"duration": -1, "completed": 2.5, "median_ttft_ms": "fast", "output_throughput": [1],
+                 "max_concurrency": True,
+                 "total_output_tokens": 10 ** 30, "ttfts": [-0.1] * 10, "itls": [[0.1, -3]] * 10,
+                 "output_lens": ["x"] * 10}
         texts = [(key, json.dumps(sglang(**{key: value}) if key != "duration" else {**sglang(), key: value}))
                  for key, value in cases.items()]
         for key, text in [*texts, ("duration", TEXT.replace('"duration": 2.0', '"duration": 1e999'))]:
@@ -117,7 +121,8 @@ class Input(Case):
     def test_bombs_are_refused_under_a_memory_cap(self):
         for key, filler in ((b'"a": [', b"0,"), (b'"itls": [[', b"0,"), (b'"a": "', b"xx")):
             self.write(f"r/{len(key)}{filler[0]}.json.zst", zstd(b"{" + key) + zstd(filler * (16 << 20)) * 200)
-        said = self.benchdb("import", "r", "--max-record-mib", 128 if SANITIZED else 1024, status=1, preexec_fn=cap_memory)
+        said = self.benchdb("import", "r", "--max-record-mib", 128 if SANITIZED else 1024, status=1,
+                            preexec_fn=cap_memory)
         self.assertEqual(said.stderr.count("more than the limit"), 3)
         laughs = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}, *a{i - 1}]\n" for i in range(1, 40))
         for text, words in ((laughs, "aliases"), ("[" * 9999, "256 levels"), ("extends: r.yaml", "circle")):

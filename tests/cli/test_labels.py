@@ -57,7 +57,8 @@ class Labels(Case):
         self.expect(self.row("SELECT * FROM runs"), x_name="concurrency", x=8)
 
     def test_a_rate_curve_has_one_cap_and_ends_at_the_unlimited_run(self):
-        for name, rate, cap in (("rate2", 2.0, None), ("rateinf", "inf", None), ("rate2_c8", 2.0, 8), ("rate9", 9.0, None)):
+        for name, rate, cap in (("rate2", 2.0, None), ("rateinf", "inf", None), ("rate2_c8", 2.0, 8),
+                                ("rate9", 9.0, None)):
             self.write(f"r/m_{name}.json", vllm(request_rate=rate, max_concurrency=cap))
         self.benchdb("import", "r")
         self.assertEqual([row["x"] for row in self.json("report") if row["concurrency"] is None], [2, 9, None])

@@ -26,7 +26,8 @@ class RealLlamaBench(Case):
             text = self.output("llama-bench", "-p", "16", "-n", "8", "-d", "0,32", "-r", "2", "-o", form)
             self.benchdb("import", self.write(f"tiny.{form}", text))
         self.assertEqual(self.column("SELECT n FROM points"), [3] * 4)
-        for run, row in zip(self.rows("SELECT * FROM runs ORDER BY run_id"), json.loads((self.dir / "tiny.json").read_text())):
+        for run, row in zip(self.rows("SELECT * FROM runs ORDER BY run_id"),
+                            json.loads((self.dir / "tiny.json").read_text())):
             self.expect(run, tool="llama-bench", total_throughput=row["avg_ts"], completed=2,
                         output_throughput=row["avg_ts"] if row["n_gen"] else None)
 

@@ -33,7 +33,8 @@ class OtherFormats(Case):
         early = {"e2e_latency": [1.0, 2.0], "token_generation_times": [[0.2, 0.5, 1.0], [0.4, 1.0, 2.0]],
                  "decoded_outputs": ["private"]}
         later = {"e2e_latency": [1.0, 2.0], "time_to_first_token": [0.2, 0.4], "inter_token_latency": [0.4, 0.8]}
-        for record, model in ((transformers_hashed(early), "model"), (transformers_hashed(later, model_id="a/b"), "a/b")):
+        for record, model in ((transformers_hashed(early), "model"),
+                              (transformers_hashed(later, model_id="a/b"), "a/b")):
             self.expect(self.run_of(record), model=model, mean_ttft_ms=300, mean_tpot_ms=600, output_throughput=4.5,
                         batch_size=2, isl=64, measured_at="2026-03-01T12:00:00Z")
             self.expect(self.json("export", "scenarios")[0], latency_seconds_max=2, tokens_per_second_mean=4.5)
@@ -50,11 +51,13 @@ class OtherFormats(Case):
         self.assertEqual(self.count("runs WHERE error NOT NULL"), 2)
 
     def test_llama_bench_prompt_generation_and_both(self):
-        self.expect(self.run_of(llama_bench(500, 0, 0.25)), total_throughput=2000, output_throughput=None, mean_ttft_ms=250,
+        self.expect(self.run_of(llama_bench(500, 0, 0.25)), total_throughput=2000, output_throughput=None,
+                    mean_ttft_ms=250,
                     hardware="rtx4090", concurrency=None, batch_size=None, variant=None)
         self.expect(self.run_of(llama_bench(0, 100, 2, n_depth=4096, flash_attn=1)), output_throughput=50,
                     median_tpot_ms=20, mean_ttft_ms=None, variant="depth=4096 flash_attn=1")
-        self.expect(self.run_of(llama_bench(300, 100, 2)), total_throughput=200, output_throughput=50, mean_tpot_ms=None)
+        self.expect(self.run_of(llama_bench(300, 100, 2)), total_throughput=200, output_throughput=50,
+                    mean_tpot_ms=None)
 
     def test_killed_llama_bench_keeps_its_whole_rows(self):
         text = "ggml: found 1 device\n[\n" + json.dumps(llama_bench(8, 0, 1), indent=2) + ",\nload: a log line\n{\n"
@@ -68,9 +71,11 @@ class OtherFormats(Case):
 
     def test_guidellm_in_both_layouts(self):
         for version, strategy, load in ((1, {"type_": "synchronous"}, dict(concurrency=1)),
-                                        (1, {"type_": "poisson", "rate": 3}, dict(request_rate=3, variant="arrivals=poisson")),
+                                        (1, {"type_": "poisson", "rate": 3},
+                                         dict(request_rate=3, variant="arrivals=poisson")),
                                         (2, {"type_": "concurrent", "streams": 8}, dict(concurrency=8))):
-            self.expect(self.run_of(guidellm(strategy, version)), tool="guidellm", model="example/model-8b", isl=50, osl=11,
+            self.expect(self.run_of(guidellm(strategy, version)), tool="guidellm", model="example/model-8b", isl=50,
+                        osl=11,
                         mean_tpot_ms=20, median_e2e_ms=300, completed=4, failed=0, total_throughput=122, **load)
             self.expect(self.row("SELECT * FROM goodput"), goodput_rps=2)
             self.assertNotIn(b"private", self.db.read_bytes())
@@ -91,8 +96,10 @@ class OtherFormats(Case):
             ({"avg_latency": 2.0, "latencies": [1.0, 3.0], "percentiles": {"50": 2.0}},
              dict(mean_e2e_ms=2000, std_e2e_ms=1000, x_name=None)),
             ({"batch_size": 4, "input_len": 8, "output_len": 11, "prefill_latency": 0.5, "total_latency": 2.5,
-              "median_decode_latency": 0.19}, dict(mean_ttft_ms=500, mean_tpot_ms=200, median_itl_ms=190, output_throughput=17.6)),
-            ({"batch_size": 4, "output_len": 11, "last_ttft": 0.5, "latency": 2.5, "output_throughput": 22, "acc_length": -1},
+              "median_decode_latency": 0.19},
+             dict(mean_ttft_ms=500, mean_tpot_ms=200, median_itl_ms=190, output_throughput=17.6)),
+            ({"batch_size": 4, "output_len": 11, "last_ttft": 0.5, "latency": 2.5, "output_throughput": 22,
+              "acc_length": -1},
              dict(output_throughput=17.6, accept_length=None)),
             ({"backend": "engine", "successful_requests": 9, "total_latency": 3, "output_throughput": 70},
              dict(completed=9, output_throughput=70, tool="sglang")),

@@ -125,9 +125,11 @@ class Formats(Case):
     def test_misspellings_get_a_suggestion(self):
         self.benchdb("import", EXAMPLES)
         for args, status, wanted in (
-                (["reprot"], 2, "report"), (["export", "sumary"], 2, "summary"), (["report", "--profle=a"], 2, "--profile"),
+                (["reprot"], 2, "report"), (["export", "sumary"], 2, "summary"),
+                (["report", "--profle=a"], 2, "--profile"),
                 (["report", "--format", "cvs"], 2, "csv"), (["report", "godput"], 1, "goodput"),
                 (["report", "--columns", "x,confg"], 1, "config"), (["report", "--sort", "gpu"], 1, "gpus"),
-                (["report", "--where", "concurency > 1"], 1, "concurrency"), (["sql", "SELECT * FROM point"], 1, "points")):
+                (["report", "--where", "concurency > 1"], 1, "concurrency"),
+                (["sql", "SELECT * FROM point"], 1, "points")):
             self.assertIn(f"did you mean {wanted}?", self.benchdb(*args, status=status).stderr)
         self.assertIn("h100, h200, l4", self.benchdb("report", "--profile", "h10", status=1).stderr)

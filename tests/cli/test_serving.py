@@ -50,7 +50,8 @@ class Serving(Case):
 
     def test_tpot_divides_by_tokens_not_chunks(self):
         self.run_of(sglang([(0.25, [0.5, 0.25], 7, "")]))
-        self.expect(self.row("SELECT * FROM requests"), ttft_ms=250, tpot_ms=125, itl_mean_ms=375, e2e_ms=1000, chunks=3)
+        self.expect(self.row("SELECT * FROM requests"), ttft_ms=250, tpot_ms=125, itl_mean_ms=375, e2e_ms=1000,
+                    chunks=3)
 
     def test_failed_and_empty_requests_have_no_latency(self):
         trace = 'Traceback (most recent call last):\n  File "x.py", line 1\nOSError: reset\n'
@@ -97,7 +98,8 @@ class Serving(Case):
         for i, run in enumerate(runs):
             self.write(f"s/SERVE--max_num_seqs=64/run={i}.json", json.dumps(run, indent=4))
         self.write("s/SERVE--max_num_seqs=64/summary.json", runs)
-        self.write("s/summary.csv", "\n".join(",".join(map(str, row)) for row in [runs[0], *(r.values() for r in runs)]))
+        self.write("s/summary.csv",
+                   "\n".join(",".join(map(str, row)) for row in [runs[0], *(r.values() for r in runs)]))
         self.write("s/x.pytorch.json", [{"metric": {"name": "ttft", "benchmark_values": [1.0]}}])
         self.benchdb("import", "s")
         self.assertEqual(self.count("runs"), 2)

@@ -27,9 +27,11 @@ class Label(Case):
 
     def test_wrong_key_or_value_and_dry_run_change_nothing(self):
         before = self.db.read_bytes()
-        for setting, words in (("gpus=many", "a number"), ("gpus=0", "1 or more"), ("gpus=1.5", "whole"), ("gpu=8", "gpus?"),
+        for setting, words in (("gpus=many", "a number"), ("gpus=0", "1 or more"), ("gpus=1.5", "whole"),
+                               ("gpu=8", "gpus?"),
                                ("completed=1", "not a label"), ("a b=1", "no key"), ("gpus", "KEY=VALUE"),
-                               ("api_key=x", "not stored"), ("model=", "no value"), ("dp_attention=2", "true or false")):
+                               ("api_key=x", "not stored"), ("model=", "no value"),
+                               ("dp_attention=2", "true or false")):
             self.assertIn(words, self.benchdb("label", "tp=2", setting, status=2).stderr)
             self.assertIn(words, self.benchdb("import", "r", "--set", setting, status=2).stderr)
         self.assertIn("2 runs would change", self.benchdb("label", "gpus=2", "--dry-run").stderr)

@@ -78,7 +78,8 @@ class Views(Case):
         for row in rows:
             pool = sorted(value * 1000 for value in pools[row["metric"]])
             self.expect(row, samples=150, value_ms=quantile(pool, row["q"]), lower_ms=pool[int(row["q"] * 149)])
-        self.assertEqual(set(self.column("SELECT value_ms FROM quantiles WHERE config = 'b' AND metric = 'ttft'")), {100})
+        self.assertEqual(set(self.column("SELECT value_ms FROM quantiles WHERE config = 'b' AND metric = 'ttft'")),
+                         {100})
 
     def curve(self):
         """(tokens/s, tokens/s per user) are (30, 100), (60, 50), (40, 40), (120, 20) and (100, 20)."""
