@@ -119,6 +119,7 @@ static const char *view_name(const struct args *args) {
 static bool print_view(const struct args *args, struct store *store, double at_intvty,
                        struct error *error) {
     struct view_request request = {.name = view_name(args),
+                                   .named_by_user = true,
                                    .columns = args_text(args, "columns", NULL),
                                    .sort = args_text(args, "sort", NULL)};
     struct blanks blanks = {.view = request.name};

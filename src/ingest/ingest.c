@@ -158,11 +158,12 @@ static void write_log(struct writer *writer, const struct task *task) {
     writer->counts->recognized++;
     char *run =
         run_id > 0 && writer->options->describe ? store_run_path(writer->store, run_id) : NULL;
-    char *message = text_format("%s: %zu samples %s, for %s", source.format, reading->log.count,
-                                added ? "added" : "not added again",
-                                run      ? path_name(run)
-                                : run_id ? "a removed run"
-                                         : "no run");
+    char *message =
+        text_format("%s: %zu sample%s %s, for %s", source.format, reading->log.count,
+                    reading->log.count == 1 ? "" : "s", added ? "added" : "not added again",
+                    run      ? path_name(run)
+                    : run_id ? "a removed run"
+                             : "no run");
     tell(writer, INGEST_FILE, source.path, message);
     free(message);
     free(run);

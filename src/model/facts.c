@@ -117,10 +117,12 @@ const char *facts_user_key(const char *key, struct error *error) {
         }
     }
     enum column column = column_find(key);
-    if (column != COLUMN_COUNT && columns[column].role & LABELLED) {
+    if (!own && column != COLUMN_COUNT && columns[column].role & LABELLED) {
         return key;
     }
-    if (!plain) {
+    if (own && column != COLUMN_COUNT) {
+        error_set(error, 0, "%s is a column, so it can't be a key of variant", key);
+    } else if (!plain) {
         error_set(error, 0, "\"%s\" is no key: use letters, digits, '_', '-' and '.'", key);
     } else if (column != COLUMN_COUNT ||
                text_in(key,

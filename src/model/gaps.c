@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 
+#include <endian.h>
 #include <string.h>
 #include <zstd.h>
 
@@ -28,7 +29,7 @@ struct blob gaps_pack(const size_t *counts, size_t requests, const double *gaps_
     size_t room = HEADER + width * ZSTD_compressBound(total);
     struct blob blob = {mem_resize(NULL, room, 1), HEADER};
     blob.bytes[0] = (unsigned char)width;
-    memcpy(blob.bytes + 1, &total, sizeof total);
+    memcpy(blob.bytes + 1, &(uint64_t){htole64(total)}, sizeof(uint64_t));
     unsigned char *plane = mem_resize(NULL, total, 1);
     ZSTD_CCtx *context = mem_check(ZSTD_createCCtx());
     for (size_t byte = 0; byte < width; byte++) {
@@ -54,6 +55,7 @@ bool gaps_unpack(const unsigned char *bytes, size_t length, struct unpacked_gaps
     }
     uint64_t total;
     memcpy(&total, bytes + 1, sizeof total);
+    total = le64toh(total);
     if (!total || total > MOST_INTEGERS ||
         ZSTD_getFrameContentSize(bytes + HEADER, length - HEADER) != total) {
         return false;

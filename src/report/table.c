@@ -5,8 +5,10 @@
 
 #include <string.h>
 
-/* A flat table has to have room for this many figures beside its labels. */
-enum { GAP = 2, LEAST_PROSE = 16, LEAST_DETAIL = 30, LEAST_FIGURES = 9, ROWS_PER_HEADER = 60 };
+enum { GAP = 2, LEAST_PROSE = 16, LEAST_DETAIL = 30, ROWS_PER_HEADER = 60 };
+
+/* A flat table has to have room for this many figures beside its labels, unless they are narrow. */
+enum { LEAST_FIGURES = 9, NARROW_LABELS = 12 };
 
 struct layout {
     struct text *out;
@@ -203,8 +205,13 @@ static void narrow_prose(struct layout *layout) {
 static void write_tidy(struct layout *layout) {
     size_t left_out;
     size_t figures = choose_columns(layout, true, &left_out);
-    bool has_labels = layout->sheet.count && layout->sheet.items[0].display.role == DISPLAY_LABEL;
-    if (has_labels && (!figures || (left_out && figures < LEAST_FIGURES))) {
+    size_t label_width = 0;
+    for (size_t i = 0; i < layout->sheet.count; i++) {
+        const struct sheet_column *column = &layout->sheet.items[i];
+        label_width += column->display.role == DISPLAY_LABEL ? column->width : 0;
+    }
+    if (figures ? label_width > NARROW_LABELS && left_out && figures < LEAST_FIGURES
+                : label_width > 0) {
         layout->grouped = true;
         figures = choose_columns(layout, true, &left_out);
     }

@@ -2,6 +2,7 @@
 #include "base/suggest.h"
 #include "store/selection.h"
 
+#include <math.h>
 #include <string.h>
 
 struct cursor {
@@ -9,13 +10,13 @@ struct cursor {
     sqlite3_stmt *statement;
 };
 
-/* What rows are sorted by, as far as a view has these. It keeps a series together and its loads
- * rising, whatever the order of imports. */
+/* What rows are sorted by, as far as a view has these. It puts warnings before notes, and keeps
+ * a series together and its loads rising, whatever the order of imports. */
 static const char natural_order[] =
-    "profile,sweep,config,tool,model,hardware,framework,framework_version,precision,commit_id,dataset,isl,osl,"
+    "severity desc,profile,sweep,config,tool,model,hardware,framework,framework_version,precision,commit_id,dataset,isl,osl,"
     "variant,gpus,tp,pp,ep,dp,dp_attention,prefill_gpus,decode_gpus,prefill_workers,decode_workers,prefill_tp,"
     "decode_tp,prefill_ep,decode_ep,prefill_dp,decode_dp,kind,x_name,=series,x,concurrency,request_rate,batch_size,"
-    "point_id,seed,run_id,severity desc,code,name,metric,q";
+    "point_id,seed,run_id,code,name,metric,q";
 
 static void add_name(struct text *sql, const char *name) {
     char *quoted = mem_check(sqlite3_mprintf("\"%w\"", name));
@@ -126,12 +127,36 @@ static void add_order(struct store *store, struct text *order, const struct stri
     strings_free(&list);
 }
 
+/* A table, or a view of the user's, reads the stored objects. A flag that can't narrow it from the
+ * outside would be ignored, so it is refused. */
+static void refuse_unreachable(struct store *store, const struct strings *known, const char *name) {
+    const struct selection *selection = store->selection;
+    for (size_t i = 0; i < SLO_LIMIT_COUNT; i++) {
+        if (!isnan(selection->slo_ms[i])) {
+            error_set(&store->error, 0, "the --slo flags don't reach %s; UPDATE the table slo",
+                      name);
+        }
+    }
+    bool needs_runs = !isnan(selection->since) || !isnan(selection->until) || store->where_on_runs;
+    for (int i = 0; i < FILTER_COUNT; i++) {
+        needs_runs =
+            needs_runs || (selection->equals[i] && !strings_contain(known, filter_names[i]));
+    }
+    if (needs_runs && !strings_contain(known, "run_id")) {
+        error_set(&store->error, 0, "%s has neither run_id nor the column that the filter needs",
+                  name);
+    }
+}
+
 /* The embedded views have the filters inside. Repeating the profile outside lets its index find the
  * rows; a table, or a view of the user's, is narrowed by the columns that it has. */
 static void add_filters(struct store *store, struct text *sql, const struct strings *known,
                         const struct view_request *request) {
     const struct selection *selection = store->selection;
     bool ours = request->embedded || find_embedded(embedded_views, request->name);
+    if (!ours && request->named_by_user) {
+        refuse_unreachable(store, known, request->name);
+    }
     struct text on_runs = {0};
     db_add_run_filters(&on_runs, selection, store->where_on_runs);
     for (int i = 0; i < FILTER_COUNT; i++) {

@@ -62,7 +62,7 @@ class Docs(Case):
     def test_readme_shows_the_report_as_it_prints(self):
         self.start()
         self.benchdb("import", "results")
-        self.assertIn(self.benchdb("report", "--profile", "l4", env={"COLUMNS": "100"}).stdout,
+        self.assertIn(self.benchdb("report", "--profile", "l4", "--sweep", "load", env={"COLUMNS": "100"}).stdout,
                       (ROOT / "README.md").read_text())
 
     def test_links_lead_to_files(self):

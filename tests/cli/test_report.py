@@ -122,6 +122,19 @@ class Formats(Case):
         self.benchdb("report", env={"BENCHDB_DB": "a.db"})
         self.assertEqual(os.listdir(self.dir), ["a.db"])
 
+    def test_flag_that_cannot_reach_a_users_view_is_refused(self):
+        self.benchdb("import", EXAMPLES)
+        self.rows("CREATE VIEW mine AS SELECT profile, x, goodput_rps FROM points")
+        self.assertEqual(len(self.csv("report", "mine", "--profile", "h100", "--where", "x > 1")), 4)
+        for flags in (["--since", "2030-01-01"], ["--config", "eagle3"], ["--where", "seed = 1"], ["--slo-ttft-ms", 5]):
+            self.assertIn("mine", self.benchdb("report", "mine", *flags, status=1).stderr)
+
+    def test_warnings_come_before_notes(self):
+        self.benchdb("import", EXAMPLES)
+        severities = [row["severity"] for row in self.csv("report", "checks")]
+        self.assertEqual(severities, sorted(severities, reverse=True))
+        self.assertEqual(set(severities), {"warning", "note"})
+
     def test_misspellings_get_a_suggestion(self):
         self.benchdb("import", EXAMPLES)
         for args, status, wanted in (

@@ -28,7 +28,7 @@ class Label(Case):
     def test_wrong_key_or_value_and_dry_run_change_nothing(self):
         before = self.db.read_bytes()
         for setting, words in (("gpus=many", "a number"), ("gpus=0", "1 or more"), ("gpus=1.5", "whole"),
-                               ("gpu=8", "gpus?"),
+                               ("gpu=8", "gpus?"), ("variant.gpus=8", "is a column"),
                                ("completed=1", "not a label"), ("a b=1", "no key"), ("gpus", "KEY=VALUE"),
                                ("api_key=x", "not stored"), ("model=", "no value"),
                                ("dp_attention=2", "true or false")):
