@@ -42,8 +42,34 @@ static double length_in(const char *data, const char *key) {
     return NAN;
 }
 
-static void read_load(struct reading *reading, struct run *run, const cJSON *benchmark,
-                      const cJSON *report) {
+/* The data setting is text up to 0.6, and an object from 0.7. */
+static void read_workload(struct run *run, const cJSON *benchmark, const cJSON *report) {
+    static const char *const variants[][2] = {{"isl_stddev", "prompt_tokens_stdev"},
+                                              {"osl_stddev", "output_tokens_stdev"},
+                                              {"prefix_length", "prefix_tokens"}};
+    const cJSON *settings[] = {json_at(benchmark, "request_loader/data|config/requests/data"),
+                               json_at(report, "args/data/0|config/spec/data/0")};
+    struct text data = {0};
+    for (size_t i = 0; i < COUNT(settings); i++) {
+        if (cJSON_IsObject(settings[i])) {
+            json_write(&data, settings[i], 0);
+        } else if (json_string(settings[i])) {
+            text_add(&data, settings[i]->valuestring);
+        }
+    }
+    run_set(run, RUN_ISL, length_in(data.data, "prompt_tokens"));
+    run_set(run, RUN_OSL, length_in(data.data, "output_tokens"));
+    run_set_text(run, RUN_DATASET, isnan(run_number(run, RUN_ISL)) ? NULL : "synthetic");
+    for (size_t i = 0; i < COUNT(variants); i++) {
+        facts_variant_number(&run->facts, run->rank, variants[i][0],
+                             length_in(data.data, variants[i][1]));
+    }
+    double turns = length_in(data.data, "turns");
+    facts_variant_number(&run->facts, run->rank, "turns", turns > 1 ? turns : NAN);
+    text_free(&data);
+}
+
+static void read_load(struct reading *reading, struct run *run, const cJSON *benchmark) {
     static const struct field_map loads[] = {
         {"streams", RUN_CONCURRENCY, 0}, {"rate", RUN_REQUEST_RATE, 0}, {0}};
     const cJSON *strategy = json_at(benchmark, "args/strategy|config/strategy");
@@ -52,11 +78,6 @@ static void read_load(struct reading *reading, struct run *run, const cJSON *ben
     run_set(run, RUN_CONCURRENCY, text_in(type, "synchronous") ? 1 : NAN);
     run_variant(run, "arrivals", json_get(strategy, "type_"),
                 "constant synchronous concurrent throughput");
-    const char *data = json_string(json_at(benchmark, "request_loader/data|config/requests/data"));
-    data = data ? data : json_string(json_at(report, "args/data/0"));
-    run_set(run, RUN_ISL, length_in(data, "prompt_tokens"));
-    run_set(run, RUN_OSL, length_in(data, "output_tokens"));
-    run_set_text(run, RUN_DATASET, isnan(run_number(run, RUN_ISL)) ? NULL : "synthetic");
 }
 
 static void read_requests(struct reading *reading, struct run *run, const cJSON *list,
@@ -80,7 +101,9 @@ static void read_requests(struct reading *reading, struct run *run, const cJSON 
 
 static void read_benchmark(struct reading *reading, const cJSON *benchmark, const cJSON *report) {
     static const struct field_map report_fields[] = {
-        {"metadata/guidellm_version", RUN_TOOL_VERSION, 0}, {"args/model", RUN_MODEL, 0}, {0}};
+        {"metadata/guidellm_version", RUN_TOOL_VERSION, 0},
+        {"args/model|args/backend_kwargs/model|config/spec/backend/model", RUN_MODEL, 0},
+        {0}};
     struct run *run = reading_add_run(reading, "guidellm", "serving", benchmark);
     reading_map(reading, run, benchmark, fields);
     reading_map(reading, run, report, report_fields);
@@ -90,7 +113,8 @@ static void read_benchmark(struct reading *reading, const cJSON *benchmark, cons
             "mean,median,std_dev,percentiles/p90,percentiles/p95,percentiles/p99", ""};
         reading_latency(reading, run, benchmark, names, latencies[i].mean, latencies[i].to_ms);
     }
-    read_load(reading, run, benchmark, report);
+    read_load(reading, run, benchmark);
+    read_workload(run, benchmark, report);
     reading_date(reading, run, json_get(benchmark, "start_time"));
     /* Totals come from the means: in old reports `tokens_per_second` counts each prompt twice. */
     double completed = run_number(run, RUN_COMPLETED);

@@ -82,6 +82,16 @@ class OtherFormats(Case):
         self.run_of(guidellm({"type_": "throughput"}, listed=1))
         self.expect(self.row("SELECT * FROM goodput"), goodput_rps=None)
 
+    def test_guidellm_settings_as_objects(self):
+        report = guidellm({"type_": "concurrent", "streams": 8}, 2)
+        del report["args"]
+        report["config"] = {"spec": {
+            "backend": {"model": "example/other", "api_key": "private"},
+            "data": [{"kind": "synthetic_text", "prompt_tokens_stdev": 5, "prompt_tokens": 50, "output_tokens": 11,
+                      "output_tokens_stdev": None, "turns": 3}]}}
+        self.expect(self.run_of(report), model="example/other", isl=50, osl=11, variant="isl_stddev=5 turns=3")
+        self.assertNotIn(b"private", self.db.read_bytes())
+
     def test_llmperf_gets_tpot_only_from_its_responses(self):
         summary, responses = llmperf()
         self.expect(self.run_of(summary), mean_tpot_ms=None, median_ttft_ms=1000, failed=1, duration_s=4, concurrency=2)
