@@ -3,6 +3,8 @@
 #include "importers/importer.h"
 #include "model/hardware.h"
 
+#include <string.h>
+
 static const struct field_map fields[] = {
     {"config", RUN_CONFIG, 0},
     {"concurrency", RUN_CONCURRENCY, 0},
@@ -17,6 +19,13 @@ static const struct field_map fields[] = {
 static bool recognize_row(const struct reading *reading, const struct csv *csv) {
     (void)reading;
     return row_has_column(csv, "total_gpu_count") && row_has_column(csv, "total_token_throughput");
+}
+
+/* For an aggregated job, "Decode GPU Count" is the GPUs at work, which may be part of a node. Only
+ * the name tells such a row from a disaggregated one. */
+static bool is_named_aggregated(const cJSON *row) {
+    const char *name = json_string(json_get(row, "config"));
+    return name && strcasestr(name, "agg") && !strcasestr(name, "disagg");
 }
 
 static void read_row(struct reading *reading, const cJSON *row) {
@@ -41,7 +50,7 @@ static void read_row(struct reading *reading, const cJSON *row) {
     gpus = gpus >= 1 && gpus <= allocated ? gpus : allocated;
     double decode = reading_number(reading, row, "decode_gpu_count");
     run_set(run, RUN_GPUS, gpus);
-    if (decode > 0 && decode < gpus) {
+    if (decode > 0 && decode < gpus && !is_named_aggregated(row)) {
         run_set(run, RUN_DECODE_GPUS, decode);
         run_set(run, RUN_PREFILL_GPUS, gpus - decode);
     }

@@ -16,11 +16,31 @@ static double or_one(const struct run *run, enum column column) {
     return isnan(run_number(run, column)) ? 1 : run_number(run, column);
 }
 
+/* A rollup's row looks the same for an aggregated job that uses part of its node. So its roles are
+ * dropped where the job's other files count GPUs, and name no roles. */
+static bool roles_are_refuted(const struct run *run) {
+    bool counted = false;
+    for (size_t i = 0; i < run->facts.count; i++) {
+        const struct fact *fact = &run->facts.items[i];
+        if (fact->rank != RANK_ROLLUP && text_equal(fact->key, columns[RUN_DECODE_GPUS].name)) {
+            return false;
+        }
+        counted = counted ||
+                  (text_equal(fact->key, columns[RUN_GPUS].name) && !rank_is_users(fact->rank) &&
+                   fact->rank != RANK_ROLLUP && fact->rank != RANK_PATH_HINT);
+    }
+    return counted;
+}
+
 /* A count may also follow from the two roles, or from a parallel size that the user gave. */
 static void resolve_gpus(struct run *run) {
     const struct fact *stated = best(run, RUN_GPUS);
     const struct fact *prefill = best(run, RUN_PREFILL_GPUS);
     const struct fact *decode = best(run, RUN_DECODE_GPUS);
+    if (decode && roles_are_refuted(run)) {
+        run->values[RUN_PREFILL_GPUS] = run->values[RUN_DECODE_GPUS] = VALUE_NULL;
+        prefill = decode = NULL;
+    }
     const struct fact *tp = best(run, RUN_TP);
     const enum rank none = RANK_PATH_LABEL;
     enum rank rank = stated ? stated->rank : none;

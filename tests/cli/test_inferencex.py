@@ -68,7 +68,19 @@ class Rows(Case):
         rows = ",,,,tok/s,tok/s,ms,ms,ms,\ngb200-pd,24,8,64,2400,800,250.5,20,,100\n"
         self.benchdb("import", self.write("r.csv", ROLLUP_HEADER + rows))
         self.expect(self.row("SELECT * FROM points"), config="gb200-pd", hardware="gb200", output_tput_per_gpu=100,
-                    input_tput_per_gpu=100, median_ttft_ms=250.5, median_itl_ms=None)
+                    input_tput_per_gpu=100, output_tput_per_cluster_gpu=800 / 24, median_ttft_ms=250.5,
+                    median_itl_ms=None)
+
+    def test_aggregated_job_on_part_of_a_node_gets_no_roles_from_its_rollup(self):
+        row = "{},8,2,4,530,30,123.457,20.000,20.000,66.25\n"
+        self.benchdb("import", self.write("named/r.csv", ROLLUP_HEADER + row.format("h100-agg-tp2")))
+        self.expect(self.row("SELECT * FROM runs"), gpus=8, prefill_gpus=None, decode_gpus=None)
+        self.db.unlink()
+        self.write("77/77.json", {"job_id": "77", "resources": {"agg_workers": 1, "gpus_per_agg": 2}})
+        self.write("77/logs/benchmark-rollup.csv", ROLLUP_HEADER + row.format("job"))
+        self.write("77/logs/sa-bench_isl_1_osl_1/results_concurrency_4_gpus_8.json", RAW)
+        self.benchdb("import", "77")
+        self.expect(self.row("SELECT * FROM per_gpu"), gpus=2, decode_gpus=None, input_tput_per_gpu=250)
 
     def test_job_file_outranks_the_name_and_the_recipe_fills_the_rest(self):
         self.write("77/77.json", {"job_id": "77", "backend_type": "sglang", "benchmark": {"isl": 8192},
