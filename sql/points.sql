@@ -110,6 +110,11 @@ SELECT
         SELECT input_tput_per_gpu AS v, 2 * row_number() OVER (ORDER BY input_tput_per_gpu) - count(*) OVER () AS k
         FROM per_gpu WHERE point_id = p.point_id AND worked AND input_tput_per_gpu NOT NULL)
         WHERE k BETWEEN 0 AND 2)) AS input_tput_per_gpu, -- input tokens/s per GPU, as in per_gpu
+    iif(count(output_tput_per_cluster_gpu) < 3, avg(output_tput_per_cluster_gpu), (SELECT avg(v) FROM (
+        SELECT output_tput_per_cluster_gpu AS v,
+            2 * row_number() OVER (ORDER BY output_tput_per_cluster_gpu) - count(*) OVER () AS k
+        FROM per_gpu WHERE point_id = p.point_id AND worked AND output_tput_per_cluster_gpu NOT NULL)
+        WHERE k BETWEEN 0 AND 2)) AS output_tput_per_cluster_gpu, -- output tokens/s over all GPUs
     iif(count(median_intvty) < 3, avg(median_intvty), (SELECT avg(v) FROM (
         SELECT median_intvty AS v, 2 * row_number() OVER (ORDER BY median_intvty) - count(*) OVER () AS k
         FROM intvty WHERE point_id = p.point_id AND worked AND median_intvty NOT NULL)

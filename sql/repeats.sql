@@ -31,6 +31,7 @@ SELECT
     (SELECT tput_per_gpu FROM per_gpu WHERE run_id = r.run_id) AS tput_per_gpu,
     (SELECT output_tput_per_gpu FROM per_gpu WHERE run_id = r.run_id) AS output_tput_per_gpu,
     (SELECT input_tput_per_gpu FROM per_gpu WHERE run_id = r.run_id) AS input_tput_per_gpu,
+    (SELECT output_tput_per_cluster_gpu FROM per_gpu WHERE run_id = r.run_id) AS output_tput_per_cluster_gpu,
     (SELECT median_intvty FROM intvty WHERE run_id = r.run_id AND worked) AS median_intvty,
     (SELECT median_sm_mhz FROM gpu_health WHERE run_id = r.run_id AND worked) AS median_sm_mhz,
     (SELECT max_temp_c FROM gpu_health WHERE run_id = r.run_id AND worked) AS max_temp_c,

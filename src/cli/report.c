@@ -29,11 +29,15 @@ struct blanks {
     const char *view;
     size_t rows;
     size_t counts[COUNT(explanations)];
+    size_t notes; /* among findings */
 };
 
 static void count_blanks(const struct rows *rows, void *context) {
     struct blanks *blanks = context;
     blanks->rows += rows_count(rows);
+    for (size_t row = 0; text_equal(blanks->view, "checks") && row < rows_count(rows); row++) {
+        blanks->notes += text_equal(rows_text(rows, row, "severity"), "note");
+    }
     for (size_t i = 0; i < COUNT(explanations); i++) {
         size_t column = rows_find(rows, explanations[i].blank);
         if (column == rows->names.count ||
@@ -51,6 +55,11 @@ static void count_blanks(const struct rows *rows, void *context) {
 static void explain_blanks(const struct blanks *blanks) {
     if (!blanks->rows) {
         say(text_equal(blanks->view, "checks") ? "benchdb: no findings" : "benchdb: no rows");
+    }
+    size_t warnings = blanks->rows - blanks->notes;
+    if (blanks->notes && warnings) { /* by now the notes have pushed the warnings off the screen */
+        say("%zu warning%s and %zu note%s; --where \"severity = 'warning'\" leaves the notes out",
+            warnings, say_plural(warnings), blanks->notes, say_plural(blanks->notes));
     }
     for (size_t i = 0; i < COUNT(explanations); i++) {
         if (blanks->counts[i]) {

@@ -34,7 +34,8 @@ static char *absolute_if_runnable(const char *path) {
     return runnable ? path_absolute(path) : NULL;
 }
 
-char *process_find(const char *program, const struct strings *env) {
+/* The program's absolute path, which the caller frees; or NULL. */
+static char *process_find(const char *program, const struct strings *env) {
     if (strchr(program, '/')) {
         return absolute_if_runnable(program);
     }

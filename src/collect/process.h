@@ -22,8 +22,6 @@ struct process {
 /* The variable's value in `env` (which may be NULL), else in benchdb's environment, else NULL. */
 const char *process_getenv(const struct strings *env, const char *name);
 
-/* The program's absolute path, which the caller frees; or NULL. */
-char *process_find(const char *program, const struct strings *env);
 bool process_exists(const char *program, const struct strings *env);
 
 /* Standard output and error both go to the descriptor `output`. */

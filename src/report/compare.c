@@ -26,6 +26,7 @@ static const struct metric {
     {"tput_per_gpu", true, false, NULL},
     {"output_tput_per_gpu", true, false, NULL},
     {"input_tput_per_gpu", true, false, NULL},
+    {"output_tput_per_cluster_gpu", true, false, NULL},
     {"goodput_rps", true, true, NULL},
     {"median_intvty", true, false, NULL},
     {"median_ttft_ms", false, true, NULL},
@@ -55,6 +56,7 @@ struct work {
     struct strings wanted;
     double log_sums[COUNT(metrics)];
     size_t log_counts[COUNT(metrics)];
+    size_t zero_counts[COUNT(metrics)]; /* points that a geometric mean has to leave out */
     size_t untested;
     size_t unsure_and_large;
 };
@@ -94,7 +96,7 @@ static char *describe(const struct work *work, const struct side_point *point) {
         }
     }
     text_add_char(&name, ' ');
-    display_load(&name, &work->repeats, point->items[0]);
+    display_load(&name, &work->repeats, point->items[0], "x");
     return text_take(&name);
 }
 
@@ -172,6 +174,8 @@ static void judge(struct work *work, const struct side_point *base, size_t index
     if (before.median > 0 && after.median > 0) {
         work->log_sums[index] += log(after.median / before.median);
         work->log_counts[index]++;
+    } else {
+        work->zero_counts[index]++;
     }
     work->untested += before.count < 2 || after.count < 2;
     work->unsure_and_large += p >= SIGNIFICANCE && fabs(change) > 5;
@@ -242,10 +246,13 @@ static void conclude(struct work *work) {
     for (size_t i = 0; i < COUNT(metrics); i++) {
         size_t count = work->log_counts[i];
         if (count) {
-            strings_adopt(&work->result->means,
-                          text_format("%s %+.1f%% over %zu point%s", metrics[i].name,
-                                      100 * expm1(work->log_sums[i] / (double)count), count,
-                                      count == 1 ? "" : "s"));
+            struct text line = {0};
+            text_addf(&line, "%s %+.1f%% over %zu point%s", metrics[i].name,
+                      100 * expm1(work->log_sums[i] / (double)count), count, count == 1 ? "" : "s");
+            if (work->zero_counts[i]) {
+                text_addf(&line, ", leaving out %zu where a side is 0", work->zero_counts[i]);
+            }
+            strings_adopt(&work->result->means, text_take(&line));
         }
     }
     if (work->untested) {

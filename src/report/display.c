@@ -40,6 +40,10 @@ static const struct {
     {"total_throughput", "total", "tok/s"},
     {"tput_per_gpu", "total\nper GPU", "tok/s"},
     {"median_e2e_ms", "e2e\np50", "ms"},
+    {"attainment", "good", "%"},
+    {"failing_x", "fails at", ""},
+    {"failing_attainment", "good\nthere", "%"},
+    {"failing_limit", "what\nbroke", ""},
     {NULL, NULL, NULL},
     {"request_throughput", "requests", "req/s"},
     {"output_tput_per_gpu", "output per\ndecode GPU", "tok/s"},
@@ -133,9 +137,14 @@ void display_number(struct text *out, double number, int decimals) {
     }
 }
 
-void display_load(struct text *out, const struct rows *rows, size_t row) {
+void display_load(struct text *out, const struct rows *rows, size_t row, const char *column) {
     const char *name = rows_text(rows, row, "x_name");
-    double x = rows_number(rows, row, "x");
+    double x = rows_number(rows, row, column);
+    /* In capacity, a NULL load is the unlimited one only where an attainment goes with it. */
+    const char *share = text_equal(column, "failing_x") ? "failing_attainment" : "attainment";
+    if (rows_text(rows, row, "outcome") && isnan(x) && isnan(rows_number(rows, row, share))) {
+        return;
+    }
     if (text_equal(name, "request_rate")) {
         text_addf(out, isnan(x) ? "unlimited" : "%g/s", x);
     } else if (!isnan(x)) {

@@ -27,8 +27,9 @@ void display_number(struct text *out, double number, int decimals);
 /* The decimals that give a number of this size three or four digits. */
 int display_decimals(double typical);
 
-/* A row's load in a few characters: "c=8", "16/s", "unlimited". Nothing if it has none. */
-void display_load(struct text *out, const struct rows *rows, size_t row);
+/* The load in a row's `column`, in a few characters: "c=8", "16/s", "unlimited". Nothing if it has
+ * none. */
+void display_load(struct text *out, const struct rows *rows, size_t row, const char *column);
 
 /* Terminal cells that the text takes. */
 size_t display_width(const char *string);

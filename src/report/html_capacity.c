@@ -21,18 +21,13 @@ static void write_figure(struct text *out, double figure, int decimals) {
     text_add(out, "</td>");
 }
 
-/* A NULL load is the unlimited one only where there is an attainment to go with it. */
-static void write_load(struct text *out, const struct rows *rows, size_t row, const char *column,
-                       double attainment) {
-    struct rows load = {.names = strings_split("x_name,x", ',')};
-    rows_add_copy(&load, rows_cell(rows, row, "x_name"));
-    rows_add_copy(&load, rows_cell(rows, row, column));
-    char *name = html_load_name(&load, 0);
+static void write_load(struct text *out, const struct rows *rows, size_t row, const char *column) {
+    struct text load = {0};
+    display_load(&load, rows, row, column);
     text_add(out, "<td class=\"n\">");
-    html_text(out, isnan(attainment) ? "" : name);
+    html_text(out, text_string(&load));
     text_add(out, "</td>");
-    free(name);
-    rows_free(&load);
+    text_free(&load);
 }
 
 static void write_row(struct text *out, const struct html_setup *setup, const struct rows *rows,
@@ -42,10 +37,10 @@ static void write_row(struct text *out, const struct html_setup *setup, const st
     double goodput = rows_number(rows, row, "goodput_rps");
     text_add(out, "<tr>");
     html_element(out, "td class=\"words\"", setup->name);
-    write_load(out, rows, row, "x", met);
+    write_load(out, rows, row, "x");
     write_figure(out, goodput, display_decimals(goodput));
     write_figure(out, 100 * met, 1);
-    write_load(out, rows, row, "failing_x", failing);
+    write_load(out, rows, row, "failing_x");
     write_figure(out, 100 * failing, 1);
     text_add(out, "<td>");
     html_text(out, rows_text(rows, row, "failing_limit"));

@@ -7,7 +7,7 @@ enum { OPEN_WORKLOADS = 2, MOST_SETUPS = 48, MOST_FILES = 3, ENOUGH_BYTES = 3000
 
 char *html_load_name(const struct rows *rows, size_t row) {
     struct text name = {0};
-    display_load(&name, rows, row);
+    display_load(&name, rows, row, "x");
     text_add(&name, name.length ? "" : "no set load");
     return text_take(&name);
 }

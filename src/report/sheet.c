@@ -40,9 +40,8 @@ static void add_tidy_cell(struct text *out, const struct rows *rows, size_t row,
                           const struct sheet_column *column, int decimals) {
     const struct cell *cell = rows_at(rows, row, index);
     double number = cell_number(cell);
-    if (text_equal(column->name, "x") &&
-        !(isnan(number) && rows_find(rows, "outcome") < rows->names.count)) {
-        display_load(out, rows, row);
+    if (text_in(column->name, "x failing_x")) {
+        display_load(out, rows, row, column->name);
     } else if (text_equal(column->name, "output_throughput_max")) {
         double range = 100 * (number - rows_number(rows, row, "output_throughput_min")) /
                        rows_number(rows, row, "output_throughput");
@@ -157,21 +156,19 @@ static size_t place_of(const struct sheet_column *column) {
                                                  : 1 + column->display.rank;
 }
 
-/* Aggregated runs divide both kinds of token by all GPUs, which the headings should then say. */
+/* Aggregated runs divide both kinds of token by all GPUs. A figure by role then repeats its twin by
+ * cluster, or takes that one's heading. */
 static void name_denominators(struct sheet_column *column, const struct rows *rows) {
-    bool disaggregated = false;
-    for (size_t row = 0; row < rows_count(rows) && !disaggregated; row++) {
-        disaggregated = rows_number(rows, row, "decode_gpus") > 0;
+    for (size_t row = 0; row < rows_count(rows); row++) {
+        if (rows_number(rows, row, "decode_gpus") > 0) {
+            return;
+        }
     }
-    bool output = text_equal(column->name, "output_tput_per_gpu");
-    if (!disaggregated) {
-        column->display.heading = output ? "output\nper GPU" : "input\nper GPU";
-        column->display.rank =
-            output ? display_of("output_tput_per_cluster_gpu").rank : column->display.rank;
-        column->display.role = rows_find(rows, "input_tput_per_cluster_gpu") < rows->names.count
-                                   ? DISPLAY_HIDDEN
-                                   : DISPLAY_FIGURE;
-    }
+    const char *twin = text_starts_with(column->name, "output") ? "output_tput_per_cluster_gpu"
+                                                                : "input_tput_per_cluster_gpu";
+    column->display = display_of(twin);
+    column->display.role =
+        rows_find(rows, twin) < rows->names.count ? DISPLAY_HIDDEN : DISPLAY_FIGURE;
 }
 
 static void free_column(struct sheet_column *column) {

@@ -85,3 +85,7 @@ class Checks(Case):
                 for said in (self.said, self.benchdb("report").stderr):
                     self.assertEqual(said.endswith('see "benchdb report checks"\n'), is_warning)
                 self.assertEqual(self.findings(f"good{index}", passing), [])
+
+    def test_table_ends_by_telling_warnings_from_notes(self):
+        self.findings("both", one(clean(alike(10), 2.0), **{"c1-s1.gpu.csv": log(0x20, 20)}))
+        self.assertIn("1 warning and 1 note; --where", self.benchdb("report", "checks").stderr)

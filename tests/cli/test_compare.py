@@ -4,7 +4,7 @@ import math
 import random
 
 from harness import Case
-from synthetic import alike, lines, vllm
+from synthetic import alike, lines, sglang, vllm
 
 
 class Compare(Case):
@@ -31,6 +31,13 @@ class Compare(Case):
         verdicts = {row["metric"]: row["verdict"] for row in self.json("compare", "config=a", "config=b")}
         self.expect(verdicts, output_throughput="better", median_ttft_ms="worse", median_tpot_ms="unsure")
         self.assertIn("output_throughput +100.0% over 1 point", self.benchdb("compare", "config=a", "config=b").stdout)
+
+    def test_geometric_mean_owns_up_to_the_zeros_that_it_leaves_out(self):
+        for config, load, ttft in (("a", 1, 0.1), ("b", 1, 0.1), ("a", 2, 0.1), ("b", 2, 5)):
+            self.write(f"runs/l4/load/{config}/c{load}-s1.jsonl", sglang(alike(ttft=ttft), max_concurrency=load))
+        self.benchdb("import", "runs")
+        self.assertIn("goodput_rps +0.0% over 1 point, leaving out 1 where a side is 0",
+                      self.benchdb("compare", "config=a", "config=b").stdout)
 
     def test_about_one_in_twenty_identical_set_ups_is_called_different(self):
         rng, record, points = random.Random(5), vllm(), 2000

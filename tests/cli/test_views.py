@@ -101,6 +101,7 @@ class Views(Case):
     def test_capacity_names_the_limit_that_breaks(self):
         self.curve()
         self.expect(self.row("SELECT * FROM capacity"), x=4, goodput_rps=10 / 1.5, failing_x=8, failing_limit="ttft")
+        self.assertRegex(self.benchdb("report", "capacity").stdout, r"c=4 .* c=8 .* ttft")
         for flags, wanted in ((("--slo-tpot-ms", 15), dict(x=1, failing_x=2, failing_limit="tpot")),
                               (("--slo-e2e-ms", 1), dict(x=None, failing_x=1, failing_limit="e2e")),
                               (("--slo-ttft-ms", 9000), dict(x=16, failing_x=None, outcome="limit not reached"))):
