@@ -17,6 +17,8 @@ static const struct {
     {"endpoint_url", "metrics", "aiperf's server metrics"},
     {"experiments", "service_kind|version", "genai-perf's raw export, which has no token counts"},
     {"resources", "job_id|backend_type", "an srt-slurm job file, which is read with its results"},
+    {"benchmark_type", "runs/0/throughput_toks",
+     "srt-slurm's JSON rollup, which restates its results"},
     {"mode", "tensor_parallelism|prefill_tensor_parallelism",
      "a deployment_config.json, which is read with its results"},
 };

@@ -79,7 +79,8 @@ class Rows(Case):
         self.write("77/77.json", {"job_id": "77", "resources": {"agg_workers": 1, "gpus_per_agg": 2}})
         self.write("77/logs/benchmark-rollup.csv", ROLLUP_HEADER + row.format("job"))
         self.write("77/logs/sa-bench_isl_1_osl_1/results_concurrency_4_gpus_8.json", RAW)
-        self.benchdb("import", "77")
+        self.write("77/logs/benchmark-rollup.json", {"benchmark_type": "sa-bench", "runs": [{"throughput_toks": 30}]})
+        self.assertNotIn("no known format", self.benchdb("import", "77").stderr)
         self.expect(self.row("SELECT * FROM per_gpu"), gpus=2, decode_gpus=None, input_tput_per_gpu=250)
 
     def test_job_file_outranks_the_name_and_the_recipe_fills_the_rest(self):
