@@ -25,52 +25,59 @@ static const struct {
     {"on_frontier", NULL, NULL, "no place on the frontier, which needs TPOT and output throughput"},
 };
 
-struct blanks {
+/* What the printed rows held, for the notes that follow them. */
+struct tally {
     const char *view;
     size_t rows;
     size_t counts[COUNT(explanations)];
-    size_t notes; /* among findings */
+    size_t notes;        /* among findings */
+    bool lists_warnings; /* the rows are points that have that column */
+    size_t warned;
 };
 
-static void count_blanks(const struct rows *rows, void *context) {
-    struct blanks *blanks = context;
-    blanks->rows += rows_count(rows);
-    for (size_t row = 0; text_equal(blanks->view, "checks") && row < rows_count(rows); row++) {
-        blanks->notes += text_equal(rows_text(rows, row, "severity"), "note");
-    }
+static void count_blanks(const struct rows *rows, struct tally *tally) {
+
     for (size_t i = 0; i < COUNT(explanations); i++) {
         size_t column = rows_find(rows, explanations[i].blank);
         if (column == rows->names.count ||
-            (explanations[i].views && !text_in(blanks->view, explanations[i].views)) ||
+            (explanations[i].views && !text_in(tally->view, explanations[i].views)) ||
             (explanations[i].with && rows_find(rows, explanations[i].with) == rows->names.count)) {
             continue;
         }
         for (size_t row = 0; row < rows_count(rows); row++) {
-            blanks->counts[i] += rows_at(rows, row, column)->type == CELL_NULL &&
-                                 !text_equal(rows_text(rows, row, "tool"), "batch-bench");
+            tally->counts[i] += rows_at(rows, row, column)->type == CELL_NULL &&
+                                !text_equal(rows_text(rows, row, "tool"), "batch-bench");
         }
     }
 }
 
-static void explain_blanks(const struct blanks *blanks) {
-    if (!blanks->rows) {
-        say(text_equal(blanks->view, "checks") ? "benchdb: no findings" : "benchdb: no rows");
+static void count_rows(const struct rows *rows, void *context) {
+    struct tally *tally = context;
+    tally->rows += rows_count(rows);
+    count_blanks(rows, tally);
+    bool findings = text_equal(tally->view, "checks");
+    tally->lists_warnings =
+        text_in(tally->view, "points frontier") && rows_find(rows, "warnings") < rows->names.count;
+    for (size_t row = 0; row < rows_count(rows); row++) {
+        tally->notes += findings && text_equal(rows_text(rows, row, "severity"), "note");
+        tally->warned += tally->lists_warnings && rows_text(rows, row, "warnings");
     }
-    size_t warnings = blanks->rows - blanks->notes;
-    if (blanks->notes && warnings) { /* by now the notes have pushed the warnings off the screen */
-        say("%zu warning%s and %zu note%s; --where \"severity = 'warning'\" leaves the notes out",
-            warnings, say_plural(warnings), blanks->notes, say_plural(blanks->notes));
+}
+
+static void explain_blanks(const struct tally *tally) {
+    if (!tally->rows) {
+        say(text_equal(tally->view, "checks") ? "benchdb: no findings" : "benchdb: no rows");
     }
     for (size_t i = 0; i < COUNT(explanations); i++) {
-        if (blanks->counts[i]) {
-            say("benchdb: %zu of %zu row%s %s %s", blanks->counts[i], blanks->rows,
-                say_plural(blanks->rows), blanks->counts[i] == 1 ? "has" : "have",
+        if (tally->counts[i]) {
+            say("benchdb: %zu of %zu row%s %s %s", tally->counts[i], tally->rows,
+                say_plural(tally->rows), tally->counts[i] == 1 ? "has" : "have",
                 explanations[i].note);
         }
     }
 }
 
-static bool point_to_warnings(struct store *store, struct error *error) {
+static bool count_warnings(struct store *store, struct error *error) {
     struct rows counts = {0};
     bool ok = store_read(
         store, &(struct view_request){.name = "warning_counts", .embedded = true, .whole = true},
@@ -84,6 +91,20 @@ static bool point_to_warnings(struct store *store, struct error *error) {
     say_warnings((size_t)warnings, (size_t)runs);
     rows_free(&counts);
     return ok;
+}
+
+/* Running the checks again takes long, so rows that show their warnings speak for themselves. */
+static bool point_to_warnings(struct store *store, const struct tally *tally, struct error *error) {
+    size_t warnings = tally->rows - tally->notes;
+    if (tally->warned) {
+        say("%zu of %zu point%s %s warnings; see \"benchdb report checks\"", tally->warned,
+            tally->rows, say_plural(tally->rows), tally->warned == 1 ? "has" : "have");
+    } else if (tally->notes && warnings) { /* the notes have pushed the warnings off the screen */
+        say("%zu warning%s and %zu note%s; --where \"severity = 'warning'\" leaves the notes out",
+            warnings, say_plural(warnings), tally->notes, say_plural(tally->notes));
+    }
+    return tally->lists_warnings || text_equal(tally->view, "checks") ||
+           count_warnings(store, error);
 }
 
 /* The first sentence of the comment that opens a view. */
@@ -131,7 +152,7 @@ static bool print_view(const struct args *args, struct store *store, double at_i
                                    .named_by_user = true,
                                    .columns = args_text(args, "columns", NULL),
                                    .sort = args_text(args, "sort", NULL)};
-    struct blanks blanks = {.view = request.name};
+    struct tally tally = {.view = request.name};
     if (!isnan(at_intvty)) {
         request = (struct view_request){
             .name = "at_intvty",
@@ -145,12 +166,12 @@ static bool print_view(const struct args *args, struct store *store, double at_i
     bool tidy =
         !request.columns &&
         !text_in(request.name, "slo prices sources evidence environments requests gpu_samples");
-    if (!reader_print(args, store, store_open_view(store, &request, error), tidy, count_blanks,
-                      &blanks, error)) {
+    if (!reader_print(args, store, store_open_view(store, &request, error), tidy, count_rows,
+                      &tally, error)) {
         return false;
     }
-    explain_blanks(&blanks);
-    return true;
+    explain_blanks(&tally);
+    return point_to_warnings(store, &tally, error);
 }
 
 static bool print_page(const struct args *args, struct store *store, double at_intvty,
@@ -158,7 +179,7 @@ static bool print_page(const struct args *args, struct store *store, double at_i
     struct text page = {0};
     bool ok = html_report(&page, store, at_intvty, error) && reader_write(args, &page, error);
     text_free(&page);
-    return ok;
+    return ok && count_warnings(store, error);
 }
 
 static bool is_page(const struct args *args) {
@@ -173,8 +194,7 @@ static enum exit_status body(const struct args *args, struct store *store, struc
     if (args_has(args, "list")) {
         return list_views(args, store, error) ? EXIT_DONE : EXIT_FAILED;
     }
-    bool ok = (is_page(args) ? print_page : print_view)(args, store, at_intvty, error) &&
-              (text_equal(view_name(args), "checks") || point_to_warnings(store, error));
+    bool ok = (is_page(args) ? print_page : print_view)(args, store, at_intvty, error);
     return ok ? EXIT_DONE : EXIT_FAILED;
 }
 

@@ -110,7 +110,8 @@ void store_begin(struct store *store) {
 
 bool store_commit(struct store *store, struct error *error) {
     if (!db_failed(store) && store->mode != STORE_REHEARSE && !sqlite3_get_autocommit(store->db)) {
-        db_exec(store, "COMMIT");
+        db_exec(store,
+                "COMMIT; PRAGMA shrink_memory"); /* the next batch needs few of these pages */
     }
     return store_ok(store, error);
 }
