@@ -298,9 +298,13 @@ static bool write_task(void *context, struct task *task) {
     if (writer->batch_bytes < BATCH_BYTES && done < 2 * writer->committed + LEAST_BATCH_FILES) {
         return store_ok(writer->store, writer->error);
     }
+    store_commit(writer->store, writer->error);
+    if (writer->batch_bytes >= BATCH_BYTES) { /* pages of requests, which nothing reads again */
+        store_drop_cache(writer->store);
+    }
     writer->batch_bytes = 0;
     writer->committed = done;
-    return store_commit(writer->store, writer->error);
+    return store_ok(writer->store, writer->error);
 }
 
 bool ingest(const struct ingest_options *options, struct ingest_counts *counts,

@@ -110,8 +110,11 @@ void store_begin(struct store *store) {
 
 bool store_commit(struct store *store, struct error *error) {
     if (!db_failed(store) && store->mode != STORE_REHEARSE && !sqlite3_get_autocommit(store->db)) {
-        db_exec(store,
-                "COMMIT; PRAGMA shrink_memory"); /* the next batch needs few of these pages */
+        db_exec(store, "COMMIT");
     }
     return store_ok(store, error);
+}
+
+void store_drop_cache(struct store *store) {
+    db_exec(store, "PRAGMA shrink_memory");
 }

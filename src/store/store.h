@@ -33,4 +33,7 @@ bool store_ok(const struct store *store, struct error *error);
 void store_begin(struct store *store);
 bool store_commit(struct store *store, struct error *error);
 
+/* Frees the cached pages that are written already. */
+void store_drop_cache(struct store *store);
+
 #endif

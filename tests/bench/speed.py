@@ -136,7 +136,7 @@ def small(args, root):
                   json.dumps({**record, **figures, "max_concurrency": load}))
         written = files
         os.sync()
-        took[files], _ = cycle(args.benchdb, root, 3)
+        took[files], _ = cycle(args.benchdb, root, 5)
     for name, label in (("import", "import"), ("again", "import again"), ("report", "report")):
         show(f"100,000 small files / 10,000: {label}", took[100_000][name] / took[10_000][name], most=12,
              detail=f"{took[100_000][name]:.2f} s")
@@ -154,7 +154,8 @@ def profiles(args, root):
         shutil.copytree(root / "runs/l4", root / f"runs/other{other}")
     measure([args.benchdb, "import", "runs"], root)
     os.sync()
-    ratios = {name: statistics.median(measure(command, root)[0] / measure(command, root / "alone")[0] for _ in range(7))
+    ratios = {name: statistics.median(measure(command, root)[0] / measure(command, root / "alone")[0]
+                                      for _ in range(25))
               for name, command in commands.items()}
     show("nine more profiles: report --profile", ratios.pop("report"), most=1.5)
     show("nine more profiles: the view that slows most", max(ratios.values()), most=1.5,
