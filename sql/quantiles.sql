@@ -13,22 +13,6 @@ latencies AS NOT MATERIALIZED (
         iif(output_tokens <= 1, NULL, itl_mean_ms) AS itl_mean_ms
     FROM requests
 ),
-pools AS NOT MATERIALIZED (
-    SELECT
-        l.*, k.metric,
-        (SELECT CAST(printf('%18d', count(*)) || group_concat(request, '') AS BLOB) FROM (
-            SELECT
-                100000000000000000 + run_id * 100000000 + seq AS request,
-                CASE k.metric WHEN 'ttft' THEN ttft_ms WHEN 'tpot' THEN tpot_ms
-                    WHEN 'e2e' THEN e2e_ms ELSE itl_mean_ms END AS ms
-            FROM latencies
-            WHERE run_id IN (SELECT run_id FROM current_runs WHERE point_id = l.point_id)
-                AND ms NOT NULL
-            ORDER BY ms)) AS sorted
-    FROM run_labels AS l
-    CROSS JOIN kinds AS k
-    GROUP BY l.profile, l.series_id, l.point_id, k.metric
-),
 -- json_each() of one value gives it a name, so that the long string is touched once a level.
 neighbours AS NOT MATERIALIZED (
     SELECT
@@ -37,7 +21,23 @@ neighbours AS NOT MATERIALIZED (
             WHEN 'e2e' THEN a.e2e_ms ELSE a.itl_mean_ms END AS lower_ms,
         CASE p.metric WHEN 'ttft' THEN b.ttft_ms WHEN 'tpot' THEN b.tpot_ms
             WHEN 'e2e' THEN b.e2e_ms ELSE b.itl_mean_ms END AS upper_ms
-    FROM pools AS p
+    -- The pools. As a CTE they would not get the caller's filter in SQLite 3.37.
+    FROM (
+        SELECT
+            l.*, k.metric,
+            (SELECT CAST(printf('%18d', count(*)) || group_concat(request, '') AS BLOB) FROM (
+                SELECT
+                    100000000000000000 + run_id * 100000000 + seq AS request,
+                    CASE k.metric WHEN 'ttft' THEN ttft_ms WHEN 'tpot' THEN tpot_ms
+                        WHEN 'e2e' THEN e2e_ms ELSE itl_mean_ms END AS ms
+                FROM latencies
+                WHERE run_id IN (SELECT run_id FROM current_runs WHERE point_id = l.point_id)
+                    AND ms NOT NULL
+                ORDER BY ms)) AS sorted
+        FROM run_labels AS l
+        CROSS JOIN kinds AS k
+        GROUP BY l.profile, l.series_id, l.point_id, k.metric
+    ) AS p
     CROSS JOIN json_each(CAST(substr(p.sorted, 1, 18) AS INTEGER)) AS n
     CROSS JOIN levels AS v
     CROSS JOIN json_each(json_quote(CAST(
