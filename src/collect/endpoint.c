@@ -206,10 +206,11 @@ long endpoint_get(const struct endpoint *endpoint, const char *path, double time
     CURLcode code = curl.easy_perform(handle);
     code = code ? code : curl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
     if (code) {
-        const char *advice = code == CURLE_COULDNT_CONNECT ? "; is the server running?"
-                             : code == CURLE_PEER_FAILED_VERIFICATION
-                                 ? "; $CURL_CA_BUNDLE names a certificate to trust"
-                                 : "";
+        const char *advice =
+            code == CURLE_COULDNT_CONNECT ? "; is the server running?"
+            : code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE
+                ? "; $CURL_CA_BUNDLE names a certificate to trust"
+                : "";
         error_set(error, 0, "can't reach %s: %s%s", endpoint->shown, curl.easy_strerror(code),
                   advice);
     }

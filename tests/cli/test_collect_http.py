@@ -239,7 +239,8 @@ class Failing(Http):
         tls.load_cert_chain(self.dir / "cert.pem", self.dir / "key.pem")
         server = self.serve(tls=tls)
         server.url = server.url.replace("http", "https")
-        self.assertIn("CURL_CA_BUNDLE", self.http(server, status=1).stderr)
+        for env in ({}, {"CURL_CA_BUNDLE": "missing.pem"}):
+            self.assertIn("CURL_CA_BUNDLE", self.http(server, status=1, env=env).stderr)
         self.http(server, env={"CURL_CA_BUNDLE": str(self.dir / "cert.pem")})
         self.expect(self.record("c1-s1"), completed=4)
 
