@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "base/suggest.h"
+#include "model/columns.h"
 #include "read/number.h"
 
 #include <math.h>
@@ -9,10 +10,6 @@
 
 static const char workload_and_load[] =
     "kind dataset isl osl x_name x concurrency request_rate batch_size";
-static const char other_labels[] =
-    "profile sweep config variant tool commit_id model framework framework_version precision hardware "
-    "gpus tp pp ep dp dp_attention prefill_gpus prefill_workers prefill_tp prefill_ep prefill_dp "
-    "decode_gpus decode_workers decode_tp decode_ep decode_dp";
 
 struct condition {
     char *key;
@@ -206,18 +203,17 @@ static bool group(struct side *const sides[2], const struct rows *repeats, const
 
 void sides_match(struct side *base, struct side *candidate, const struct rows *repeats) {
     struct side *const sides[2] = {base, candidate};
-    struct strings labels = strings_split(other_labels, ' ');
     struct text names = {0};
     text_add(&names, workload_and_load);
     group(sides, repeats, names.data, true);
-    for (size_t i = 0; i < labels.count; i++) {
-        if (group(sides, repeats, labels.items[i], false)) {
-            text_join(&names, " ", labels.items[i]);
+    for (enum column column = 0; column < COLUMN_COUNT; column++) {
+        if (columns[column].role & IN_SERIES &&
+            group(sides, repeats, columns[column].name, false)) {
+            text_join(&names, " ", columns[column].name);
         }
     }
     group(sides, repeats, names.data, true);
     text_free(&names);
-    strings_free(&labels);
 }
 
 void side_free(struct side *side) {

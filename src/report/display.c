@@ -1,6 +1,7 @@
 #include "report/display.h"
 
 #include "base/mem.h"
+#include "model/columns.h"
 
 #include <locale.h>
 #include <math.h>
@@ -10,11 +11,6 @@
 
 static const char hidden[] =
     "series_id point_id source_id run_key worked extra x_name kind gpus_from";
-static const char labels[] =
-    "profile sweep config variant tool commit_id model framework framework_version precision hardware "
-    "gpus tp pp ep dp dp_attention prefill_gpus prefill_workers prefill_tp prefill_ep prefill_dp "
-    "decode_gpus decode_workers decode_tp decode_ep decode_dp dataset concurrency request_rate "
-    "batch_size isl osl kv_pool_tokens usd_per_gpu_hour";
 
 /* In the order of their rank. NULL marks the place of every column that isn't listed. */
 static const struct {
@@ -88,6 +84,14 @@ static const struct {
     {"_output_token", "J"},
 };
 
+/* What tells series or points apart, but for x, which heads the figures. */
+static bool is_label(const char *name) {
+    enum column column = column_find(name);
+    return (column != COLUMN_COUNT && column != RUN_X_VALUE &&
+            columns[column].role & (IN_SERIES | IN_POINT)) ||
+           text_in(name, "kv_pool_tokens usd_per_gpu_hour");
+}
+
 struct display display_of(const char *name) {
     struct display display = {.role = DISPLAY_FIGURE,
                               .unit = "",
@@ -109,7 +113,7 @@ struct display display_of(const char *name) {
     if (text_in(name, hidden) ||
         (!listed && (text_ends_with(name, "_min") || text_ends_with(name, "_max")))) {
         display.role = DISPLAY_HIDDEN;
-    } else if (text_in(name, labels)) {
+    } else if (is_label(name)) {
         display.role = DISPLAY_LABEL;
     }
     return display;
