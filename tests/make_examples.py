@@ -88,6 +88,31 @@ def write_other_formats(root):
          "total_latency": n / 32 + 0.25, "overall_throughput": n * 529 / (n / 32 + 0.25)} for n in (1, 8))))
 
 
+def write_rarer_layouts(root):
+    write(root / "aiperf/h200/c8/gpu_telemetry_export.jsonl", synthetic.lines(*(
+        {"timestamp_ns": (1772366400 + second) * 10**9, "gpu_index": gpu, "gpu_model_name": "NVIDIA H200",
+         "telemetry_data": {"gpu_power_usage": 310.0 + second, "gpu_utilization": 92.0}}
+        for second in range(3) for gpu in range(2))))
+    requests, duration = traffic(4, 0.03, 0.001, count=10)
+    write(root / "aiperf/a40/csv-only/c4/profile_export_aiperf.csv", synthetic.aiperf_csv(requests, duration))
+    write(root / "aiperf/a40/all-failed/c4/profile_export.jsonl",
+          synthetic.aiperf_requests([(0.0, [], 0, "Service Unavailable")] * 3))
+    write(root / "genai-perf/a40/profile_export_genai_perf.json", {
+        **synthetic.aiperf_metrics(*traffic(2, 0.03, 0.001, count=10)),
+        "input_config": {"model": ["example/model-8b"], "concurrency": 2, "streaming": True}})
+    write(root / "genai-perf/a40/analyze_export_genai_perf.csv",
+          "Config Name,Concurrency,p99 Time To First Token (ms),p99 Inter Token Latency (ms),p99 Request Latency (ms),"
+          "Avg. Output Token Throughput (tokens/sec)\nexample_run_config_0,8,190,42,650,180\n")
+    write(root / "srt-slurm/4100/logs/benchmark-rollup.csv",
+          synthetic.ROLLUP_HEADER + "gb300-disagg,24,8,64,48000,5200,95.5,7.25,7.5,2000\n")
+    write(root / "transformers/example/example_benchmark_20260302_120000.json", synthetic.transformers_hashed(
+        {"e2e_latency": [0.14, 0.16], "time_to_first_token": [0.06, 0.08], "inter_token_latency": [0.04, 0.04]},
+        model_id="example/model-8b"))
+    write(root / "llama.cpp/batched.jsonl", synthetic.lines(
+        {"pp": 100, "tg": 50, "pl": 4, "t_pp": 1.0, "t_tg": 4.0, "t": 5.0, "speed_tg": 50.0, "speed": 120.0}))
+
+
 if __name__ == "__main__":
     write_sweeps(Path(sys.argv[1]))
     write_other_formats(Path(sys.argv[1]))
+    write_rarer_layouts(Path(sys.argv[1]))

@@ -1,8 +1,9 @@
 """transformers, batch-bench, llama.cpp, guidellm, LLMPerf and the offline benches: each by formula."""
 
 import json
+import re
 
-from harness import Case
+from harness import EXAMPLES, ROOT, Case
 from synthetic import batch_row, guidellm, lines, llama_bench, llmperf, transformers_hashed, transformers_scenario
 
 
@@ -63,6 +64,12 @@ class OtherFormats(Case):
         text = "ggml: found 1 device\n[\n" + json.dumps(llama_bench(8, 0, 1), indent=2) + ",\nload: a log line\n{\n"
         self.benchdb("import", self.write("r.json", text), status=1)
         self.assertEqual(self.count("runs"), 1)
+
+    def test_example_tree_has_a_file_for_each_importer(self):
+        self.benchdb("import", EXAMPLES)
+        names = {name for path in (ROOT / "importers").glob("*.c")
+                 for name in re.findall(r'\.name = "(.+)"', path.read_text())}
+        self.assertEqual(set(self.column("SELECT format FROM sources")), names - {"restated"})
 
     def test_llama_batched_bench(self):
         row = {"pp": 100, "tg": 50, "pl": 4, "t_pp": 1.0, "t_tg": 4.0, "t": 5.0, "speed_tg": 50.0, "speed": 120.0}
