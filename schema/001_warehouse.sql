@@ -236,7 +236,7 @@ CREATE TABLE seen_files (
     -- Bookkeeping: one file that needn't be read again until its stamp changes.
     path TEXT PRIMARY KEY NOT NULL, -- absolute
     stamp INTEGER NOT NULL, -- hash of the size and time of it and its sidecars
-    version INTEGER NOT NULL, -- of the importer that read it
+    version INTEGER NOT NULL, -- of the importer that read it; -1 if it was skipped for a reason that is checked each time
     source_id INTEGER REFERENCES sources -- NULL if it was skipped
 ) WITHOUT ROWID;
 

@@ -64,8 +64,10 @@ static struct source source_of(struct writer *writer, const struct task *task) {
 static void note_file(struct writer *writer, const struct task *task, int64_t source_id,
                       bool settled) {
     const struct outcome *outcome = task->outcome;
-    struct seen_file seen = {
-        task->stamp, source_id ? outcome->importer->version : plan_version_of_all(), source_id, ""};
+    int version = source_id                                       ? outcome->importer->version
+                  : outcome->importer || outcome->reading.skipped ? VERSION_READ_ALWAYS
+                                                                  : plan_version_of_all();
+    struct seen_file seen = {task->stamp, version, source_id, ""};
     store_note_file(writer->store, outcome->path, settled ? &seen : NULL);
 }
 
@@ -236,9 +238,7 @@ static void write_nothing(struct writer *writer, const struct task *task) {
     const char *reason = reading->skipped    ? reading->skipped
                          : outcome->importer ? "it holds no run"
                                              : NULL;
-    /* Only an unknown format is remembered; the reasons for the others can change with their
-     * neighbours. */
-    note_file(writer, task, 0, !reason && task->origin <= FOUND);
+    note_file(writer, task, 0, task->origin <= FOUND);
     skip(writer, task, outcome->path, reason);
 }
 

@@ -73,13 +73,15 @@ static void compare_with_seen(struct task *task, struct store *store,
     bool found = store_find_file(store, path, &seen);
     free(path);
     const struct importer *importer = importer_named(seen.format);
-    bool outdated = found && seen.version != (importer ? importer->version : plan_version_of_all());
+    bool read_always = found && seen.version == VERSION_READ_ALWAYS;
+    bool outdated = found && !read_always &&
+                    seen.version != (importer ? importer->version : plan_version_of_all());
     task->stamp = stamp_task(task);
     task->was_gpu_log = importer && importer->is_gpu_log;
     task->reread = options->force || outdated;
+    bool same = found && !task->reread && seen.stamp == task->stamp;
     /* A named file that was skipped is read again, to say why. */
-    task->unchanged =
-        found && !task->reread && seen.stamp == task->stamp && (importer || task->origin != NAMED);
+    task->unchanged = same && !read_always && (importer || task->origin != NAMED);
     task->source_id = seen.source_id;
     bool unwanted = task->origin == IF_KNOWN ? !importer
                                              : task->origin == BESIDE && importer &&
@@ -89,14 +91,13 @@ static void compare_with_seen(struct task *task, struct store *store,
         task->source_id = 0;
         task->was_gpu_log = false;
     }
+    task->folder->changed |=
+        !same && !unwanted && !task->was_gpu_log && !name_is_sidecar(task_entry(task)->name);
 }
 
 void plan_find_unchanged(struct plan *plan, struct store *store) {
     for (size_t i = 0; i < plan->tasks.count; i++) {
-        struct task *task = &plan->tasks.items[i];
-        compare_with_seen(task, store, plan->options);
-        task->folder->changed |=
-            !task->unchanged && !task->was_gpu_log && !name_is_sidecar(task_entry(task)->name);
+        compare_with_seen(&plan->tasks.items[i], store, plan->options);
     }
     /* A change among a folder's results may give its logs to other runs. */
     for (size_t i = 0; i < plan->tasks.count; i++) {

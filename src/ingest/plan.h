@@ -47,6 +47,10 @@ void plan_find_unchanged(struct plan *plan, struct store *store);
 /* What a skipped file is noted with, so that any new or changed importer has it read again. */
 int plan_version_of_all(void);
 
+/* For a file that is skipped for a reason. It is read each time, since the reason may lie in other
+ * files, but while its stamp holds it is no change in its folder. */
+enum { VERSION_READ_ALWAYS = -1 };
+
 const struct folder_entry *task_entry(const struct task *task);
 
 /* Absolute; the caller frees it. */

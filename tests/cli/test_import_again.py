@@ -17,6 +17,7 @@ class ImportAgain(Case):
 
     def test_second_import_changes_nothing(self):
         self.benchdb("import", EXAMPLES)
+        self.rows("UPDATE sources SET imported_at = '2000-01-01T00:00:00Z'")  # so that any reading shows
         before = self.dump()
         self.assertIn("0 runs added", self.benchdb("import", EXAMPLES).stderr)
         self.assertEqual(self.dump(), before)
