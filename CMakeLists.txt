@@ -3,6 +3,8 @@ project(benchdb VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Inference benchmark results in one SQLite file")
 
 option(BENCHDB_TESTS "Build the tests" ON)
+# Off by default, so that a newer compiler's new warning can't stop a user's build.
+option(BENCHDB_WERROR "Treat warnings as errors, as CI and the presets do" OFF)
 set(BENCHDB_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -16,7 +18,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 BENCHDB_VERSION="${PROJECT_VERSION}")
 # Fused multiply-adds would make results differ between x86 and Arm in the last bit.
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes
-                    -Wmissing-prototypes -Wformat=2 -Wvla -Werror -ffp-contract=off)
+                    -Wmissing-prototypes -Wformat=2 -Wvla -ffp-contract=off)
+if(BENCHDB_WERROR)
+  add_compile_options(-Werror)
+endif()
 if(BENCHDB_SANITIZE)
   add_compile_options(-fsanitize=${BENCHDB_SANITIZE} -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=${BENCHDB_SANITIZE})
@@ -25,11 +30,11 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
-                  sqlite3>=3.37 libcjson yaml-0.1 libzstd zlib libxxhash)
+                  sqlite3>=3.37 libcjson yaml-0.1 libzstd zlib libxxhash libpcre2-8)
 pkg_check_modules(CURL REQUIRED libcurl) # its headers only; src/collect/libcurl.c loads it
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c importers/*.c)
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(REMOVE_ITEM core_sources ${cli_sources})
 
 file(GLOB sql_files CONFIGURE_DEPENDS schema/*.sql sql/*.sql sql/queries/*.sql)
