@@ -31,7 +31,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
                   sqlite3>=3.37 libcjson yaml-0.1 libzstd zlib libxxhash libpcre2-8)
-pkg_check_modules(CURL REQUIRED libcurl) # its headers only; src/collect/libcurl.c loads it
+pkg_check_modules(CURL REQUIRED libcurl) # its headers only; src/collect/client/libcurl.c loads it
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c importers/*.c)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)

@@ -1,8 +1,8 @@
 /* The one list of formats. */
-#include "importers/importer.h"
+#include "importers/kit/importer.h"
 
 #define IMPORTERS(X)                                                                               \
-    X(restated_importer)                                                                           \
+    X(by_products_importer)                                                                        \
     X(aiperf_importer)                                                                             \
     X(aiperf_requests_importer)                                                                    \
     X(aiperf_csv_importer)                                                                         \

@@ -15,7 +15,7 @@ working AS NOT MATERIALIZED (
         coalesce(output_throughput, total_throughput) AS throughput
     FROM runs WHERE worked AND NOT superseded
 ),
-facts AS NOT MATERIALIZED (
+figures AS NOT MATERIALIZED (
     SELECT
         r.run_id, r.point_id, r.kind, r.error, r.completed, r.failed, r.duration_s,
         r.output_throughput, r.median_ttft_ms, r.total_cached_tokens, r.total_input_tokens,
@@ -116,6 +116,6 @@ SELECT
             coalesce(l.isl, f.mean_input) + coalesce(l.osl, f.mean_output), f.pool), NULL)
     END AS detail -- the finding in plain words, with its numbers
 FROM run_labels AS l
-JOIN facts AS f USING (run_id)
+JOIN figures AS f USING (run_id)
 CROSS JOIN codes AS c
 WHERE detail NOT NULL;

@@ -42,6 +42,9 @@ endforeach()
 set(environment BENCHDB=$<TARGET_FILE:benchdb> BENCHDB_TOOLS=${CMAKE_CURRENT_BINARY_DIR}
                 BENCHDB_SANITIZE=${BENCHDB_SANITIZE} PYTHONDONTWRITEBYTECODE=1)
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
+if(NOT cli_tests OR NOT unit_tests OR NOT fuzzers)
+  message(FATAL_ERROR "A kind of test has no files where this list looks for them")
+endif()
 foreach(source ${cli_tests})
   get_filename_component(name ${source} NAME_WE)
   add_test(NAME cli/${name} COMMAND Python3::Interpreter -m unittest -v ${name}

@@ -1,7 +1,7 @@
 /* Parses the command line and runs the command that it names. */
 #include "base/files.h"
 #include "base/mem.h"
-#include "cli/help.h"
+#include "cli/help/help.h"
 #include "cli/say.h"
 #include "store/store.h"
 

@@ -3,8 +3,8 @@
 #define BENCHDB_CLI_READER_H
 
 #include "cli/say.h"
-#include "report/format.h"
-#include "store/query.h"
+#include "report/text/format.h"
+#include "store/query/query.h"
 
 extern const struct option filter_options[];
 extern const struct option slo_options[];

@@ -141,7 +141,7 @@ static bool read_labels(struct folders *folders, struct folder *folder, struct e
     }
     folder->has_labels = true;
     if (folder->parent) {
-        facts_add_all(&folder->labels, &folder->parent->labels);
+        evidence_add_all(&folder->labels, &folder->parent->labels);
     }
     struct sidecar_file *file = find(folders, folder, "benchdb.yaml", sidecar_read_labels);
     if (!file) {
@@ -153,7 +153,7 @@ static bool read_labels(struct folders *folders, struct folder *folder, struct e
         error_locate(error, file->path);
         return false;
     }
-    facts_add_all(&folder->labels, &file->content.facts);
+    evidence_add_all(&folder->labels, &file->content.evidence);
     return true;
 }
 

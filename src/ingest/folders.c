@@ -128,7 +128,7 @@ static void free_folder(void *item) {
     }
     free(folder->entries.items);
     free(folder->sidecars.items);
-    facts_free(&folder->labels);
+    evidence_free(&folder->labels);
     free(folder->path);
     free(folder);
 }

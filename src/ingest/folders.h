@@ -3,7 +3,7 @@
 #ifndef BENCHDB_INGEST_FOLDERS_H
 #define BENCHDB_INGEST_FOLDERS_H
 
-#include "importers/sidecars.h"
+#include "importers/sidecars/sidecars.h"
 
 #include <pthread.h>
 #include <stdint.h>
@@ -50,7 +50,7 @@ struct folder {
     } entries;
     size_t first_task;            /* the place in the plan of its first task, from 1; else 0 */
     struct sidecar_list sidecars; /* the farthest first */
-    struct facts labels;          /* from the benchdb.yaml files at and above it */
+    struct evidence labels;       /* from the benchdb.yaml files at and above it */
     bool prepared;
     bool has_labels;
     bool changed; /* some result in it has to be read */

@@ -4,7 +4,7 @@
 #include "base/files.h"
 #include "ingest/names.h"
 #include "ingest/pipeline.h"
-#include "store/write.h"
+#include "store/write/import.h"
 
 #include <string.h>
 
@@ -245,14 +245,14 @@ static void write_nothing(struct writer *writer, const struct task *task) {
 static void write_unchanged(struct writer *writer, const struct task *task) {
     char *path = task_path(task);
     if (task->source_id) {
-        struct facts facts = {0};
-        facts_add_all(&facts, &task->folder->labels);
-        facts_add_all(&facts, &writer->options->facts);
-        writer->counts->known += store_revisit_source(writer->store, task->source_id, &facts);
+        struct evidence evidence = {0};
+        evidence_add_all(&evidence, &task->folder->labels);
+        evidence_add_all(&evidence, &writer->options->evidence);
+        writer->counts->known += store_revisit_source(writer->store, task->source_id, &evidence);
         writer->counts->recognized++;
         *LIST_PUSH(&writer->sources) = task->source_id;
         tell(writer, INGEST_FILE, path, "unchanged");
-        facts_free(&facts);
+        evidence_free(&evidence);
     } else {
         skip(writer, task, path, NULL);
     }

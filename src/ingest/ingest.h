@@ -3,7 +3,7 @@
 #define BENCHDB_INGEST_INGEST_H
 
 #include "base/text.h"
-#include "model/facts.h"
+#include "model/evidence.h"
 
 enum ingest_event {
     INGEST_FILE,         /* what a file became */
@@ -15,7 +15,7 @@ enum ingest_event {
 struct ingest_options {
     const char *warehouse;
     const struct strings *paths;
-    struct facts facts; /* from the user's flags */
+    struct evidence evidence; /* from the user's flags */
     const char *gpu_columns;
     size_t limit; /* bytes for one record */
     size_t jobs;

@@ -1,6 +1,6 @@
 #include "ingest/names.h"
 
-#include "importers/importer.h"
+#include "importers/kit/importer.h"
 #include "read/number.h"
 
 #include <ctype.h>

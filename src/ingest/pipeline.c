@@ -1,8 +1,8 @@
 #include "ingest/pipeline.h"
 
-#include "ingest/labels.h"
 #include "ingest/names.h"
 #include "ingest/recognize.h"
+#include "labels/path.h"
 
 /* How far the readers may run ahead of the writer. */
 enum { MOST_WAITING_BYTES = 8 << 20, STACK_BYTES = 1 << 20 };
@@ -33,7 +33,7 @@ static void add_evidence(const struct plan *plan, const struct task *task, const
         struct sidecar_file *file = folder->sidecars.items[i];
         if (task_has_sidecar(task, file)) {
             sidecar_file_load(file);
-            facts_add_all(&run->facts, &file->content.facts);
+            evidence_add_all(&run->evidence, &file->content.evidence);
             if (file->content.gpu_name && !json_has(run->extra, "gpu_name")) {
                 json_put(run->extra, "gpu_name", cJSON_CreateString(file->content.gpu_name));
             }
@@ -41,8 +41,8 @@ static void add_evidence(const struct plan *plan, const struct task *task, const
     }
     run_finish(run);
     labels_from_path(run, path, plan_shown(plan, path));
-    facts_add_all(&run->facts, &folder->labels);
-    facts_add_all(&run->facts, &plan->options->facts);
+    evidence_add_all(&run->evidence, &folder->labels);
+    evidence_add_all(&run->evidence, &plan->options->evidence);
 }
 
 static struct outcome *read_task(const struct plan *plan, const struct task *task) {

@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "ingest/names.h"
-#include "store/write.h"
+#include "store/write/import.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef BENCHDB_INGEST_PLAN_H
 #define BENCHDB_INGEST_PLAN_H
 
-#include "importers/importer.h"
+#include "importers/kit/importer.h"
 #include "ingest/folders.h"
 #include "ingest/ingest.h"
 #include "store/store.h"

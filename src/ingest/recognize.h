@@ -2,7 +2,7 @@
 #ifndef BENCHDB_INGEST_RECOGNIZE_H
 #define BENCHDB_INGEST_RECOGNIZE_H
 
-#include "importers/importer.h"
+#include "importers/kit/importer.h"
 
 /* Fills `reading`, whose path and options are set. Returns NULL for a file of no known format; that
  * is a fault only if its name promised JSON and it is broken. A `named` file is searched further.

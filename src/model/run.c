@@ -26,7 +26,7 @@ void run_free(struct run *run) {
     for (size_t i = 0; i < run->requests.count; i++) {
         free(run->requests.items[i].error);
     }
-    facts_free(&run->facts);
+    evidence_free(&run->evidence);
     cJSON_Delete(run->extra);
     free(run->extra_text);
     free(run->requests.items);

@@ -2,7 +2,7 @@
 #ifndef BENCHDB_MODEL_RUN_H
 #define BENCHDB_MODEL_RUN_H
 
-#include "model/facts.h"
+#include "model/evidence.h"
 #include "model/gaps.h"
 #include "model/key.h"
 
@@ -59,7 +59,7 @@ struct identity {
 struct run {
     struct value values[COLUMN_COUNT];
     enum rank rank; /* of the labels that the record itself gives */
-    struct facts facts;
+    struct evidence evidence;
     cJSON *extra;
     char *extra_text; /* `extra`, once finished */
     long record;
@@ -106,7 +106,8 @@ double run_add_gaps(struct run *run, const double *gaps, size_t count, double to
 /* Marks the request as failed, and keeps a redacted line of `cause`, which may be NULL. */
 void request_fail(struct request *request, const char *cause);
 
-/* Fills in what follows from the rest, turns the record's labels into facts, and packs the gaps. */
+/* Fills in what follows from the rest, turns the record's labels into evidence, and packs the gaps.
+ */
 void run_finish(struct run *run);
 
 #endif

@@ -1,8 +1,8 @@
 /* What holds for every tool: the figures that follow from the others, and from the request data. */
 #include "base/mem.h"
 #include "model/run.h"
-#include "model/stats.h"
 #include "read/json.h"
+#include "stats/summary.h"
 
 #include <string.h>
 
@@ -135,15 +135,15 @@ static void identify(struct run *run) {
     }
 }
 
-static void labels_to_facts(struct run *run) {
+static void labels_to_evidence(struct run *run) {
     const char *hardware = run_text(run, RUN_HARDWARE);
     if (hardware && !json_has(run->extra, "gpu_name") && !json_has(run->extra, "hw")) {
         json_put(run->extra, "gpu_name", cJSON_CreateString(hardware));
     }
     for (enum column column = 0; column < COLUMN_COUNT; column++) {
         if (column_is_resolved(column) && !value_is_null(&run->values[column])) {
-            facts_text(&run->facts, run->rank, column, run_text(run, column));
-            facts_number(&run->facts, run->rank, column, run_number(run, column));
+            evidence_text(&run->evidence, run->rank, column, run_text(run, column));
+            evidence_number(&run->evidence, run->rank, column, run_number(run, column));
         }
     }
 }
@@ -156,7 +156,7 @@ void run_finish(struct run *run) {
     pack_gaps(run);
     derive_outcome(run);
     identify(run);
-    labels_to_facts(run);
+    labels_to_evidence(run);
     struct text extra = {0};
     json_write(&extra, run->extra, 0);
     run->extra_text = text_take(&extra);

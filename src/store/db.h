@@ -4,7 +4,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
-#include "model/facts.h"
+#include "model/evidence.h"
 #include "store/embedded.h"
 #include "store/store.h"
 

@@ -25,6 +25,13 @@ ENVIRONMENT = {**{k: v for k, v in os.environ.items() if k not in ("BENCHDB_DB",
                "ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99"}
 
 
+def found(folder, pattern):
+    """The paths that match, of which there must be some: a loop over none would pass with nothing checked."""
+    paths = sorted(folder.glob(pattern))
+    assert paths, f"nothing matches {folder}/{pattern}"
+    return paths
+
+
 class Case(unittest.TestCase):
     def setUp(self):
         scratch = tempfile.TemporaryDirectory()
@@ -84,3 +91,9 @@ class Case(unittest.TestCase):
                                 f"{name} is {got}, wanted {want}")
             else:
                 self.assertEqual(got, want, name)
+
+    def views(self):
+        """The views that benchdb keeps in the warehouse for its users."""
+        names = self.column("SELECT name FROM managed_views WHERE name NOT GLOB 'benchdb_*'")
+        self.assertIn("points", names)
+        return names

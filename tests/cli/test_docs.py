@@ -10,9 +10,9 @@ import shutil
 import subprocess
 import sys
 
-from harness import BENCHDB, ENVIRONMENT, EXAMPLES, ROOT, SQLITE3, Case
+from harness import BENCHDB, ENVIRONMENT, EXAMPLES, ROOT, SQLITE3, Case, found
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *found(ROOT, "docs/*.md"), ROOT / "CONTRIBUTING.md"]
 PYTHON = os.environ.get("BENCHDB_PYTHON", sys.executable)
 
 

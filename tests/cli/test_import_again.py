@@ -6,7 +6,7 @@ import os
 import random
 import shutil
 
-from harness import EXAMPLES, Case
+from harness import EXAMPLES, Case, found
 from synthetic import gpu_sidecar, lines, sglang, vllm
 
 
@@ -34,7 +34,7 @@ class ImportAgain(Case):
 
         self.benchdb("import", EXAMPLES, "--jobs", 1)
         wanted = report()
-        files = sorted(path for path in EXAMPLES.rglob("*") if path.suffix in (".json", ".jsonl", ".csv"))
+        files = [path for suffix in ("json", "jsonl", "csv") for path in found(EXAMPLES, f"**/*.{suffix}")]
         for seed in range(3):
             self.db.unlink()
             random.Random(seed).shuffle(files)

@@ -3,7 +3,7 @@
 import json
 import re
 
-from harness import EXAMPLES, ROOT, Case
+from harness import EXAMPLES, ROOT, Case, found
 from synthetic import batch_row, guidellm, lines, llama_bench, llmperf, transformers_hashed, transformers_scenario
 
 
@@ -67,9 +67,9 @@ class OtherFormats(Case):
 
     def test_example_tree_has_a_file_for_each_importer(self):
         self.benchdb("import", EXAMPLES)
-        names = {name for path in (ROOT / "importers").glob("*.c")
+        names = {name for path in found(ROOT, "importers/**/*.c")
                  for name in re.findall(r'\.name = "(.+)"', path.read_text())}
-        self.assertEqual(set(self.column("SELECT format FROM sources")), names - {"restated"})
+        self.assertEqual(set(self.column("SELECT format FROM sources")), names - {"by-products"})
 
     def test_llama_batched_bench(self):
         row = {"pp": 100, "tg": 50, "pl": 4, "t_pp": 1.0, "t_tg": 4.0, "t": 5.0, "speed_tg": 50.0, "speed": 120.0}

@@ -6,7 +6,7 @@ import os
 import subprocess
 import unicodedata
 
-from harness import BENCHDB, ENVIRONMENT, EXAMPLES, ROOT, Case
+from harness import BENCHDB, ENVIRONMENT, EXAMPLES, Case
 from synthetic import lines, vllm
 
 
@@ -40,7 +40,7 @@ class Formats(Case):
 
     def test_table_fits_the_window_for_every_view(self):
         self.benchdb("import", EXAMPLES, "--set", "note=模型 with a long, long remark")
-        for view in [path.stem for path in (ROOT / "sql").glob("*.sql")] + ["sources", "runs"]:
+        for view in self.views() + ["sources", "runs"]:
             for columns in (60, 80, 160):
                 table = self.benchdb("report", view, env={"COLUMNS": str(columns)}).stdout
                 self.assertLessEqual(max(map(width, table.splitlines())), columns, view)

@@ -4,7 +4,7 @@ import random
 import re
 import statistics
 
-from harness import EXAMPLES, ROOT, Case
+from harness import EXAMPLES, Case
 from synthetic import alike, gpu_sidecar, quantile, sglang, vllm
 
 
@@ -14,7 +14,7 @@ class Views(Case):
 
     def test_every_view_has_rows_and_finds_a_profile_by_its_index(self):
         self.benchdb("import", EXAMPLES)
-        for view in (path.stem for path in (ROOT / "sql").glob("*.sql")):
+        for view in self.views():
             first = self.row(f"SELECT * FROM {view} LIMIT 1")
             if "profile" in first:
                 plan = self.shell(f"EXPLAIN QUERY PLAN SELECT * FROM {view} WHERE profile = 'l4'")

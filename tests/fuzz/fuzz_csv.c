@@ -1,6 +1,6 @@
 /* Tables: the splitter, numbers and dates in cells, and every importer that reads rows. */
 #include "fuzz.h"
-#include "importers/importer.h"
+#include "importers/kit/importer.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (const struct importer *const *at = importers; *at; at++) {

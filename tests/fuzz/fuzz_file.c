@@ -1,6 +1,6 @@
 /* A whole file: decoding, recognising, every importer, and the recipe reader. */
 #include "fuzz.h"
-#include "importers/srt_recipe.h"
+#include "importers/srt/recipe.h"
 #include "ingest/recognize.h"
 
 #include <string.h>
@@ -17,10 +17,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     /* `extends` would send it to other files of this machine. */
     if (!importer && !memmem(data, size, "extends", strlen("extends"))) {
-        struct facts facts = {0};
+        struct evidence evidence = {0};
         cJSON *recipe = srt_recipe_load(reading.path, NULL, &(struct error){0});
-        srt_recipe_facts(recipe, &facts);
-        facts_free(&facts);
+        srt_recipe_evidence(recipe, &evidence);
+        evidence_free(&evidence);
         cJSON_Delete(recipe);
     }
     reading_free(&reading);

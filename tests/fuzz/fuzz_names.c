@@ -1,10 +1,10 @@
 /* Paths and logs: labels from a path, accelerator names, dates, redaction and the server log. */
 #include "base/redact.h"
 #include "fuzz.h"
-#include "importers/sidecars.h"
-#include "ingest/labels.h"
-#include "model/hardware.h"
-#include "model/resolve.h"
+#include "importers/sidecars/sidecars.h"
+#include "labels/hardware.h"
+#include "labels/path.h"
+#include "labels/resolve.h"
 #include "read/timestamp.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Any bytes give the same events however they are split, and a reply can be read from them. */
-#include "collect/reply.h"
+#include "collect/client/reply.h"
 #include "read/sse.h"
 
 #include <stdint.h>

@@ -6,10 +6,10 @@
  * It listens on 127.0.0.1 and prints its port. When its standard input closes, it prints as JSON
  * the most streams it had at once and how late its own tokens were, and exits. */
 #include "base/mem.h"
+#include "collect/client/workload.h"
 #include "collect/clock.h"
-#include "collect/workload.h"
-#include "model/stats.h"
 #include "read/number.h"
+#include "stats/summary.h"
 
 #include <errno.h>
 #include <math.h>
@@ -46,7 +46,7 @@ static struct queue awaiting_first, awaiting_next;
 static double first_s, gap_s;
 static int epoll;
 static long streams, most_streams;
-static struct series lateness;
+static struct number_list lateness;
 
 static int must(int result, const char *what) {
     if (result < 0) {
@@ -154,10 +154,10 @@ static void receive(int socket) {
     }
     struct text *request = &connection->request;
     text_append(request, bytes, (size_t)length);
-    const char *blank = strstr(request->data, "\r\n\r\n");
-    if (blank && !connection->streaming &&
-        (long)strlen(blank + 4) >= number_after(request->data, "Content-Length:")) {
-        answer(connection, blank + 4, now);
+    const char *blank_line = strstr(request->data, "\r\n\r\n");
+    if (blank_line && !connection->streaming &&
+        (long)strlen(blank_line + 4) >= number_after(request->data, "Content-Length:")) {
+        answer(connection, blank_line + 4, now);
         text_truncate(request, 0);
     }
 }

@@ -2,8 +2,8 @@
 #include "unit.h"
 
 #include "model/gaps.h"
-#include "model/stats.h"
-#include "model/welch.h"
+#include "stats/summary.h"
+#include "stats/welch.h"
 
 #include <math.h>
 

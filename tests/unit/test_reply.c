@@ -1,6 +1,6 @@
 /* From the events of a stream, at made-up times, to the numbers of a result. */
 #include "base/mem.h"
-#include "collect/result.h"
+#include "collect/client/result.h"
 #include "read/json.h"
 
 #include <math.h>

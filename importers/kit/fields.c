@@ -1,0 +1,219 @@
+/* From a record's fields to a run's columns, with every value checked on the way. */
+#include "base/redact.h"
+#include "importers/kit/importer.h"
+#include "stats/summary.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char *name_of(const cJSON *node, const char *fallback) {
+    return node->string ? node->string : fallback;
+}
+
+static bool means_no_value(const cJSON *node) {
+    return !node || cJSON_IsNull(node) ||
+           (cJSON_IsString(node) &&
+            (!node->valuestring[0] ||
+             text_in(node->valuestring, "inf infinity nan none null n/a -")));
+}
+
+static void refuse(struct reading *reading, const cJSON *node, const char *name,
+                   const char *wanted) {
+    if (cJSON_IsNumber(node)) {
+        READING_FAIL(reading, "\"%s\" is %g, but must be %s", name, node->valuedouble, wanted);
+        return;
+    }
+    const char *string = json_string(node);
+    char *shown = string && *string != PREPASS_MARK ? redact_error(string) : NULL;
+    const char *kind = cJSON_IsBool(node)     ? "true or false"
+                       : cJSON_IsObject(node) ? "an object"
+                                              : "a list";
+    READING_FAIL(reading,
+                 shown ? "\"%s\" is \"%.40s\", but must be %s" : "\"%s\" is %s, but must be %s",
+                 name, shown ? shown : kind, wanted);
+    free(shown);
+}
+
+static double checked_number(struct reading *reading, const cJSON *node, const char *name,
+                             enum column like) {
+    if (means_no_value(node)) {
+        return NAN;
+    }
+    double number = cJSON_IsNumber(node) ? node->valuedouble : json_number(node);
+    const char *objection = isnan(number) ? "a number" : column_objection(like, number);
+    if (objection) {
+        refuse(reading, node, name, objection);
+    }
+    return objection ? NAN : number;
+}
+
+double reading_number(struct reading *reading, const cJSON *object, const char *path) {
+    const cJSON *node = json_at(object, path);
+    return checked_number(reading, node, node && !strchr(path, '/') ? name_of(node, path) : path,
+                          RUN_DURATION_S);
+}
+
+double *reading_numbers(struct reading *reading, const cJSON *array, size_t *count) {
+    const struct numbers *lifted = records_lifted(reading->records, array);
+    const char *name = array ? name_of(array, "a list") : "";
+    if (array && !(lifted ? !lifted->rows : cJSON_IsArray(array))) {
+        refuse(reading, array, name, "a list of numbers");
+        array = NULL;
+    }
+    *count = !array ? 0 : lifted ? lifted->count : (size_t)cJSON_GetArraySize(array);
+    double *numbers = mem_zeroed(*count, sizeof(double));
+    const cJSON *item = array && !lifted ? array->child : NULL;
+    for (size_t i = 0; i < *count; i++) {
+        cJSON number = {.type = cJSON_Number, .valuedouble = lifted ? lifted->values[i] : 0};
+        numbers[i] = isnan(number.valuedouble)
+                         ? NAN
+                         : checked_number(reading, item ? item : &number, name, RUN_DURATION_S);
+        item = item ? item->next : NULL;
+    }
+    return numbers;
+}
+
+static void map_text(struct reading *reading, struct run *run, const cJSON *node,
+                     enum column column) {
+    struct text digits = {0};
+    if (cJSON_IsNumber(node)) {
+        json_write(&digits, node, 0);
+    } else if (!cJSON_IsString(node)) {
+        refuse(reading, node, name_of(node, columns[column].name), "text");
+    }
+    const char *text = digits.data ? digits.data : json_string(node);
+    char *safe = text && strstr(text, "://") ? redact_secrets(text) : NULL;
+    run_set_text(run, column, safe ? safe : text);
+    free(safe);
+    text_free(&digits);
+}
+
+static void map_field(struct reading *reading, struct run *run, const cJSON *object,
+                      const struct field_map *field) {
+    const cJSON *node = json_at(object, field->path);
+    if (!node || !value_is_null(&run->values[field->column])) {
+        return;
+    }
+    *LIST_PUSH(&reading->used) = node;
+    enum column_type type = columns[field->column].type;
+    if (type == TYPE_TEXT) {
+        map_text(reading, run, node, field->column);
+    } else if (type == TYPE_FLAG) {
+        run_set(run, field->column, json_flag(node));
+    } else {
+        const char *name = strchr(field->path, '|') ? name_of(node, field->path) : field->path;
+        run_set(run, field->column,
+                checked_number(reading, node, name, field->column) *
+                    (field->scale != 0 ? field->scale : 1));
+    }
+}
+
+void reading_map(struct reading *reading, struct run *run, const cJSON *object,
+                 const struct field_map *fields) {
+    for (; fields->path; fields++) {
+        map_field(reading, run, object, fields);
+    }
+}
+
+void reading_latency(struct reading *reading, struct run *run, const cJSON *object,
+                     struct statistic_names names, enum column mean, double to_ms) {
+    const char *name = names.names;
+    for (enum column i = 0; i < (enum column)STAT_COUNT; i++) {
+        int length = (int)strcspn(name, ",");
+        char path[160];
+        snprintf(path, sizeof path, "%s%.*s%s", names.before, length, name, names.after);
+        map_field(reading, run, object, &(struct field_map){path, mean + i, to_ms});
+        name += length + (name[length] == ',');
+    }
+}
+
+static bool is_used(const struct reading *reading, const cJSON *node) {
+    for (size_t i = 0; i < reading->used.count; i++) {
+        if (reading->used.items[i] == node) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void reading_extras(struct reading *reading, struct run *run, const cJSON *object,
+                    const char *prefix, int depth) {
+    enum { MOST_EXTRAS = 2000 };
+    size_t count = 0;
+    for (const cJSON *item = cJSON_IsObject(object) ? object->child : NULL;
+         item && count++ < MOST_EXTRAS; item = item->next) {
+        bool nested = cJSON_IsObject(item) && depth > 0;
+        double number = json_number(item);
+        if (!(nested || cJSON_IsBool(item) || !isnan(number)) || is_used(reading, item) ||
+            redact_is_private(item->string)) {
+            continue;
+        }
+        char *key = text_format("%s%s%s", prefix, item->string, nested ? "." : "");
+        if (nested) {
+            reading_extras(reading, run, item, key, depth - 1);
+        } else {
+            json_put(run->extra, key,
+                     isnan(number) ? cJSON_CreateBool(cJSON_IsTrue(item))
+                                   : cJSON_CreateNumber(number));
+        }
+        free(key);
+    }
+}
+
+void run_keep_strings(struct run *run, const cJSON *object, const char *keys) {
+    for (const cJSON *item = cJSON_IsObject(object) ? object->child : NULL; item;
+         item = item->next) {
+        if (json_string(item) && text_in(item->string, keys)) {
+            char *safe = redact_secrets(item->valuestring);
+            json_put(run->extra, item->string, cJSON_CreateString(safe));
+            free(safe);
+        }
+    }
+}
+
+void run_variant(struct run *run, const char *key, const cJSON *value, const char *defaults) {
+    struct text text = {0};
+    double number = cJSON_IsBool(value) ? (double)cJSON_IsTrue(value) : json_number(value);
+    if (text_in(json_string(value), "true false")) {
+        number = json_flag(value);
+    }
+    if (!isnan(number)) {
+        text_add_number(&text, number);
+    } else if (json_string(value) && value->valuestring[0] != PREPASS_MARK) {
+        char *copy = mem_strdup(value->valuestring);
+        text_add(&text, text_trim(copy));
+        free(copy);
+    }
+    if (!text_in(text.data, defaults)) {
+        evidence_variant(&run->evidence, run->rank, key, text.data);
+    }
+    text_free(&text);
+}
+
+void run_set_in_step(struct run *run, double ttft, double tpot, double e2e) {
+    for (enum column i = 0; i <= (enum column)STAT_MEDIAN; i++) {
+        run_set(run, RUN_MEAN_TTFT_MS + i, ttft * 1000);
+        run_set(run, RUN_MEAN_TPOT_MS + i, tpot * 1000);
+        run_set(run, RUN_MEAN_E2E_MS + i, e2e * 1000);
+    }
+}
+
+double reading_date(struct reading *reading, struct run *run, const cJSON *node) {
+    struct timestamp time = {NAN, true};
+    enum date_order order = DATE_ORDER_UNKNOWN;
+    double number = json_number(node);
+    if (number > 1e9 && number < 4e12) {
+        time.seconds = number < 1e12 ? number : number / 1000;
+    } else if (json_string(node) &&
+               timestamp_parse(node->valuestring, &order, &time) != TIMESTAMP_VALID &&
+               reading->notes.count < 3) {
+        strings_adopt(
+            &reading->notes,
+            text_format(
+                "has the date \"%.40s\", which is ambiguous or unreadable and was left out; write it as YYYY-MM-DD",
+                node->valuestring));
+    }
+    char text[TIMESTAMP_TEXT_SIZE];
+    run_set_text(run, RUN_MEASURED_AT, timestamp_format(time, text));
+    return time.seconds;
+}

@@ -1,0 +1,146 @@
+/* The reading of a file: its runs, its rows and its neighbours. fields.c has the rest of
+ * importer.h. */
+#include "importers/kit/importer.h"
+
+#include "base/files.h"
+
+#include <string.h>
+#include <unistd.h>
+
+struct run *reading_add_run(struct reading *reading, const char *tool, const char *kind,
+                            const cJSON *values) {
+    struct run *run = run_new(tool, kind);
+    run->record = ++reading->position;
+    key_add_json(&run->hash, values, reading->records);
+    *LIST_PUSH(&reading->runs) = run;
+    return run;
+}
+
+struct run *reading_only_run(struct reading *reading, const char *tool, const cJSON *values) {
+    if (!reading->runs.count) {
+        reading_add_run(reading, tool, "serving", NULL);
+    }
+    struct run *run = reading->runs.items[0];
+    key_add_json(&run->hash, values, reading->records);
+    return run;
+}
+
+void reading_record(struct reading *reading, const cJSON *record,
+                    void (*read)(struct reading *reading, const cJSON *record)) {
+    size_t before = reading->runs.count;
+    reading->record_failed = false;
+    reading->used.count = 0;
+    read(reading, record);
+    while (reading->record_failed && reading->runs.count > before) {
+        run_free(reading->runs.items[--reading->runs.count]);
+    }
+}
+
+bool row_has_column(const struct csv *csv, const char *name) {
+    bool found = false;
+    for (size_t i = 0; i < csv->cells.count && !found; i++) {
+        char *column = csv_name(csv->cells.items[i], NULL);
+        found = text_equal(column, name);
+        free(column);
+    }
+    return found;
+}
+
+static size_t filled_cells(const struct csv *csv) {
+    size_t count = 0;
+    for (size_t i = 0; i < csv->cells.count; i++) {
+        count += csv->cells.items[i][0] != '\0';
+    }
+    return count;
+}
+
+static size_t columns_named(const struct csv *csv, const struct strings *names) {
+    size_t count = 0;
+    for (size_t i = 0; i < csv->cells.count; i++) {
+        char *name = csv_name(csv->cells.items[i], NULL);
+        count += *name && strings_contain(names, name);
+        free(name);
+    }
+    return count;
+}
+
+static cJSON *row_object(const struct csv *csv, const struct strings *names) {
+    cJSON *row = cJSON_CreateObject();
+    for (size_t i = 0; i < names->count; i++) {
+        const char *cell = csv_cell(csv, i);
+        double number = csv_number(csv, cell, NULL);
+        if (*cell && *names->items[i] && !text_in(cell, "n/a na nan null - #n/a")) {
+            /* A commit such as 1234e56 or 0012345 is no number. */
+            bool is_text = isnan(number) || text_ends_with(names->items[i], "commit");
+            json_put(row, names->items[i],
+                     is_text ? cJSON_CreateString(cell) : cJSON_CreateNumber(number));
+        }
+    }
+    return row;
+}
+
+void reading_rows(struct reading *reading, struct csv *csv,
+                  void (*read)(struct reading *reading, const cJSON *record)) {
+    struct strings names = {0};
+    for (size_t i = 0; i < csv->cells.count; i++) {
+        strings_adopt(&names, csv_name(csv->cells.items[i], NULL));
+    }
+    while (names.count && csv_next(csv)) {
+        reading->line = csv->line;
+        bool has_number = csv_has_number(csv);
+        size_t named = has_number ? 0 : columns_named(csv, &names);
+        if (named && named < filled_cells(csv)) {
+            break; /* the header of another table about the same things */
+        }
+        if ((!has_number && csv->whole) || text_in(csv_cell(csv, 0), "total totals sum")) {
+            continue; /* the header again, units, a remark, or a spreadsheet's total */
+        }
+        if (csv->cells.count < names.count ? !csv->whole : filled_cells(csv) > names.count) {
+            READING_FAIL(reading, "the row has %zu cells, but the header has %zu", csv->cells.count,
+                         names.count);
+            continue;
+        }
+        cJSON *row = row_object(csv, &names);
+        reading_record(reading, row, read);
+        cJSON_Delete(row);
+    }
+    strings_free(&names);
+}
+
+char *reading_beside(const struct reading *reading, const char *name) {
+    static const char *const packings[] = {"", ".gz", ".zst"};
+    for (size_t i = 0; i < COUNT(packings); i++) {
+        char *path = text_format("%.*s%s%s", (int)(path_name(reading->path) - reading->path),
+                                 reading->path, name, packings[i]);
+        if (access(path, F_OK) == 0) {
+            return path;
+        }
+        free(path);
+    }
+    return NULL;
+}
+
+char *file_stem(const char *path) {
+    char *stem = mem_strndup(path_name(path), strlen(path));
+    char *dot = strrchr(stem, '.');
+    if (dot && text_in(dot, ".gz .zst .zstd")) {
+        *dot = '\0';
+        dot = strrchr(stem, '.');
+    }
+    /* In "rate0.5" the dot starts no suffix. */
+    if (dot && dot != stem && !strchr("0123456789", dot[1])) {
+        *dot = '\0';
+    }
+    return stem;
+}
+
+void reading_free(struct reading *reading) {
+    for (size_t i = 0; i < reading->runs.count; i++) {
+        run_free(reading->runs.items[i]);
+    }
+    free(reading->runs.items);
+    free(reading->used.items);
+    gpu_log_free(&reading->log);
+    strings_free(&reading->notes);
+    *reading = (struct reading){0};
+}

@@ -1,0 +1,160 @@
+/* The parallel arrays of a serving record: one entry for each request sent, with times in seconds.
+ */
+#include "importers/serving/serving.h"
+
+enum array { TTFTS, INPUT_LENS, OUTPUT_LENS, START_TIMES, LATENCIES, ARRAY_COUNT };
+
+static const char *const array_keys[ARRAY_COUNT] = {"ttfts", "input_lens", "output_lens",
+                                                    "start_times", "latencies"};
+
+struct arrays {
+    size_t count;
+    double *values[ARRAY_COUNT]; /* NULL where the record has none */
+    const struct numbers *gaps;
+    const cJSON *errors;
+};
+
+static void check_length(struct reading *reading, const struct arrays *arrays, const char *key,
+                         size_t count) {
+    if (count != arrays->count) {
+        READING_FAIL(reading, "\"ttfts\" has %zu entries, but \"%s\" has %zu", arrays->count, key,
+                     count);
+    }
+}
+
+static void load_gaps(struct reading *reading, const cJSON *itls, struct arrays *arrays) {
+    const struct numbers *gaps = records_lifted(reading->records, itls);
+    if (!gaps || (!gaps->rows && gaps->count)) {
+        READING_FAIL(reading, "\"itls\" must be a list of lists of numbers");
+        return;
+    }
+    if (gaps->rows) {
+        check_length(reading, arrays, "itls", gaps->rows);
+        arrays->gaps = gaps;
+    }
+    for (size_t i = 0; i < gaps->count; i++) {
+        if (!(gaps->values[i] >= 0 && gaps->values[i] < 1e9)) {
+            READING_FAIL(reading, "\"itls\" holds %g, which is no time", gaps->values[i]);
+            return;
+        }
+    }
+}
+
+static void load_arrays(struct reading *reading, const cJSON *record, struct arrays *arrays) {
+    for (enum array i = 0; i < ARRAY_COUNT; i++) {
+        size_t count;
+        arrays->values[i] = reading_numbers(reading, json_get(record, array_keys[i]), &count);
+        arrays->count = i == TTFTS ? count : arrays->count;
+        if (count && arrays->count) {
+            check_length(reading, arrays, array_keys[i], count);
+        } else {
+            free(arrays->values[i]);
+            arrays->values[i] = NULL;
+        }
+    }
+    const cJSON *errors = json_get(record, "errors");
+    if (arrays->count && cJSON_IsArray(errors) && errors->child) {
+        check_length(reading, arrays, "errors", (size_t)cJSON_GetArraySize(errors));
+        arrays->errors = errors;
+    }
+    if (arrays->count && json_get(record, "itls")) {
+        load_gaps(reading, json_get(record, "itls"), arrays);
+    }
+}
+
+static double entry(const struct arrays *arrays, enum array array, size_t index) {
+    return arrays->values[array] ? arrays->values[array][index] : NAN;
+}
+
+static size_t first_gap(const struct arrays *arrays, size_t index) {
+    return arrays->gaps && index ? arrays->gaps->row_ends[index - 1] : 0;
+}
+
+static void time_request(struct run *run, struct request *request, const struct arrays *arrays,
+                         size_t index, bool old_vllm) {
+    double ttft = entry(arrays, TTFTS, index);
+    double decoding = NAN;
+    if (arrays->gaps) {
+        size_t first = first_gap(arrays, index);
+        size_t count = first_gap(arrays, index + 1) - first;
+        /* vLLM 0.5.2 to 0.5.4 put the TTFT among the gaps too. */
+        bool repeats_ttft =
+            old_vllm && count && fabs(arrays->gaps->values[first] - ttft) < 1e-3 * ttft;
+        decoding = run_add_gaps(run, count ? arrays->gaps->values + first + repeats_ttft : NULL,
+                                count - repeats_ttft, 1000);
+    }
+    double latency = entry(arrays, LATENCIES, index);
+    decoding = latency >= ttft ? latency - ttft : decoding;
+    request->ttft_ms = ttft * 1000;
+    request->e2e_ms = (ttft + decoding) * 1000;
+    request->tpot_ms =
+        request->output_tokens > 1 ? decoding / (request->output_tokens - 1) * 1000 : NAN;
+}
+
+static bool has_error(const cJSON *error) {
+    return json_string(error) || cJSON_IsObject(error) || cJSON_IsTrue(error);
+}
+
+/* vLLM can fail a request with an empty error. Only `completed` then shows how many there were. */
+static double silent_failures(const struct run *run, const struct arrays *arrays) {
+    double unexplained = (double)arrays->count - run_number(run, RUN_COMPLETED);
+    const cJSON *error = arrays->errors ? arrays->errors->child : NULL;
+    for (size_t i = 0; i < arrays->count; i++) {
+        unexplained -= has_error(error) || isnan(entry(arrays, TTFTS, i));
+        error = error ? error->next : NULL;
+    }
+    return unexplained;
+}
+
+static void add_requests(struct run *run, const struct arrays *arrays, bool old_vllm) {
+    double silent = silent_failures(run, arrays);
+    const cJSON *error = arrays->errors ? arrays->errors->child : NULL;
+    if (arrays->gaps) {
+        run->gaps.items =
+            mem_reserve(NULL, &run->gaps.capacity, arrays->gaps->count, sizeof(double));
+    }
+    for (size_t i = 0; i < arrays->count; i++) {
+        struct request *request = run_add_request(run);
+        request->start_s = entry(arrays, START_TIMES, i);
+        request->input_tokens = entry(arrays, INPUT_LENS, i);
+        request->output_tokens = entry(arrays, OUTPUT_LENS, i);
+        double ttft = entry(arrays, TTFTS, i);
+        bool no_token = ttft == 0 && first_gap(arrays, i) == first_gap(arrays, i + 1);
+        if (has_error(error) || isnan(ttft)) {
+            request_fail(request, json_string(error));
+        } else if (silent > 0 && (no_token || request->output_tokens == 0)) {
+            request_fail(request, NULL);
+            silent--;
+        } else if (no_token) {
+            request->status = REQUEST_EMPTY;
+        } else {
+            time_request(run, request, arrays, i, old_vllm);
+        }
+        error = error ? error->next : NULL;
+    }
+}
+
+static void total_cached_tokens(struct run *run, const cJSON *cached) {
+    double total = cJSON_IsArray(cached) ? 0 : json_number(cached);
+    for (const cJSON *item = cJSON_IsArray(cached) ? cached->child : NULL; item;
+         item = item->next) {
+        total += fmax(json_number(item), 0);
+    }
+    if (!column_objection(RUN_TOTAL_CACHED_TOKENS, total)) {
+        run_default(run, RUN_TOTAL_CACHED_TOKENS, total);
+    }
+}
+
+void serving_read_requests(struct reading *reading, struct run *run, const cJSON *record) {
+    struct arrays arrays = {0};
+    load_arrays(reading, record, &arrays);
+    if (!reading->record_failed) {
+        add_requests(run, &arrays,
+                     text_equal(run_text(run, RUN_TOOL), "vllm") &&
+                         !json_has(record, "total_token_throughput"));
+    }
+    total_cached_tokens(run, json_get(record, "cached_tokens"));
+    for (enum array i = 0; i < ARRAY_COUNT; i++) {
+        free(arrays.values[i]);
+    }
+}

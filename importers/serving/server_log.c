@@ -1,0 +1,129 @@
+/* A server's log. It may hold several starts, a line for each rank, and the server's API key, so
+ * only a few numbers are taken from it. */
+#include "base/mem.h"
+#include "importers/sidecars/sidecars.h"
+#include "read/input.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum figure {
+    TOTAL,
+    VLLM_POOL,
+    SGLANG_POOL,
+    BLOCKS,
+    BLOCK_SIZE,
+    TP,
+    PP,
+    DP,
+    DP_ATTENTION,
+    FIGURE_COUNT
+};
+enum { USUAL_BLOCK_SIZE = 16 };
+
+static const struct {
+    const char *before;
+    enum figure figure;
+    const char *framework;
+} marks[] = {
+    {"max_total_num_tokens=", TOTAL, "sglang"},
+    {"GPU KV cache size: ", VLLM_POOL, "vllm"},
+    {"#tokens: ", SGLANG_POOL,
+     "sglang"}, /* sliding-window models print two, so TOTAL comes first */
+    {"# GPU blocks: ", BLOCKS, "vllm"},
+    {"# cuda blocks: ", BLOCKS, "vllm"},
+    {" block_size=", BLOCK_SIZE, NULL},
+    {"'block_size': ", BLOCK_SIZE, NULL},
+    {" tensor_parallel_size=", TP, NULL},
+    {" pipeline_parallel_size=", PP, NULL},
+    {" data_parallel_size=", DP, NULL},
+    {" tp_size=", TP, NULL},
+    {" pp_size=", PP, NULL},
+    {" dp_size=", DP, NULL},
+    {" enable_dp_attention=", DP_ATTENTION, NULL},
+};
+
+struct seen {
+    double first[FIGURE_COUNT]; /* 0 if not seen */
+    bool differs[FIGURE_COUNT];
+    const char *framework;
+    bool disaggregated;
+};
+
+/* Digits, which vLLM groups with commas. */
+static double read_count(const char *at) {
+    double count = text_starts_with(at, "True");
+    for (; isdigit((unsigned char)*at) || (*at == ',' && isdigit((unsigned char)at[1])); at++) {
+        count = *at == ',' ? count : count * 10 + (*at - '0');
+    }
+    return count;
+}
+
+static void scan_line(const char *line, struct seen *seen) {
+    if (!strstr(line, "tokens") && !strstr(line, "size") && !strstr(line, "blocks")) {
+        return;
+    }
+    for (size_t i = 0; i < COUNT(marks); i++) {
+        const char *at = strstr(line, marks[i].before);
+        double count = at ? read_count(at + strlen(marks[i].before)) : 0;
+        double *first = &seen->first[marks[i].figure];
+        if (count > 0) {
+            /* Ranks of one start differ a little in their pools. */
+            seen->differs[marks[i].figure] |= *first > 0 && fabs(count - *first) > 0.02 * *first;
+            *first = *first > 0 ? *first : count;
+            seen->framework = seen->framework ? seen->framework : marks[i].framework;
+        }
+    }
+    seen->disaggregated |= strstr(line, "disaggregation_mode='prefill'") ||
+                           strstr(line, "disaggregation_mode='decode'") ||
+                           strstr(line, "kv_role='kv_");
+}
+
+static void add_pool(const struct seen *seen, struct sidecar *sidecar) {
+    for (enum figure figure = TOTAL; figure <= BLOCKS; figure++) {
+        double block = seen->first[BLOCK_SIZE] > 0 ? seen->first[BLOCK_SIZE] : USUAL_BLOCK_SIZE;
+        double tokens = seen->first[figure] * (figure == BLOCKS ? block : 1);
+        if (tokens > 0) {
+            evidence_number(&sidecar->evidence, RANK_SIDECAR, RUN_KV_POOL_TOKENS, tokens);
+            if (seen->differs[figure]) {
+                strings_adopt(
+                    &sidecar->notes,
+                    text_format(
+                        "gives several sizes for the KV pool; the first, %.0f tokens, was taken",
+                        tokens));
+            }
+            return;
+        }
+    }
+}
+
+/* These rank below the record: a log may be left from another start of the server. */
+static void add_topology(const struct seen *seen, struct evidence *evidence) {
+    evidence_text(evidence, RANK_LOG, RUN_FRAMEWORK, seen->framework);
+    if (seen->differs[TP] || seen->differs[PP] || seen->differs[DP] || seen->disaggregated) {
+        return;
+    }
+    double replicas = seen->first[DP_ATTENTION] > 0 ? 1 : fmax(seen->first[DP], 1);
+    evidence_number(evidence, RANK_LOG, RUN_GPUS,
+                    seen->first[TP] * fmax(seen->first[PP], 1) * replicas);
+    evidence_number(evidence, RANK_LOG, RUN_TP, seen->first[TP]);
+    evidence_number(evidence, RANK_LOG, RUN_PP, seen->first[PP]);
+    evidence_number(evidence, RANK_LOG, RUN_DP, seen->first[DP]);
+}
+
+bool sidecar_read_server_log(const char *path, struct sidecar *sidecar, struct error *error) {
+    struct input input;
+    if (!input_open(&input, path, INPUT_DEFAULT_LIMIT, error)) {
+        return false;
+    }
+    struct seen seen = {0};
+    bool whole;
+    for (const char *line; (line = input_line(&input, &whole));) {
+        scan_line(line, &seen);
+    }
+    bool ok = !error_is_set(&input.fault) || FAIL(error, "%s", input.fault.message);
+    input_close(&input);
+    add_pool(&seen, sidecar);
+    add_topology(&seen, &sidecar->evidence);
+    return ok;
+}

@@ -1,0 +1,201 @@
+/* The set-up behind a serving record. `server_info` holds API keys among its 300 settings, so only
+ * the keys named here are read. */
+#include "importers/serving/serving.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const struct field_map server_fields[] = {
+    {"model_path", RUN_MODEL, 0},
+    {"version", RUN_FRAMEWORK_VERSION, 0},
+    {"quantization", RUN_PRECISION, 0},
+    {0},
+};
+
+static const struct field_map topology_fields[] = {
+    {"tp_size", RUN_TP, 0},
+    {"pp_size", RUN_PP, 0},
+    {"ep_size", RUN_EP, 0},
+    {"dp_size", RUN_DP, 0},
+    {"enable_dp_attention", RUN_DP_ATTENTION, 0},
+    {"max_total_num_tokens", RUN_KV_POOL_TOKENS, 0},
+    {0},
+};
+
+static const struct {
+    const char *key;
+    const char *setting;
+    const char *defaults;
+} server_variants[] = {
+    {"spec", "speculative_algorithm", ""},
+    {"spec_steps", "speculative_num_steps", ""},
+    {"spec_topk", "speculative_eagle_topk", ""},
+    {"spec_draft_tokens", "speculative_num_draft_tokens", ""},
+    {"kv_cache_dtype", "kv_cache_dtype", "auto"},
+    {"cpu_offload_gb", "cpu_offload_gb", "0"},
+    {"hierarchical_cache", "enable_hierarchical_cache", "0"},
+    {"disable_radix_cache", "disable_radix_cache", "0"},
+};
+
+/* With DP attention, dp lies inside tp. */
+static double server_gpus(const cJSON *server) {
+    bool dp_inside = json_flag(json_get(server, "enable_dp_attention")) == 1;
+    return json_number(json_get(server, "tp_size")) *
+           fmax(json_number(json_get(server, "pp_size")), 1) *
+           (dp_inside ? 1 : fmax(json_number(json_get(server, "dp_size")), 1));
+}
+
+static void read_role(struct reading *reading, struct run *run, const cJSON *workers,
+                      enum column first) {
+    const struct field_map fields[] = {{"0/tp_size", first + ROLE_TP, 0},
+                                       {"0/ep_size", first + ROLE_EP, 0},
+                                       {"0/dp_size", first + ROLE_DP, 0},
+                                       {0}};
+    double gpus = 0;
+    for (const cJSON *worker = cJSON_IsArray(workers) ? workers->child : NULL; worker;
+         worker = worker->next) {
+        gpus += server_gpus(worker);
+    }
+    run_set(run, first + ROLE_GPUS, gpus);
+    run_set(run, first + ROLE_WORKERS, cJSON_GetArraySize(workers));
+    reading_map(reading, run, workers, fields);
+}
+
+static void read_server_info(struct reading *reading, struct run *run, const cJSON *info) {
+    const cJSON *server = json_at(info, "decode/0");
+    if (server) {
+        read_role(reading, run, json_get(info, "prefill"), RUN_PREFILL_GPUS);
+        read_role(reading, run, json_get(info, "decode"), RUN_DECODE_GPUS);
+    } else {
+        server = info;
+        /* One worker of a disaggregated pair says nothing about the whole deployment. */
+        if (!text_in(json_string(json_get(info, "disaggregation_mode")), "prefill decode")) {
+            reading_map(reading, run, server, topology_fields);
+            run_set(run, RUN_GPUS, server_gpus(server));
+        }
+    }
+    reading_map(reading, run, server, server_fields);
+    const char *dtype = json_string(json_get(server, "dtype"));
+    if (!run_text(run, RUN_PRECISION) && !text_in(dtype, "auto")) {
+        run_set_text(run, RUN_PRECISION, dtype);
+    }
+    bool speculates = json_get(server, "speculative_algorithm") != NULL;
+    for (size_t i = 0; i < COUNT(server_variants); i++) {
+        if (speculates || !text_starts_with(server_variants[i].key, "spec")) {
+            run_variant(run, server_variants[i].key, json_get(server, server_variants[i].setting),
+                        server_variants[i].defaults);
+        }
+    }
+}
+
+/* What users call the columns in `--metadata`. */
+static const struct {
+    const char *keys;
+    enum column column;
+} metadata_columns[] = {
+    {"input_len isl input_length random_input_len", RUN_ISL},
+    {"output_len osl output_length random_output_len", RUN_OSL},
+    {"gpu hardware gpu_type gpu_name", RUN_HARDWARE},
+    {"gpus num_gpus gpu_count", RUN_GPUS},
+    {"tp tp_size tensor_parallel tensor_parallel_size", RUN_TP},
+    {"pp pp_size pipeline_parallel_size", RUN_PP},
+    {"dp dp_size data_parallel_size", RUN_DP},
+    {"ep ep_size", RUN_EP},
+    {"framework engine", RUN_FRAMEWORK},
+    {"framework_version version vllm_version", RUN_FRAMEWORK_VERSION},
+    {"precision quantization", RUN_PRECISION},
+    {"dataset", RUN_DATASET},
+    {"model", RUN_MODEL},
+    {"commit commit_id", RUN_COMMIT_ID},
+    {"seed", RUN_SEED},
+    {"profile", RUN_PROFILE},
+    {"sweep", RUN_SWEEP},
+    {"config", RUN_CONFIG},
+};
+
+/* Keys that are read elsewhere, or that differ between repeats or along a curve. */
+static const char not_settings[] =
+    "date backend endpoint_type model_id tokenizer_id dataset_name tool tool_version request_rate "
+    "burstiness best_of use_beam_search max_concurrency concurrency conc qps rate num_prompts "
+    "sharegpt_output_len random_range_ratio run run_id run_number rep repeat trial iteration "
+    "timestamp time start_time end_time job_id duration completed failed rtfx accept_length error";
+
+static bool is_result(const char *key) {
+    static const char *const marks[] = {"throughput",   "goodput", "total_",
+                                        "spec_decode_", "_per_s",  "max_concurrent_",
+                                        "_unix",        "median_", "mean_"};
+    for (size_t i = 0; i < COUNT(marks); i++) {
+        if (strstr(key, marks[i])) {
+            return true;
+        }
+    }
+    return text_ends_with(key, "_ms") || text_in(key, not_settings);
+}
+
+/* False if the value can't fill a column, so that it belongs in the variant. */
+static bool fill_column(struct run *run, const cJSON *item) {
+    for (size_t i = 0; i < COUNT(metadata_columns); i++) {
+        enum column column = metadata_columns[i].column;
+        if (!text_in(item->string, metadata_columns[i].keys)) {
+            continue;
+        }
+        if (columns[column].type != TYPE_TEXT) {
+            bool fits = !column_objection(column, json_number(item));
+            run_default(run, column, fits ? json_number(item) : NAN);
+            return fits || text_starts_with(item->string, "random_");
+        }
+        if (!run_text(run, column)) {
+            run_set_text(run, column, json_string(item));
+        }
+        return true;
+    }
+    return false;
+}
+
+static void read_metadata(struct reading *reading, struct run *run, const cJSON *record) {
+    /* A sweep's overrides are numbers too. Elsewhere an unknown number is a result. */
+    bool swept = json_has(record, "run_number");
+    bool takes_metadata = !text_in(run_text(run, RUN_TOOL), "sglang benchdb");
+    bool all_quoted = cJSON_IsString(json_at(record, "output_throughput|duration"));
+    for (const cJSON *item = record->child; item; item = item->next) {
+        bool is_setting = cJSON_IsString(item) ? !all_quoted || isnan(json_number(item)) : swept;
+        is_setting = is_setting && (takes_metadata || text_equal(item->string, "tag"));
+        if (is_result(item->string) || text_starts_with(item->string, "random_")) {
+            if (swept) {
+                fill_column(run, item);
+            }
+        } else if (fill_column(run, item)) {
+            *LIST_PUSH(&reading->used) = item;
+        } else if (is_setting) {
+            run_variant(run, item->string, item, "");
+        }
+    }
+    if (!json_get(record, "server_info")) {
+        const char *hardware = run_text(run, RUN_HARDWARE);
+        char *end = NULL;
+        long named = hardware ? strtol(hardware, &end, 10) : 0; /* as in "4xNVIDIA_L40S" */
+        run_default(run, RUN_GPUS,
+                    run_number(run, RUN_TP) * fmax(run_number(run, RUN_PP), 1) *
+                        fmax(run_number(run, RUN_DP), 1));
+        run_default(run, RUN_GPUS,
+                    named > 0 && tolower((unsigned char)*end) == 'x' ? (double)named : NAN);
+    }
+}
+
+void serving_read_setup(struct reading *reading, struct run *run, const cJSON *record) {
+    const cJSON *info = json_get(record, "server_info");
+    if (cJSON_IsObject(info)) {
+        read_server_info(reading, run, info);
+    }
+    /* `backend` names the client's protocol, and only SGLang's own one tells the engine. */
+    if (cJSON_IsObject(info) ||
+        text_in(json_string(json_get(record, "backend")), "sglang sglang-native")) {
+        run_set_text(run, RUN_FRAMEWORK, "sglang");
+    }
+    const cJSON *variant = json_get(record, "variant");
+    for (const cJSON *item = cJSON_IsObject(variant) ? variant->child : NULL; item;
+         item = item->next) {
+        run_variant(run, item->string, item, "");
+    }
+    read_metadata(reading, run, record);
+}

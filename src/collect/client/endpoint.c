@@ -1,0 +1,233 @@
+#include "collect/client/endpoint.h"
+
+#include "base/mem.h"
+#include "base/redact.h"
+#include "collect/interrupt.h"
+
+#include <math.h>
+#include <netdb.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { CONNECT_TIMEOUT_S = 30, MOST_BODY_BYTES = 16 << 20, SHORTEST_SECRET = 4 };
+
+/* "" if the URL lacks the part. The caller frees it. */
+static char *url_part(CURLU *url, CURLUPart which) {
+    char *part = NULL;
+    bool found = curl.url_get(url, which, &part, CURLU_DEFAULT_PORT) == CURLUE_OK;
+    char *copy = mem_strdup(found ? part : "");
+    curl.free(part);
+    return copy;
+}
+
+static bool parse_url(struct endpoint *endpoint, const char *url, struct error *error) {
+    static const char *const endings[] = {"/", "/completions", "/chat", "/v1"};
+    *endpoint = (struct endpoint){0};
+    if (!libcurl_load(error)) {
+        return false;
+    }
+    endpoint->url = mem_check(curl.url());
+    char *full = text_format("%s%s", strstr(url, "://") ? "" : "http://", url);
+    bool ok = curl.url_set(endpoint->url, CURLUPART_URL, full, 0) == CURLUE_OK;
+    free(full);
+    char *scheme = url_part(endpoint->url, CURLUPART_SCHEME);
+    endpoint->host = url_part(endpoint->url, CURLUPART_HOST);
+    endpoint->port = url_part(endpoint->url, CURLUPART_PORT);
+    endpoint->root = url_part(endpoint->url, CURLUPART_PATH);
+    for (size_t i = 0; i < COUNT(endings); i++) {
+        if (text_ends_with(endpoint->root, endings[i])) {
+            endpoint->root[strlen(endpoint->root) - strlen(endings[i])] = '\0';
+        }
+    }
+    endpoint->shown =
+        text_format("%s://%s:%s%s", scheme, endpoint->host, endpoint->port, endpoint->root);
+    ok = ok && text_in(scheme, "http https");
+    free(scheme);
+    if (!ok) {
+        char *safe = redact_secrets(url);
+        error_set(error, 0, "\"%s\" is no URL like http://localhost:8000", safe);
+        free(safe);
+    }
+    return ok;
+}
+
+static void add_header(struct endpoint *endpoint, const char *header) {
+    endpoint->headers = mem_check(curl.slist_append(endpoint->headers, header));
+}
+
+bool endpoint_open(struct endpoint *endpoint, const char *url, struct error *error) {
+    if (!parse_url(endpoint, url, error)) {
+        return false;
+    }
+    add_header(endpoint, "Content-Type: application/json");
+    add_header(endpoint, "Expect:"); /* else a long prompt waits a round trip for 100 Continue */
+    char *variable = mem_strdup(getenv("OPENAI_API_KEY"));
+    const char *key = variable ? text_trim(variable) : "";
+    bool ok = !strpbrk(key, "\r\n") || FAIL(error, "$OPENAI_API_KEY has more than one line");
+    if (ok && *key) {
+        endpoint->key = mem_strdup(key);
+        char *header = text_format("Authorization: Bearer %s", key);
+        add_header(endpoint, header);
+        free(header);
+    }
+    free(variable);
+    return ok;
+}
+
+void endpoint_close(struct endpoint *endpoint) {
+    if (!endpoint->url) {
+        return;
+    }
+    curl.url_cleanup(endpoint->url);
+    curl.slist_free_all(endpoint->headers);
+    free(endpoint->root);
+    free(endpoint->host);
+    free(endpoint->port);
+    free(endpoint->shown);
+    free(endpoint->key);
+    *endpoint = (struct endpoint){0};
+}
+
+bool endpoint_check_url(const char *url, struct error *error) {
+    struct endpoint endpoint;
+    bool ok = parse_url(&endpoint, url, error);
+    endpoint_close(&endpoint);
+    return ok;
+}
+
+/* Only an address of this machine can be bound. */
+static bool can_bind(const struct addrinfo *address) {
+    int probe = socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    bool bound = probe >= 0 && bind(probe, address->ai_addr, address->ai_addrlen) == 0;
+    if (probe >= 0) {
+        close(probe);
+    }
+    return bound;
+}
+
+bool endpoint_is_this_machine(const char *url) {
+    struct endpoint endpoint;
+    struct error ignored = {0};
+    struct addrinfo *addresses = NULL;
+    bool local = false;
+    if (parse_url(&endpoint, url, &ignored)) {
+        char *host = endpoint.host + (endpoint.host[0] == '[');
+        host[strcspn(host, "]")] = '\0';
+        if (getaddrinfo(host, NULL, NULL, &addresses) == 0) {
+            for (const struct addrinfo *at = addresses; at && !local; at = at->ai_next) {
+                local = can_bind(at);
+            }
+            freeaddrinfo(addresses);
+        }
+    }
+    endpoint_close(&endpoint);
+    return local;
+}
+
+static char *url_of(const struct endpoint *endpoint, const char *path) {
+    CURLU *url = mem_check(curl.url_dup(endpoint->url));
+    char *whole_path = text_format("%s%s", endpoint->root, path);
+    bool ok = curl.url_set(url, CURLUPART_PATH, whole_path, 0) == CURLUE_OK;
+    char *text = ok ? url_part(url, CURLUPART_URL) : NULL;
+    free(whole_path);
+    curl.url_cleanup(url);
+    return text;
+}
+
+CURL *endpoint_handle(const struct endpoint *endpoint, const char *path, double timeout_s,
+                      struct error *error) {
+    const struct {
+        CURLoption option;
+        long value;
+    } numbers[] = {
+        {CURLOPT_NOSIGNAL, 1},
+        {CURLOPT_HTTP_VERSION, CURL_HTTP_VERSION_1_1}, /* a connection for each user, as in life */
+        {CURLOPT_TIMEOUT_MS, (long)ceil(timeout_s * 1000)},
+        {CURLOPT_CONNECTTIMEOUT_MS, (long)ceil(fmin(timeout_s, CONNECT_TIMEOUT_S) * 1000)},
+        {CURLOPT_UPLOAD_BUFFERSIZE, 16 << 10},
+    };
+    const char *bundle = getenv("CURL_CA_BUNDLE");
+    bool loopback =
+        text_in(endpoint->host, "localhost [::1]") || text_starts_with(endpoint->host, "127.");
+    char *url = url_of(endpoint, path);
+    const struct {
+        CURLoption option;
+        const void *value; /* NULL keeps libcurl's default */
+    } pointers[] = {
+        {CURLOPT_URL, url},
+        {CURLOPT_HTTPHEADER, endpoint->headers},
+        {CURLOPT_USERAGENT, "benchdb/" BENCHDB_VERSION},
+        {CURLOPT_CAINFO, bundle && *bundle ? bundle : getenv("SSL_CERT_FILE")},
+        {CURLOPT_NOPROXY, loopback ? "*" : NULL},
+    };
+    CURL *handle = mem_check(curl.easy_init());
+    CURLcode code = url ? CURLE_OK : CURLE_URL_MALFORMAT;
+    for (size_t i = 0; i < COUNT(numbers) && !code; i++) {
+        code = curl.easy_setopt(handle, numbers[i].option, numbers[i].value);
+    }
+    for (size_t i = 0; i < COUNT(pointers) && !code; i++) {
+        if (pointers[i].value) {
+            code = curl.easy_setopt(handle, pointers[i].option, pointers[i].value);
+        }
+    }
+    free(url);
+    if (code) {
+        error_set(error, 0, "can't set up libcurl: %s", curl.easy_strerror(code));
+        curl.easy_cleanup(handle);
+    }
+    return code ? NULL : handle;
+}
+
+static size_t keep_body(char *bytes, size_t size, size_t count, void *context) {
+    struct text *body = context;
+    if (body && body->length < MOST_BODY_BYTES) {
+        text_append(body, bytes, size * count);
+    }
+    return size * count;
+}
+
+static int stop_if_interrupted(void *context, curl_off_t to_get, curl_off_t got, curl_off_t to_send,
+                               curl_off_t sent) {
+    (void)context, (void)to_get, (void)got, (void)to_send, (void)sent;
+    return interrupt_count();
+}
+
+long endpoint_get(const struct endpoint *endpoint, const char *path, double timeout_s,
+                  struct text *body, struct error *error) {
+    CURL *handle = endpoint_handle(endpoint, path, timeout_s, error);
+    if (!handle) {
+        return 0;
+    }
+    curl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, keep_body);
+    curl.easy_setopt(handle, CURLOPT_WRITEDATA, body);
+    curl.easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, stop_if_interrupted);
+    curl.easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
+    long status = 0;
+    CURLcode code = curl.easy_perform(handle);
+    code = code ? code : curl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
+    if (code) {
+        const char *advice =
+            code == CURLE_COULDNT_CONNECT ? "; is the server running?"
+            : code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE
+                ? "; $CURL_CA_BUNDLE names a certificate to trust"
+                : "";
+        error_set(error, 0, "can't reach %s: %s%s", endpoint->shown, curl.easy_strerror(code),
+                  advice);
+    }
+    curl.easy_cleanup(handle);
+    return status;
+}
+
+char *endpoint_redact(const struct endpoint *endpoint, const char *message) {
+    struct text plain = {0};
+    bool is_secret = endpoint->key && strlen(endpoint->key) >= SHORTEST_SECRET;
+    for (const char *key; is_secret && (key = strstr(message, endpoint->key));) {
+        text_append(&plain, message, (size_t)(key - message));
+        text_add(&plain, "[redacted]");
+        message = key + strlen(endpoint->key);
+    }
+    text_add(&plain, message);
+    char *line = redact_error(plain.data);
+    text_free(&plain);
+    return line;
+}

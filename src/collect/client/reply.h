@@ -1,0 +1,44 @@
+/* One streamed reply: when its tokens came, how many the server counted, and why it failed. */
+#ifndef BENCHDB_COLLECT_CLIENT_REPLY_H
+#define BENCHDB_COLLECT_CLIENT_REPLY_H
+
+#include "collect/client/workload.h"
+#include "read/sse.h"
+
+/* Times are clock_now()'s. What is unknown is NaN. */
+struct reply {
+    double sent;
+    double first_token;
+    double last_token;
+    double ended;
+    struct number_list gaps; /* between the events that carried tokens */
+    double input_tokens;
+    double output_tokens;
+    double cached_tokens;
+    long status; /* HTTP's; 0 if none came */
+    char *error; /* NULL for a success */
+};
+
+void reply_free(struct reply *reply);
+
+struct reply_reader {
+    struct reply *reply;
+    struct sse sse;
+    struct text body; /* its start, in case it is an error and no stream */
+    double now;
+    bool saw_event;
+    bool saw_finish;
+    bool saw_done;
+};
+
+/* The reader must not move until reply_end(). */
+void reply_begin(struct reply_reader *reader, struct reply *reply, double sent);
+
+/* Takes bytes that arrived at `now`. False if the rest isn't worth reading. */
+bool reply_feed(struct reply_reader *reader, const char *bytes, size_t length, double now);
+
+/* Decides whether the request succeeded, and releases the reader. `broken` is why the transfer
+ * didn't end properly, or NULL. The error is in the server's words, and not yet redacted. */
+void reply_end(struct reply_reader *reader, long status, const char *broken, double now);
+
+#endif

@@ -1,0 +1,76 @@
+/* What to measure: sweeps x configs x loads x seeds. `collect run` reads a plan from YAML, and
+ * `collect http` makes one of a single sweep from its flags. */
+#ifndef BENCHDB_COLLECT_SWEEP_PLAN_H
+#define BENCHDB_COLLECT_SWEEP_PLAN_H
+
+#include "collect/client/workload.h"
+
+#include <cjson/cJSON.h>
+
+struct plan_command {
+    struct strings words;  /* with placeholders; empty if there is no command */
+    unsigned placeholders; /* a bit for each enum placeholder in them */
+    long line;
+};
+
+struct plan_config {
+    const char *name;
+    long line;
+    struct plan_command server;
+    struct strings env; /* NAME=VALUE, for the server and the client */
+    const char *url;    /* NULL: the server gets a free port of 127.0.0.1 */
+    const char *health;
+    double start_timeout;
+};
+
+struct plan_sweep {
+    const char *name;
+    long line;
+    struct number_list concurrencies; /* one of these two is empty */
+    struct number_list rates;
+    struct strings configs; /* empty for all */
+    bool built_in;          /* `workload` applies, not `client` */
+    struct workload workload;
+    struct plan_command client;
+};
+
+struct sweep_plan {
+    const char *path; /* NULL without a file */
+    cJSON *document;  /* owns the strings that the rest points to */
+    const char *profile;
+    const char *out;
+    struct number_list seeds;
+    double cool_to_c; /* NaN for no wait */
+    double cool_timeout;
+    struct {
+        struct plan_config *items;
+        size_t count;
+        size_t capacity;
+    } configs;
+    struct {
+        struct plan_sweep *items;
+        size_t count;
+        size_t capacity;
+    } sweeps;
+    double slurm_shards;
+    struct strings slurm_options;
+};
+
+/* These three start from the defaults. What they return is valid until the next is added. */
+void sweep_plan_init(struct sweep_plan *plan);
+struct plan_config *sweep_plan_add_config(struct sweep_plan *plan, const char *name);
+struct plan_sweep *sweep_plan_add_sweep(struct sweep_plan *plan, const char *name);
+
+/* The error names the path and the line. Free the plan whether or not this succeeds. */
+bool sweep_plan_load(struct sweep_plan *plan, const char *path, struct error *error);
+void sweep_plan_free(struct sweep_plan *plan);
+
+/* Whether `name` can be the folder of a `kind`: "profile", "sweep" or "config". */
+bool sweep_plan_check_name(const char *kind, const char *name, struct error *error);
+
+bool sweep_plan_pairs(const struct plan_sweep *sweep, const struct plan_config *config);
+
+/* Where the requests of that pair go; NULL for a free port of a server that is yet to start. */
+const char *sweep_plan_url(const struct plan_sweep *sweep, const struct plan_config *config);
+
+#endif

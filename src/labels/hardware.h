@@ -1,0 +1,14 @@
+/* Short names for accelerators. The caller frees what is returned. */
+#ifndef BENCHDB_LABELS_HARDWARE_H
+#define BENCHDB_LABELS_HARDWARE_H
+
+#include <stddef.h>
+
+/* "NVIDIA L4" gives "l4", and "b200-trt" gives "b200". A name that isn't known is lower-cased and
+ * joined by hyphens, without its maker. NULL for "unknown" and the like. */
+char *hardware_short_name(const char *name);
+
+/* The known accelerator that a part of a path names; NULL if it names none, or several. */
+char *hardware_named_in(const char *words);
+
+#endif

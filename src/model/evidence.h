@@ -1,0 +1,85 @@
+/* Evidence about a run's labels. For each key, the claim of the lowest rank wins. */
+#ifndef BENCHDB_MODEL_EVIDENCE_H
+#define BENCHDB_MODEL_EVIDENCE_H
+
+#include "base/error.h"
+#include "model/columns.h"
+
+#include <math.h>
+#include <stddef.h>
+
+/* Text if `text` is set, else a number; NULL if that is NaN. Owns its text. */
+struct value {
+    double number;
+    char *text;
+};
+
+#define VALUE_NULL ((struct value){NAN, NULL})
+
+bool value_is_null(const struct value *value);
+struct value value_copy(const struct value *value);
+void value_clear(struct value *value);
+
+/* Warehouses store these numbers, so they never change. */
+enum rank {
+    RANK_LABEL = 10,
+    RANK_FLAG = 20,
+    RANK_YAML = 30,
+    RANK_SIDECAR = 40,
+    RANK_RECORD = 50,
+    RANK_PROCESSED = 60,
+    RANK_ROLLUP = 65,
+    RANK_PATH_COUNT = 70,
+    RANK_RECIPE = 80,
+    RANK_LOG = 90,
+    RANK_PATH_HINT = 100,
+    RANK_PATH_LABEL = 110,
+};
+
+/* For `gpus_from`. */
+const char *rank_name(enum rank rank);
+bool rank_is_users(enum rank rank);
+bool rank_is_paths(enum rank rank);
+
+struct claim {
+    char *key; /* a column's name; any other goes into `variant` */
+    enum rank rank;
+    struct value value;
+};
+
+struct evidence {
+    struct claim *items;
+    size_t count;
+    size_t capacity;
+};
+
+/* Takes over `value`, in place of any claim of that key and rank. A null value is ignored. */
+void evidence_put(struct evidence *evidence, enum rank rank, const char *key, struct value value);
+
+/* These ignore what is unknown or doesn't suit the column. Hardware gets its short name. */
+void evidence_number(struct evidence *evidence, enum rank rank, enum column column, double number);
+void evidence_text(struct evidence *evidence, enum rank rank, enum column column, const char *text);
+
+/* A setting without a column. Defaults such as "none", and anything private, are ignored. */
+void evidence_variant(struct evidence *evidence, enum rank rank, const char *key, const char *text);
+void evidence_variant_number(struct evidence *evidence, enum rank rank, const char *key,
+                             double number);
+
+/* The name under which a user's key is stored, or NULL with an error. Points into `key`. */
+const char *evidence_user_key(const char *key, struct error *error);
+
+/* What a user typed, checked. */
+bool evidence_from_user(struct evidence *evidence, enum rank rank, const char *key,
+                        const char *text, struct error *error);
+
+/* The same, from "KEY=VALUE". */
+bool evidence_from_setting(struct evidence *evidence, enum rank rank, const char *setting,
+                           struct error *error);
+
+/* The winning claim for the key, or NULL. */
+const struct claim *evidence_best(const struct evidence *evidence, const char *key);
+
+void evidence_add_all(struct evidence *evidence, const struct evidence *more);
+void evidence_free(struct evidence *evidence);
+
+#endif

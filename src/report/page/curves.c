@@ -1,0 +1,251 @@
+/* The charts with a line for each set-up: the frontier, and figures against load. */
+#include "base/mem.h"
+#include "report/page/chart.h"
+#include "report/page/sections.h"
+
+#include <math.h>
+
+/* The marks of one chart are shared out among its set-ups. */
+enum { MOST_MARKS = 640, MOST_MARKS_IN_LINE = 64 };
+
+static const struct curve {
+    const char *column;
+    const char *title;
+    const char *label;
+    enum chart_scale scale;
+    const char *limit;  /* its column in slo */
+    const char *unless; /* it is drawn only if a set-up lacks this column, or it has a limit */
+} curves[] = {
+    {"output_throughput", "Output throughput", "output (tok/s)", CHART_FROM_ZERO, NULL, NULL},
+    {"total_throughput", "Total throughput", "input and output (tok/s)", CHART_FROM_ZERO, NULL,
+     "output_throughput"},
+    {"goodput_rps", "Goodput", "requests within the SLO (req/s)", CHART_FROM_ZERO, NULL, NULL},
+    {"median_ttft_ms", "Median time to first token", "TTFT p50 (ms)", CHART_LATENCY, "ttft_ms",
+     NULL},
+    {"p99_ttft_ms", "Tail time to first token", "TTFT p99 (ms)", CHART_LATENCY, "ttft_ms", NULL},
+    {"median_tpot_ms", "Median time per output token", "TPOT p50 (ms)", CHART_LATENCY, "tpot_ms",
+     NULL},
+    {"median_e2e_ms", "Median end-to-end latency", "e2e p50 (ms)", CHART_LATENCY, "e2e_ms",
+     "median_ttft_ms"},
+    {"per_utt_ms", "Batch scaling: cost", "time per utterance (ms)", CHART_FROM_ZERO, NULL, NULL},
+    {"speedup", "Batch scaling: speedup", "over the smallest batch (×)", CHART_FROM_ZERO, NULL,
+     NULL},
+};
+
+static const struct {
+    const char *x_name;
+    const char *label;
+} loads[] = {
+    {"concurrency", "concurrency (requests in flight)"},
+    {"request_rate", "request rate (req/s)"},
+    {"batch_size", "batch size (inputs at once)"},
+};
+
+struct drawing {
+    const struct html_data *data;
+    const struct rows *points;
+    const struct html_workload *workload;
+    size_t most; /* marks in a line */
+};
+
+/* A set-up has the same style, and the same neighbours, in every chart. */
+static void start_line(struct chart *chart, const struct html_workload *workload, size_t index) {
+    while (chart->count <= index / CHART_STYLES) {
+        struct text subtitle = {0};
+        size_t first = chart->count * CHART_STYLES;
+        size_t last =
+            first + CHART_STYLES < workload->count ? first + CHART_STYLES : workload->count;
+        if (workload->count > CHART_STYLES) {
+            text_addf(&subtitle, "Set-ups %zu to %zu", first + 1, last);
+        }
+        text_join(&subtitle, HTML_DOT, workload->title);
+        chart_add_panel(chart, subtitle.data);
+        text_free(&subtitle);
+    }
+    chart_add_line(chart, workload->setups[index].name, index % CHART_STYLES);
+}
+
+static void add_reading(struct text *tip, const char *label, double value) {
+    text_addf(tip, "\n%s: ", label);
+    html_number(tip, value);
+}
+
+/* `x_label` is NULL where x is the load. */
+static void add_mark(struct chart *chart, const struct drawing *drawing,
+                     const struct html_setup *setup, size_t row, struct chart_point point,
+                     const char *x_label) {
+    if (isfinite(point.y)) {
+        struct text tip = {0};
+        char *load = html_load_name(drawing->points, row);
+        const char *warnings = rows_text(drawing->points, row, "warnings");
+        size_t runs = (size_t)rows_number(drawing->points, row, "n");
+        text_addf(&tip, "%s\n%s, %zu run%s", setup->name, load, runs, html_plural(runs));
+        if (x_label) {
+            add_reading(&tip, x_label, point.x);
+        }
+        add_reading(&tip, chart->y.label, point.y);
+        if (point.low < point.high) {
+            add_reading(&tip, "range", point.low);
+            text_add(&tip, " to ");
+            html_number(&tip, point.high);
+        }
+        if (warnings) {
+            text_addf(&tip, "\nwarnings: %s", warnings);
+        }
+        point.tip = html_finish_tip(&tip, drawing->data, row);
+        free(load);
+    }
+    chart_add_point(chart, point);
+}
+
+struct trade {
+    size_t row;
+    struct chart_point point;
+};
+
+static int compare_trades(const void *left, const void *right) {
+    const struct trade *a = left;
+    const struct trade *b = right;
+    int order = (a->point.x > b->point.x) - (a->point.x < b->point.x);
+    return order ? order : (a->row > b->row) - (a->row < b->row);
+}
+
+/* Adds the points on the set-up's frontier, or those off it, by rising speed. */
+static void add_trades(struct chart *chart, const struct drawing *drawing,
+                       const struct html_setup *setup, bool per_gpu, bool on_frontier) {
+    const struct rows *frontier = &drawing->data->rows[HTML_FRONTIER];
+    struct trade *trades = mem_zeroed(setup->points.end - setup->points.first, sizeof *trades);
+    size_t count = 0;
+    for (size_t row = setup->points.first; row < setup->points.end; row++) {
+        size_t place = html_frontier_row(drawing->data, row);
+        double each = rows_number(frontier, place, "output_tput_per_cluster_gpu");
+        if (rows_number(frontier, place, "on_frontier") == on_frontier && !isnan(each) == per_gpu) {
+            trades[count++] = (struct trade){
+                row,
+                {.x = rows_number(drawing->points, row, "median_intvty"),
+                 .y = per_gpu ? each : rows_number(drawing->points, row, "output_throughput"),
+                 .hollow = !on_frontier}};
+        }
+    }
+    qsort(trades, count, sizeof *trades, compare_trades);
+    for (size_t i = 0; i < count; i++) {
+        if (chart_keeps(i, count, drawing->most)) {
+            add_mark(chart, drawing, setup, trades[i].row, trades[i].point, chart->x.label);
+        }
+    }
+    free(trades);
+}
+
+static void draw_frontier(struct text *out, const struct drawing *drawing, bool per_gpu) {
+    char *rule = text_format("ranked at %g", drawing->data->speed);
+    struct chart chart = {
+        .title = per_gpu ? "Throughput per GPU against interactivity"
+                         : "Throughput against interactivity, GPUs unknown",
+        .x = {"median speed per user (tok/s)", CHART_FROM_ZERO, rule, drawing->data->speed},
+        .y = {.label = per_gpu ? "output per GPU (tok/s)" : "output (tok/s)"}};
+    for (size_t i = 0; i < drawing->workload->count; i++) {
+        start_line(&chart, drawing->workload, i);
+        add_trades(&chart, drawing, &drawing->workload->setups[i], per_gpu, false);
+        add_trades(&chart, drawing, &drawing->workload->setups[i], per_gpu, true);
+    }
+    chart_finish(out, &chart);
+    free(rule);
+}
+
+static bool has_figure(const struct rows *points, const struct html_setup *setup,
+                       const char *column) {
+    for (size_t row = setup->points.first; row < setup->points.end; row++) {
+        if (!isnan(rows_number(points, row, column))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *load_label(const char *x_name) {
+    for (size_t i = 0; i < COUNT(loads); i++) {
+        if (text_equal(x_name, loads[i].x_name)) {
+            return loads[i].label;
+        }
+    }
+    return x_name;
+}
+
+static void draw_curve(struct text *out, const struct drawing *drawing, const struct curve *curve,
+                       const char *x_name) {
+    const struct rows *points = drawing->points;
+    double limit = curve->limit ? html_slo(drawing->data, curve->limit) : NAN;
+    char *rule = text_format("SLO %g ms", limit);
+    char *low = text_format("%s_min", curve->column);
+    char *high = text_format("%s_max", curve->column);
+    struct chart chart = {.title = curve->title,
+                          .x = {.label = load_label(x_name), .scale = CHART_LOAD},
+                          .y = {curve->label, curve->scale, rule, limit}};
+    bool wanted = !curve->unless || !isnan(limit);
+    for (size_t i = 0; i < drawing->workload->count && !wanted; i++) {
+        const struct html_setup *setup = &drawing->workload->setups[i];
+        wanted =
+            !has_figure(points, setup, curve->unless) && has_figure(points, setup, curve->column);
+    }
+    for (size_t i = 0; i < drawing->workload->count && wanted; i++) {
+        const struct html_setup *setup = &drawing->workload->setups[i];
+        struct html_span span = setup->points;
+        if (!text_equal(rows_text(points, span.first, "x_name"), x_name)) {
+            continue;
+        }
+        chart.y.rule = text_equal(rows_text(points, span.first, "kind"), "serving") ? rule : NULL;
+        start_line(&chart, drawing->workload, i);
+        for (size_t row = span.first; row < span.end; row++) {
+            double x = rows_number(points, row, "x");
+            struct chart_point point = {
+                .x = isnan(x) && text_equal(x_name, "request_rate") ? INFINITY : x,
+                .y = rows_number(points, row, curve->column),
+                .low = rows_number(points, row, low),
+                .high = rows_number(points, row, high)};
+            if (chart_keeps(row - span.first, span.end - span.first, drawing->most)) {
+                add_mark(&chart, drawing, setup, row, point, NULL);
+            }
+        }
+    }
+    chart_finish(out, &chart);
+    free(rule);
+    free(low);
+    free(high);
+}
+
+void html_draw_curves(struct text *out, struct text *notes, const struct html_data *data,
+                      const struct html_workload *workload) {
+    size_t share = MOST_MARKS / workload->count;
+    struct drawing drawing = {data, &data->rows[HTML_POINTS], workload,
+                              share < MOST_MARKS_IN_LINE ? share : MOST_MARKS_IN_LINE};
+    struct strings x_names = {0};
+    size_t thinned = 0;
+    size_t failed = 0;
+    for (size_t i = 0; i < workload->count; i++) {
+        struct html_span span = workload->setups[i].points;
+        const char *x_name = rows_text(drawing.points, span.first, "x_name");
+        if (x_name && !strings_contain(&x_names, x_name)) {
+            strings_add(&x_names, x_name);
+        }
+        thinned += span.end - span.first > drawing.most;
+        for (size_t row = span.first; row < span.end; row++) {
+            failed += rows_number(drawing.points, row, "n") == 0;
+        }
+    }
+    draw_frontier(out, &drawing, true);
+    draw_frontier(out, &drawing, false);
+    for (size_t i = 0; i < x_names.count; i++) {
+        for (size_t curve = 0; curve < COUNT(curves); curve++) {
+            draw_curve(out, &drawing, &curves[curve], x_names.items[i]);
+        }
+    }
+    if (thinned) {
+        html_note(notes, "Left out: all but %zu evenly spread loads, in %zu set-up%s with more.",
+                  drawing.most, thinned, html_plural(thinned));
+    }
+    if (failed) {
+        html_note(notes, "No mark for %zu load%s at which every run failed.", failed,
+                  html_plural(failed));
+    }
+    strings_free(&x_names);
+}

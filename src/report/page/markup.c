@@ -1,0 +1,63 @@
+#include "report/page/markup.h"
+
+#include "base/mem.h"
+#include "report/text/display.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_BYTES = 1000 };
+
+static const char *const replacements[128] = {
+    ['<'] = "&lt;",   ['>'] = "&gt;",    ['&'] = "&amp;", ['"'] = "&quot;",
+    ['\''] = "&#39;", ['\t'] = HTML_DOT, ['\n'] = "\n",
+};
+
+void html_text(struct text *out, const char *string) {
+    for (const char *at = string; at && *at;) {
+        if (at - string >= MOST_BYTES) {
+            text_add(out, "…");
+            return;
+        }
+        unsigned code = 0;
+        size_t length = text_decode_utf8(at, &code);
+        if (!length) {
+            text_add(out, "\uFFFD");
+        } else if (code < COUNT(replacements) && replacements[code]) {
+            text_add(out, replacements[code]);
+        } else if (code < ' ' || (code >= 0x7F && code < 0xA0)) {
+            text_add_char(out, ' ');
+        } else {
+            text_append(out, at, length);
+        }
+        at += length ? length : 1;
+    }
+}
+
+void html_element(struct text *out, const char *opening, const char *string) {
+    if (string && *string) {
+        text_addf(out, "<%s>", opening);
+        html_text(out, string);
+        text_addf(out, "</%.*s>", (int)strcspn(opening, " "), opening);
+    }
+}
+
+void html_note(struct text *out, const char *format, ...) {
+    char words[2 * MOST_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(words, sizeof words, format, arguments);
+    va_end(arguments);
+    html_element(out, "p class=\"note\"", words);
+    text_add_char(out, '\n');
+}
+
+void html_number(struct text *out, double number) {
+    display_number(out, number, number == trunc(number) ? 0 : display_decimals(number));
+}
+
+const char *html_plural(size_t count) {
+    return count == 1 ? "" : "s";
+}

@@ -1,0 +1,40 @@
+/* How a column looks to people: its heading, its unit, its rounding, and how much it matters. */
+#ifndef BENCHDB_REPORT_TEXT_DISPLAY_H
+#define BENCHDB_REPORT_TEXT_DISPLAY_H
+
+#include "model/rows.h"
+
+enum display_role {
+    DISPLAY_HIDDEN, /* ids, and ranges that another column sums up */
+    DISPLAY_LABEL,  /* says which series a row is of */
+    DISPLAY_FIGURE,
+};
+
+struct display {
+    enum display_role role;
+    const char *heading; /* '\n' separates its lines; NULL if the name's own words will do */
+    const char *unit;    /* "" if it has none */
+    double scale;        /* 100 for a share that is shown in percent */
+    size_t rank;         /* among figures: the lower, the further left and the longer it stays */
+    bool prose;          /* long text, which may be wrapped */
+};
+
+struct display display_of(const char *name);
+
+/* With thousands separators, and at least two significant digits whatever `decimals` is. */
+void display_number(struct text *out, double number, int decimals);
+
+/* The decimals that give a number of this size three or four digits. */
+int display_decimals(double typical);
+
+/* The load in a row's `column`, in a few characters: "c=8", "16/s", "unlimited". Nothing if it has
+ * none. */
+void display_load(struct text *out, const struct rows *rows, size_t row, const char *column);
+
+/* Terminal cells that the text takes. */
+size_t display_width(const char *string);
+
+/* The length of the longest start of `string` that fits; it ends after a word if one fits. */
+size_t display_fit(const char *string, size_t width);
+
+#endif

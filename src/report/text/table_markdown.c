@@ -1,0 +1,41 @@
+#include "report/text/sheet.h"
+#include "report/text/table.h"
+
+#include <ctype.h>
+#include <string.h>
+
+void table_escape_markdown(struct text *out, const char *string) {
+    for (const char *at = string; *at; at++) {
+        bool inside_word =
+            at > string && isalnum((unsigned char)at[-1]) && isalnum((unsigned char)at[1]);
+        if (strchr("<>&\t", *at)) {
+            text_add(out, *at == '<' ? "&lt;" : *at == '>' ? "&gt;" : *at == '&' ? "&amp;" : " · ");
+        } else {
+            text_add(out, strchr("\\`*[]|~$", *at) || (*at == '_' && !inside_word) ? "\\" : "");
+            text_add_char(out, *at == '\n' || *at == '\r' ? ' ' : *at);
+        }
+    }
+}
+
+void table_write_markdown(struct text *out, const struct rows *rows, bool tidy) {
+    struct sheet sheet = sheet_make(rows, tidy);
+    for (size_t line = 0; line < 2 + sheet.rows; line++) {
+        for (size_t i = 0; i < sheet.count; i++) {
+            const struct sheet_column *column = &sheet.items[i];
+            bool in_percent = tidy && column->display.scale != 1;
+            bool is_range = tidy && text_equal(column->name, "output_throughput_max");
+            text_add(out, "| ");
+            table_escape_markdown(out, line == 0   ? (is_range ? "range (%)" : column->name)
+                                       : line == 1 ? (column->numeric ? "---:" : "---")
+                                                   : column->cells.items[line - 2]);
+            text_add(out, !line && in_percent ? " (%) " : " ");
+        }
+        text_add(out, "|\n");
+    }
+    if (sheet.constants.length) {
+        text_add(out, "\nIn every row: ");
+        table_escape_markdown(out, sheet.constants.data);
+        text_add_char(out, '\n');
+    }
+    sheet_free(&sheet);
+}

@@ -1,0 +1,153 @@
+#include "stats/summary.h"
+
+#include "base/mem.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+enum { BUCKET_BITS = 12, BUCKETS = 1 << BUCKET_BITS, FEW = 256 };
+
+/* Four running sums, so that the additions don't wait for each other. */
+static double sum_powers(const double *values, size_t count, double centre, bool squared) {
+    double sums[4] = {0};
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        for (size_t lane = 0; lane < 4; lane++) {
+            double term = values[i + lane] - centre;
+            sums[lane] += squared ? term * term : term;
+        }
+    }
+    for (; i < count; i++) {
+        sums[0] += squared ? (values[i] - centre) * (values[i] - centre) : values[i] - centre;
+    }
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
+double stats_mean(const double *values, size_t count) {
+    return count ? sum_powers(values, count, 0, false) / (double)count : NAN;
+}
+
+double stats_deviation(const double *values, size_t count) {
+    return count ? sqrt(sum_powers(values, count, stats_mean(values, count), true) / (double)count)
+                 : NAN;
+}
+
+/* An integer that sorts as the double does. */
+static inline uint64_t sort_key(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits ^ ((0 - (bits >> 63)) | (uint64_t)1 << 63);
+}
+
+static int compare(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* The values at the given ranks, without sorting them all: counts them into buckets by their
+ * leading bits, and looks further only in the buckets that hold a wanted rank. */
+static void select_ranks(const double *values, size_t count, const size_t *ranks, size_t wanted,
+                         double *found) {
+    uint64_t low = UINT64_MAX;
+    uint64_t high = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t key = sort_key(values[i]);
+        low = key < low ? key : low;
+        high = key > high ? key : high;
+    }
+    if (count <= FEW || low == high) {
+        size_t kept = low == high ? 1 : count;
+        double sorted[FEW];
+        memcpy(sorted, values, kept * sizeof(double));
+        qsort(sorted, kept, sizeof(double), compare);
+        for (size_t i = 0; i < wanted; i++) {
+            found[i] = sorted[kept == 1 ? 0 : ranks[i]];
+        }
+        return;
+    }
+    int span = 64 - __builtin_clzll(high - low);
+    int shift = span > BUCKET_BITS ? span - BUCKET_BITS : 0;
+    size_t *sizes = mem_zeroed(BUCKETS, sizeof(size_t));
+    for (size_t i = 0; i < count; i++) {
+        sizes[(sort_key(values[i]) - low) >> shift]++;
+    }
+    size_t bucket = 0;
+    size_t before = 0;
+    for (size_t first = 0, next; first < wanted; first = next) {
+        while (before + sizes[bucket] <= ranks[first]) {
+            before += sizes[bucket++];
+        }
+        size_t inner[2 * STAT_COUNT];
+        for (next = first; next < wanted && ranks[next] < before + sizes[bucket]; next++) {
+            inner[next - first] = ranks[next] - before;
+        }
+        double *members = mem_zeroed(sizes[bucket], sizeof(double));
+        for (size_t i = 0, taken = 0; i < count; i++) {
+            if ((sort_key(values[i]) - low) >> shift == bucket) {
+                members[taken++] = values[i];
+            }
+        }
+        select_ranks(members, sizes[bucket], inner, next - first, found + first);
+        free(members);
+    }
+    free(sizes);
+}
+
+/* `levels` ascend, and there are at most STAT_COUNT. */
+static void quantiles(const double *values, size_t count, const double *levels, size_t wanted,
+                      double *results) {
+    size_t ranks[2 * STAT_COUNT];
+    size_t places[STAT_COUNT];
+    size_t distinct = 0;
+    for (size_t i = 0; i < wanted; i++) {
+        size_t below = (size_t)(levels[i] * (double)(count - 1));
+        for (size_t rank = below; rank <= below + 1 && rank < count; rank++) {
+            if (!distinct || rank > ranks[distinct - 1]) {
+                ranks[distinct++] = rank;
+            }
+        }
+        places[i] = distinct - 1 - (below + 1 < count);
+    }
+    double found[2 * STAT_COUNT] = {0};
+    select_ranks(values, count, ranks, distinct, found);
+    for (size_t i = 0; i < wanted; i++) {
+        double share = fmod(levels[i] * (double)(count - 1), 1);
+        double lower = found[places[i]];
+        results[i] = share > 0 ? lower + (found[places[i] + 1] - lower) * share : lower;
+    }
+}
+
+double stats_quantile(const double *values, size_t count, double q) {
+    double result = NAN;
+    if (count) {
+        quantiles(values, count, &q, 1, &result);
+    }
+    return result;
+}
+
+void stats_fill(const double *values, size_t count, double statistics[STAT_COUNT]) {
+    static const double level_of[STAT_COUNT] = {
+        [STAT_MEDIAN] = 0.5, [STAT_P90] = 0.9, [STAT_P95] = 0.95, [STAT_P99] = 0.99};
+    if (!count) {
+        return;
+    }
+    double levels[STAT_COUNT];
+    size_t wanted = 0;
+    for (size_t i = 0; i < STAT_COUNT; i++) {
+        if (level_of[i] > 0 && isnan(statistics[i])) {
+            levels[wanted++] = level_of[i];
+        }
+    }
+    double results[STAT_COUNT] = {0};
+    if (wanted) {
+        quantiles(values, count, levels, wanted, results);
+    }
+    for (size_t i = 0, next = 0; i < STAT_COUNT; i++) {
+        if (isnan(statistics[i])) {
+            statistics[i] = level_of[i] > 0  ? results[next++]
+                            : i == STAT_MEAN ? stats_mean(values, count)
+                                             : stats_deviation(values, count);
+        }
+    }
+}

@@ -1,0 +1,11 @@
+/* Welch's t-test, which doesn't assume that two samples have the same variance. */
+#ifndef BENCHDB_STATS_WELCH_H
+#define BENCHDB_STATS_WELCH_H
+
+#include <stddef.h>
+
+/* The two-sided p-value for the logarithms of the two samples. NaN if either has fewer than two
+ * values, or one that isn't positive. Without any spread it is 1 for equal means, and else 0. */
+double welch_on_logarithms(const double *a, size_t a_count, const double *b, size_t b_count);
+
+#endif

@@ -1,0 +1,267 @@
+/* From a request for a view to its rows. */
+#include "base/suggest.h"
+#include "store/query/selection.h"
+
+#include <math.h>
+#include <string.h>
+
+struct cursor {
+    struct store *store;
+    sqlite3_stmt *statement;
+};
+
+/* What rows are sorted by, as far as a view has these. It puts warnings before notes, and keeps
+ * a series together and its loads rising, whatever the order of imports. */
+static const char natural_order[] =
+    "severity desc,profile,sweep,config,tool,model,hardware,framework,framework_version,precision,commit_id,dataset,isl,osl,"
+    "variant,gpus,tp,pp,ep,dp,dp_attention,prefill_gpus,decode_gpus,prefill_workers,decode_workers,prefill_tp,"
+    "decode_tp,prefill_ep,decode_ep,prefill_dp,decode_dp,kind,x_name,=series,x,concurrency,request_rate,batch_size,"
+    "point_id,seed,run_id,code,name,metric,q";
+
+static void add_name(struct text *sql, const char *name) {
+    char *quoted = mem_check(sqlite3_mprintf("\"%w\"", name));
+    text_add(sql, quoted);
+    sqlite3_free(quoted);
+}
+
+static bool check_name(struct store *store, const struct strings *known, const char *name,
+                       const char *kind, const char *hint) {
+    struct suggestion suggestion = {.typed = name};
+    for (size_t i = 0; i < known->count; i++) {
+        suggest_offer(&suggestion, known->items[i]);
+    }
+    return strings_contain(known, name) ||
+           FAIL(&store->error, "no %s \"%s\"%s", kind, name,
+                suggestion.best ? suggest_phrase(&suggestion, "") : hint);
+}
+
+static struct strings first_column(struct store *store, sqlite3_stmt *statement) {
+    struct strings list = {0};
+    while (db_step(store, statement)) {
+        strings_add(&list, db_column_text(store, statement, 0));
+    }
+    return list;
+}
+
+static struct strings column_names(struct store *store, sqlite3_stmt *statement) {
+    struct strings names = {0};
+    for (int i = 0; i < sqlite3_column_count(statement); i++) {
+        const char *name = sqlite3_column_name(statement, i);
+        db_check(store, name ? SQLITE_OK : SQLITE_NOMEM);
+        strings_add(&names, name ? name : "");
+    }
+    return names;
+}
+
+static const char *find_embedded(const struct embedded *list, const char *name) {
+    while (list->name && !text_equal(list->name, name)) {
+        list++;
+    }
+    return list->sql;
+}
+
+/* Writes what follows FROM, and returns its columns. */
+static struct strings describe_source(struct store *store, const struct view_request *request,
+                                      struct text *from) {
+    const char *query = request->embedded ? find_embedded(embedded_queries, request->name) : NULL;
+    if (query) {
+        text_addf(from, "(%s\n)", query);
+        sqlite3_stmt *statement = db_prepare_reading(store, query);
+        struct strings names = column_names(store, statement);
+        sqlite3_finalize(statement);
+        return names;
+    }
+    struct strings known = first_column(
+        store,
+        DB_QUERY(
+            store,
+            "SELECT name FROM sqlite_temp_master UNION SELECT name FROM sqlite_master WHERE type IN ('table', 'view')"));
+    check_name(store, &known, request->name, "view", "; \"benchdb report --list\" shows them");
+    strings_free(&known);
+    add_name(from, request->name);
+    return first_column(
+        store, DB_QUERY(store, "SELECT name FROM pragma_table_info(?)", {TEXT(request->name)}));
+}
+
+static void add_columns(struct store *store, struct text *sql, const struct strings *known,
+                        const char *list) {
+    struct strings wanted = strings_split(list ? list : "*", ',');
+    for (size_t i = 0; i < wanted.count; i++) {
+        text_add(sql, i ? ", " : "");
+        if (text_equal(wanted.items[i], "*")) {
+            text_add(sql, "*");
+        } else if (check_name(store, known, wanted.items[i], "column",
+                              "; --format csv shows them all")) {
+            add_name(sql, wanted.items[i]);
+        }
+    }
+    strings_free(&wanted);
+}
+
+/* With `optional`, columns that the view lacks are passed over. */
+static void add_order(struct store *store, struct text *order, const struct strings *known,
+                      const char *keys, bool optional) {
+    struct strings list = strings_split(keys, ',');
+    for (size_t i = 0; i < list.count; i++) {
+        char *name = list.items[i] + (list.items[i][0] == '-');
+        char *suffix = name + strcspn(name, " :");
+        bool falling = name != list.items[i] || text_ends_with(suffix, "desc");
+        *suffix = falling || text_ends_with(suffix, "asc") ? '\0' : *suffix;
+        if (optional && text_equal(name, "=series")) {
+            /* Series that the columns so far don't tell apart, by a key that no import order
+             * changes. */
+            if (strings_contain(known, "series_id")) {
+                text_join(
+                    order, ", ",
+                    "(SELECT series_key FROM series_keys AS k WHERE k.series_id = v.series_id)");
+            }
+        } else if (optional ? strings_contain(known, name)
+                            : check_name(store, known, name, "column", " to sort by")) {
+            text_join(order, ", ", "v.");
+            add_name(order, name);
+            text_add(order, falling                              ? " DESC NULLS LAST"
+                            : !optional || text_equal(name, "x") ? " NULLS LAST"
+                                                                 : "");
+        }
+    }
+    strings_free(&list);
+}
+
+/* A table, or a view of the user's, reads the stored objects. A flag that can't narrow it from the
+ * outside would be ignored, so it is refused. */
+static void refuse_unreachable(struct store *store, const struct strings *known, const char *name) {
+    const struct selection *selection = store->selection;
+    for (size_t i = 0; i < SLO_LIMIT_COUNT; i++) {
+        if (!isnan(selection->slo_ms[i])) {
+            error_set(&store->error, 0, "the --slo flags don't reach %s; UPDATE the table slo",
+                      name);
+        }
+    }
+    bool needs_runs = !isnan(selection->since) || !isnan(selection->until) || store->where_on_runs;
+    for (int i = 0; i < FILTER_COUNT; i++) {
+        needs_runs =
+            needs_runs || (selection->equals[i] && !strings_contain(known, filter_names[i]));
+    }
+    if (needs_runs && !strings_contain(known, "run_id")) {
+        error_set(&store->error, 0, "%s has neither run_id nor the column that the filter needs",
+                  name);
+    }
+}
+
+/* The embedded views have the filters inside. Repeating the profile outside lets its index find the
+ * rows; a table, or a view of the user's, is narrowed by the columns that it has. */
+static void add_filters(struct store *store, struct text *sql, const struct strings *known,
+                        const struct view_request *request) {
+    const struct selection *selection = store->selection;
+    bool ours = request->embedded || find_embedded(embedded_views, request->name);
+    if (!ours && request->named_by_user) {
+        refuse_unreachable(store, known, request->name);
+    }
+    struct text on_runs = {0};
+    db_add_run_filters(&on_runs, selection, store->where_on_runs);
+    for (int i = 0; i < FILTER_COUNT; i++) {
+        if (selection->equals[i] && strings_contain(known, filter_names[i]) &&
+            (!ours || i == FILTER_PROFILE)) {
+            text_addf(sql, " AND %s = selected(%d)", filter_names[i], i);
+        }
+    }
+    if (on_runs.length && strings_contain(known, "run_id")) {
+        if (ours && strings_contain(known, "profile")) {
+            text_add(sql, " AND run_id NOT NULL");
+        } else {
+            text_addf(sql, " AND run_id IN (SELECT run_id FROM runs WHERE 1%s)", on_runs.data);
+        }
+    }
+    db_add_where(sql, store->where_on_runs || request->whole ? NULL : selection->where);
+    text_free(&on_runs);
+}
+
+static struct cursor *open_cursor(struct store *store, const char *sql, struct error *error) {
+    sqlite3_stmt *statement = db_prepare_reading(store, sql);
+    if (!store_ok(store, error)) {
+        return NULL;
+    }
+    struct cursor *cursor = mem_zeroed(1, sizeof *cursor);
+    *cursor = (struct cursor){store, statement};
+    return cursor;
+}
+
+struct cursor *store_open_view(struct store *store, const struct view_request *request,
+                               struct error *error) {
+    struct text from = {0};
+    struct strings known = describe_source(store, request, &from);
+    struct text sql = {0};
+    text_add(&sql, "SELECT ");
+    add_columns(store, &sql, &known, request->columns);
+    text_addf(&sql, " FROM %s AS v WHERE 1", from.data);
+    add_filters(store, &sql, &known, request);
+    struct text order = {0};
+    if (request->sort) {
+        add_order(store, &order, &known, request->sort, false);
+    }
+    if (strings_contain(&known, "profile")) {
+        add_order(store, &order, &known, natural_order, true);
+    }
+    text_addf(&sql, "%s%s", order.length ? " ORDER BY " : "", text_string(&order));
+    struct cursor *cursor = open_cursor(store, sql.data, error);
+    if (cursor && request->embedded && sqlite3_bind_parameter_count(cursor->statement)) {
+        db_bind(store, cursor->statement, 1, &(struct bind)REAL(request->parameter));
+    }
+    text_free(&order);
+    text_free(&sql);
+    text_free(&from);
+    strings_free(&known);
+    return cursor;
+}
+
+struct cursor *store_open_sql(struct store *store, const char *sql, struct error *error) {
+    return open_cursor(store, sql, error);
+}
+
+static void fetch_cell(struct cursor *cursor, int column, struct rows *rows) {
+    sqlite3_stmt *statement = cursor->statement;
+    int type = sqlite3_column_type(statement, column);
+    if (type == SQLITE_INTEGER) {
+        rows_add_integer(rows, sqlite3_column_int64(statement, column));
+    } else if (type == SQLITE_FLOAT) {
+        rows_add_real(rows, sqlite3_column_double(statement, column));
+    } else if (type == SQLITE_BLOB) {
+        char *size = text_format("(%d bytes)", sqlite3_column_bytes(statement, column));
+        rows_add_text(rows, size);
+        free(size);
+    } else {
+        rows_add_text(rows, db_column_text(cursor->store, statement, column));
+    }
+}
+
+bool cursor_fetch(struct cursor *cursor, struct rows *rows, size_t most) {
+    if (!rows->names.count) {
+        rows->names = column_names(cursor->store, cursor->statement);
+    }
+    for (size_t row = 0; row < most; row++) {
+        if (!db_step(cursor->store, cursor->statement)) {
+            return false;
+        }
+        for (int column = 0; column < (int)rows->names.count; column++) {
+            fetch_cell(cursor, column, rows);
+        }
+    }
+    return true;
+}
+
+void cursor_close(struct cursor *cursor) {
+    if (cursor) {
+        sqlite3_finalize(cursor->statement); /* db_step() has seen any failure */
+        free(cursor);
+    }
+}
+
+bool store_read(struct store *store, const struct view_request *request, struct rows *rows,
+                struct error *error) {
+    struct cursor *cursor = store_open_view(store, request, error);
+    if (cursor) {
+        cursor_fetch(cursor, rows, SIZE_MAX);
+    }
+    cursor_close(cursor);
+    return store_ok(store, error);
+}

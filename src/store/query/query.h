@@ -1,0 +1,62 @@
+/* Reading a warehouse. Where its filters or SLO must reach inside the views, or the stored ones are
+ * outdated, a reader makes them again as TEMP objects. That works on a read-only file too. */
+#ifndef BENCHDB_STORE_QUERY_QUERY_H
+#define BENCHDB_STORE_QUERY_QUERY_H
+
+#include "model/rows.h"
+#include "store/store.h"
+
+enum filter { FILTER_PROFILE, FILTER_SWEEP, FILTER_CONFIG, FILTER_MODEL, FILTER_COUNT };
+enum slo_limit { SLO_TTFT, SLO_TPOT, SLO_E2E, SLO_LIMIT_COUNT };
+
+/* The columns that the filters are on, which are also their flags. */
+extern const char *const filter_names[FILTER_COUNT];
+
+/* NULL and NaN mean "not given". */
+struct selection {
+    const char *equals[FILTER_COUNT];
+    double since;      /* Unix s */
+    double until;      /* Unix s, not included */
+    const char *where; /* SQL from the user */
+    double slo_ms[SLO_LIMIT_COUNT];
+};
+
+bool selection_has_filter(const struct selection *selection);
+
+/* Sets the reader up, and holds one state of the warehouse until it closes. `selection` must live
+ * that long. Its `where` is about the rows of `view` if that has the columns, and else about runs;
+ * `view` may be NULL. A profile that has no runs is an error, which lists the others. */
+bool store_select(struct store *store, const struct selection *selection, const char *view,
+                  struct error *error);
+
+/* Rows that arrive a part at a time. */
+struct cursor;
+
+struct view_request {
+    const char *name; /* of a view or table, or of a file in sql/queries with `embedded` */
+    bool embedded;
+    double parameter;    /* ?1 of such a file */
+    bool named_by_user;  /* so a flag that can't reach it is an error */
+    bool whole;          /* it is not the view that the selection's `where` is about */
+    const char *columns; /* comma-separated; NULL for all */
+    const char *sort; /* comma-separated, each with an optional "-" or " desc"; NULL for the natural
+                         order */
+};
+
+/* The selected rows. A misspelt name or column gets a suggestion. */
+struct cursor *store_open_view(struct store *store, const struct view_request *request,
+                               struct error *error);
+
+/* One read-only statement from the user. */
+struct cursor *store_open_sql(struct store *store, const char *sql, struct error *error);
+
+/* Appends up to `most` rows, and the names the first time. False once there are no more; then
+ * store_ok() says whether all came. */
+bool cursor_fetch(struct cursor *cursor, struct rows *rows, size_t most);
+void cursor_close(struct cursor *cursor);
+
+/* store_open_view() and all of its rows. The caller frees them. */
+bool store_read(struct store *store, const struct view_request *request, struct rows *rows,
+                struct error *error);
+
+#endif
