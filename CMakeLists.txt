@@ -37,10 +37,11 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c importers/*.c)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(REMOVE_ITEM core_sources ${cli_sources})
 
-file(GLOB sql_files CONFIGURE_DEPENDS schema/*.sql sql/*.sql sql/queries/*.sql)
-add_custom_command(OUTPUT embedded.c DEPENDS ${sql_files} cmake/embed.cmake
-                   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=embedded.c
-                           -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     schema/*.sql sql/*.sql web/*.html web/*.css)
+add_custom_command(OUTPUT embedded.c DEPENDS ${embedded} cmake/embed.cmake VERBATIM
+                   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}"
+                           -DOUTPUT=embedded.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 
 add_library(benchdb_core STATIC ${core_sources} embedded.c)
 target_include_directories(benchdb_core PUBLIC src .)

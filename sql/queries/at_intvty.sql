@@ -23,8 +23,7 @@ estimates AS (
     FROM steps
 )
 SELECT
-    series_id, profile, sweep, config, variant, tool, model, framework, precision, hardware, gpus,
-    tp, ep, prefill_gpus, decode_gpus, dataset, isl, osl, ?1 AS median_intvty,
+    series_id, @columns(brief+topology -load -seed -x_name), ?1 AS median_intvty,
     estimate / gpus AS output_tput_per_cluster_gpu, estimate AS output_throughput,
     slowest_intvty, fastest_intvty
 FROM estimates

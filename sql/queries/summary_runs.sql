@@ -9,7 +9,7 @@ SELECT
      ORDER BY rank LIMIT 1) AS kv_pool_tokens,
     (SELECT median(sm_mhz) FROM gpu_samples WHERE run_id = r.run_id) AS median_sm_mhz,
     (SELECT max(temperature_c) FROM gpu_samples WHERE run_id = r.run_id) AS max_temp_c,
-    (SELECT avg((throttle_reasons & 0x68 != 0) IS TRUE) FROM gpu_samples WHERE run_id = r.run_id)
+    (SELECT avg((throttle_reasons & @heat_bits != 0) IS TRUE) FROM gpu_samples WHERE run_id = r.run_id)
         AS thermal_share,
     (SELECT document FROM environments WHERE profile = r.profile) AS environment,
     (SELECT path FROM sources WHERE source_id = r.source_id) AS path, r.record

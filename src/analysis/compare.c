@@ -13,35 +13,22 @@
 #define SIGNIFICANCE 0.05
 #define UNLIKE_LENGTHS 0.1
 
-/* A usual metric with `unless` stands in for that one, where a point lacks it. */
-static const struct metric {
-    const char *name;
-    bool higher_is_better;
-    bool usual;
-    const char *unless;
-} metrics[] = {
-    {"output_throughput", true, true, NULL},
-    {"total_throughput", true, true, "output_throughput"},
-    {"request_throughput", true, false, NULL},
-    {"tput_per_gpu", true, false, NULL},
-    {"output_tput_per_gpu", true, false, NULL},
-    {"input_tput_per_gpu", true, false, NULL},
-    {"output_tput_per_cluster_gpu", true, false, NULL},
-    {"goodput_rps", true, true, NULL},
-    {"median_intvty", true, false, NULL},
-    {"median_ttft_ms", false, true, NULL},
-    {"p99_ttft_ms", false, true, NULL},
-    {"mean_ttft_ms", false, false, NULL},
-    {"median_tpot_ms", false, true, NULL},
-    {"p99_tpot_ms", false, true, NULL},
-    {"mean_tpot_ms", false, false, NULL},
-    {"median_itl_ms", false, false, NULL},
-    {"p99_itl_ms", false, false, NULL},
-    {"median_e2e_ms", false, true, NULL},
-    {"p99_e2e_ms", false, false, NULL},
-    {"mean_e2e_ms", false, true, "median_e2e_ms"},
-    {"per_utt_ms", false, false, NULL},
-};
+/* Every pooled metric that has a better direction, the released ones in their released order. */
+static void list_metrics(struct column_list *metrics) {
+    struct column_list pooled;
+    columns_select(
+        "output_throughput total_throughput request_throughput tput_per_gpu "
+        "output_tput_per_gpu input_tput_per_gpu output_tput_per_cluster_gpu goodput_rps "
+        "median_intvty median_ttft_ms p99_ttft_ms mean_ttft_ms median_tpot_ms p99_tpot_ms "
+        "mean_tpot_ms median_itl_ms p99_itl_ms median_e2e_ms p99_e2e_ms pooled",
+        &pooled);
+    metrics->count = 0;
+    for (size_t i = 0; i < pooled.count; i++) {
+        if (pooled.items[i]->better != NEITHER) {
+            metrics->items[metrics->count++] = pooled.items[i];
+        }
+    }
+}
 
 static const char *const copied[] = {"profile", "sweep", "config", "model", "dataset",
                                      "isl",     "osl",   "x_name", "x"};
@@ -54,9 +41,10 @@ struct work {
     struct rows repeats;
     struct rows checks; /* sorted by run */
     struct strings wanted;
-    double log_sums[COUNT(metrics)];
-    size_t log_counts[COUNT(metrics)];
-    size_t zero_counts[COUNT(metrics)]; /* points that a geometric mean has to leave out */
+    struct column_list metrics;
+    double log_sums[MOST_COLUMNS];
+    size_t log_counts[MOST_COLUMNS];
+    size_t zero_counts[MOST_COLUMNS]; /* points that a geometric mean has to leave out */
     size_t untested;
     size_t unsure_and_large;
 };
@@ -153,10 +141,10 @@ static void add_label(struct work *work, const struct side_point *base, const ch
 static void judge(struct work *work, const struct side_point *base, size_t index,
                   struct sample before, struct sample after, const char *findings) {
     struct rows *rows = &work->result->rows;
-    const struct metric *metric = &metrics[index];
+    const struct column_info *metric = work->metrics.items[index];
     double change = after.median == before.median ? 0 : 100 * (after.median / before.median - 1);
     double p = welch_on_logarithms(before.values, before.count, after.values, after.count);
-    double loss = metric->higher_is_better ? -change : change;
+    double loss = metric->better == HIGHER ? -change : change;
     for (size_t i = 0; i < COUNT(copied); i++) {
         add_label(work, base, copied[i]);
     }
@@ -188,16 +176,16 @@ static void judge(struct work *work, const struct side_point *base, size_t index
 }
 
 static bool is_wanted(const struct work *work, const struct side_point *base,
-                      const struct metric *metric) {
+                      const struct column_info *metric) {
     if (work->request->metrics) {
         return strings_contain(&work->wanted, metric->name);
     }
     if (text_equal(metric->name, "tput_per_gpu")) { /* it tells more than throughput only then */
         return fabs(median_of(work, base, "gpus") - median_of(work, base->match, "gpus")) > 0;
     }
-    return metric->usual &&
-           (!metric->unless || isnan(median_of(work, base, metric->unless) +
-                                     median_of(work, base->match, metric->unless)));
+    return metric->role & USUAL &&
+           (!metric->stands_in_for || isnan(median_of(work, base, metric->stands_in_for) +
+                                            median_of(work, base->match, metric->stands_in_for)));
 }
 
 static void compare_point(struct work *work, const struct side_point *base) {
@@ -205,10 +193,10 @@ static void compare_point(struct work *work, const struct side_point *base) {
     add_findings(work, base, "base:", &findings);
     add_findings(work, base->match, "candidate:", &findings);
     check_lengths(work, base, &findings);
-    for (size_t i = 0; i < COUNT(metrics); i++) {
-        struct sample before = sample_of(work, base, metrics[i].name);
-        struct sample after = sample_of(work, base->match, metrics[i].name);
-        if (before.count && after.count && is_wanted(work, base, &metrics[i])) {
+    for (size_t i = 0; i < work->metrics.count; i++) {
+        struct sample before = sample_of(work, base, work->metrics.items[i]->name);
+        struct sample after = sample_of(work, base->match, work->metrics.items[i]->name);
+        if (before.count && after.count && is_wanted(work, base, work->metrics.items[i])) {
             judge(work, base, i, before, after, findings.data);
             if (work->request->for_people) {
                 text_free(&findings);
@@ -243,11 +231,11 @@ static void note_unmatched(struct work *work, const struct side *side) {
 }
 
 static void conclude(struct work *work) {
-    for (size_t i = 0; i < COUNT(metrics); i++) {
+    for (size_t i = 0; i < work->metrics.count; i++) {
         size_t count = work->log_counts[i];
         if (count) {
             struct text line = {0};
-            text_addf(&line, "%s %+.1f%% over %zu point%s", metrics[i].name,
+            text_addf(&line, "%s %+.1f%% over %zu point%s", work->metrics.items[i]->name,
                       100 * expm1(work->log_sums[i] / (double)count), count, count == 1 ? "" : "s");
             if (work->zero_counts[i]) {
                 text_addf(&line, ", leaving out %zu where a side is 0", work->zero_counts[i]);
@@ -283,12 +271,14 @@ static bool share_runs(const struct side *base, const struct side *candidate, si
 }
 
 bool compare_check(const struct compare_request *request, struct error *error) {
+    struct column_list metrics;
+    list_metrics(&metrics);
     struct strings wanted =
-        strings_split(request->metrics ? request->metrics : metrics[0].name, ',');
+        strings_split(request->metrics ? request->metrics : metrics.items[0]->name, ',');
     for (size_t i = 0; i < wanted.count; i++) {
         struct suggestion suggestion = {.typed = wanted.items[i]};
-        for (size_t j = 0; j < COUNT(metrics); j++) {
-            suggest_offer(&suggestion, metrics[j].name);
+        for (size_t j = 0; j < metrics.count; j++) {
+            suggest_offer(&suggestion, metrics.items[j]->name);
         }
         if (!text_equal(suggestion.best, wanted.items[i])) {
             error_set(error, 0, "no metric \"%s\"%s", wanted.items[i],
@@ -304,6 +294,7 @@ bool compare_run(struct store *store, const struct compare_request *request,
                  struct comparison *result, struct error *error) {
     struct work work = {request, result,
                         .wanted = strings_split(request->metrics ? request->metrics : "", ',')};
+    list_metrics(&work.metrics);
     struct side base = {.text = request->base};
     struct side candidate = {.text = request->candidate};
     bool ok =

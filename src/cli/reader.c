@@ -97,15 +97,15 @@ const char *reader_format(const struct args *args, const char *fallback) {
     return args_text(args, "format", fallback);
 }
 
-struct presentation reader_presentation(const struct args *args, bool tidy) {
+struct presentation reader_presentation(const struct args *args, enum table_style style) {
     return (struct presentation){format_named(reader_format(args, "table")),
-                                 say_width(stdout, WIDTH_WITHOUT_TERMINAL), tidy};
+                                 say_width(stdout, WIDTH_WITHOUT_TERMINAL), style};
 }
 
-bool reader_print(const struct args *args, struct store *store, struct cursor *cursor, bool tidy,
-                  void (*inspect)(const struct rows *rows, void *context), void *context,
-                  struct error *error) {
-    struct presentation how = reader_presentation(args, tidy);
+bool reader_print(const struct args *args, struct store *store, struct cursor *cursor,
+                  enum table_style style, void (*inspect)(const struct rows *rows, void *context),
+                  void *context, struct error *error) {
+    struct presentation how = reader_presentation(args, style);
     struct output output = {0};
     struct rows rows = {0};
     struct text text = {0};

@@ -24,13 +24,13 @@ enum exit_status reader_run(const struct args *args, const char *view,
 
 /* --format, else what the suffix of -o stands for, else `fallback`. */
 const char *reader_format(const struct args *args, const char *fallback);
-struct presentation reader_presentation(const struct args *args, bool tidy);
+struct presentation reader_presentation(const struct args *args, enum table_style style);
 
 /* Prints all of a cursor's rows to -o or standard output, and closes it. `inspect`, if given, sees
  * each part of them. */
-bool reader_print(const struct args *args, struct store *store, struct cursor *cursor, bool tidy,
-                  void (*inspect)(const struct rows *rows, void *context), void *context,
-                  struct error *error);
+bool reader_print(const struct args *args, struct store *store, struct cursor *cursor,
+                  enum table_style style, void (*inspect)(const struct rows *rows, void *context),
+                  void *context, struct error *error);
 
 /* Writes text to -o or standard output, and frees it. */
 bool reader_write(const struct args *args, struct text *text, struct error *error);

@@ -298,7 +298,7 @@ static bool write_task(void *context, struct task *task) {
     if (writer->batch_bytes < BATCH_BYTES && done < 2 * writer->committed + LEAST_BATCH_FILES) {
         return store_ok(writer->store, writer->error);
     }
-    store_commit(writer->store, writer->error);
+    store_commit_batch(writer->store, writer->error);
     if (writer->batch_bytes >= BATCH_BYTES) { /* pages of requests, which nothing reads again */
         store_drop_cache(writer->store);
     }

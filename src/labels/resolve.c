@@ -118,9 +118,15 @@ static void add_column(struct key *key, const struct run *run, enum column colum
     }
 }
 
+/* Warehouses store the keys, so the order is fixed: these three, then that of the table. */
 static void add_columns(struct key *key, const struct run *run, enum column_role role) {
+    static const enum column first[] = {RUN_TOOL, RUN_KIND, RUN_COMMIT_ID};
+    for (size_t i = 0; i < COUNT(first) && role == IN_SERIES; i++) {
+        add_column(key, run, first[i]);
+    }
     for (enum column column = 0; column < COLUMN_COUNT; column++) {
-        if (columns[column].role & role) {
+        if (columns[column].role & role && column != first[0] && column != first[1] &&
+            column != first[2]) {
             add_column(key, run, column);
         }
     }

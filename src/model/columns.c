@@ -1,22 +1,80 @@
 #include "model/columns.h"
 
+#include "base/mem.h"
+#include "base/text.h"
+
 #include <math.h>
 #include <string.h>
 
-#define COLUMN_INFO(id, name, type, role) {name, type, role},
-const struct column_info columns[COLUMN_COUNT] = {RUN_COLUMNS(COLUMN_INFO)};
+const struct column_info columns[] = {
+#define STORED(id, text, kind, ...) {.name = text, .type = kind, __VA_ARGS__},
+#define DERIVED(text, ...) {.name = text, .type = TYPE_REAL, __VA_ARGS__},
+#include "model/columns.def"
+    {0}};
+
+_Static_assert(COUNT(columns) <= MOST_COLUMNS, "a column_list must hold every column");
+
+static size_t search(const char *name, size_t count) {
+    size_t i = 0;
+    while (i < count && (columns[i].name[0] != name[0] || strcmp(columns[i].name, name) != 0)) {
+        i++;
+    }
+    return i;
+}
 
 enum column column_find(const char *name) {
-    enum column column = 0;
-    while (column < COLUMN_COUNT &&
-           (columns[column].name[0] != name[0] || strcmp(columns[column].name, name) != 0)) {
-        column++;
+    return (enum column)search(name, COLUMN_COUNT);
+}
+
+const struct column_info *column_named(const char *name) {
+    const struct column_info *column = &columns[search(name, COUNT(columns) - 1)];
+    return column->name ? column : NULL;
+}
+
+/* Marks the columns that one name of a column or a role stands for. */
+static void mark(const char *name, bool marked[MOST_COLUMNS]) {
+    static const struct {
+        const char *name;
+        enum column_role role;
+    } roles[] = {{"series", IN_SERIES},  {"load", IN_POINT}, {"brief", BRIEF},
+                 {"topology", TOPOLOGY}, {"pooled", POOLED}, {"ranged", WITH_RANGE}};
+    unsigned role = 0;
+    for (size_t i = 0; i < COUNT(roles); i++) {
+        role |= text_equal(name, roles[i].name) ? roles[i].role : 0;
     }
-    return column;
+    for (size_t i = 0; role && columns[i].name; i++) {
+        marked[i] |= (columns[i].role & role) != 0;
+    }
+    marked[search(name, COUNT(columns) - 1)] = true;
+}
+
+void columns_select(const char *words, struct column_list *list) {
+    list->count = 0;
+    for (size_t length; (length = strcspn(words += strspn(words, " \n"), " \n")); words += length) {
+        bool removes = *words == '-';
+        bool marked[MOST_COLUMNS] = {0};
+        char *word = mem_strndup(words + removes, length - removes);
+        for (char *rest = word, *name; (name = strsep(&rest, "+"));) {
+            mark(name, marked);
+        }
+        free(word);
+        size_t kept = 0;
+        for (size_t i = 0; i < list->count; i++) {
+            list->items[kept] = list->items[i];
+            kept += !(removes && marked[list->items[i] - columns]);
+            marked[list->items[i] - columns] = false;
+        }
+        list->count = kept;
+        for (size_t i = 0; !removes && columns[i].name; i++) {
+            if (marked[i]) {
+                list->items[list->count++] = &columns[i];
+            }
+        }
+    }
 }
 
 bool column_is_resolved(enum column column) {
-    return columns[column].role & (LABELLED | DERIVED);
+    return columns[column].role & (LABELLED | RESOLVED);
 }
 
 const char *column_objection(enum column column, double number) {

@@ -1,9 +1,9 @@
-/* The columns of `runs` that importers and labels fill. A new one is a line here and a migration.
- */
+/* What is known about each column and metric. The table itself is columns.def. */
 #ifndef BENCHDB_MODEL_COLUMNS_H
 #define BENCHDB_MODEL_COLUMNS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 enum column_type {
     TYPE_TEXT,
@@ -14,102 +14,92 @@ enum column_type {
 };
 
 enum column_role {
-    MEASURED = 0,      /* comes from the record alone */
-    LABELLED = 1 << 0, /* resolved from ranked evidence, and the user may set it */
-    DERIVED = 1 << 1,  /* written by the resolver */
-    IN_SERIES = 1 << 2,
-    IN_POINT = 1 << 3,
+    /* Labels. A column of `runs` with neither of the first two comes from the record alone. */
+    LABELLED = 1 << 0,  /* decided by ranked evidence, and the user may set it */
+    RESOLVED = 1 << 1,  /* worked out from the other labels */
+    IN_SERIES = 1 << 2, /* runs that differ in it lie on different curves */
+    IN_POINT = 1 << 3,  /* or at different points of one curve */
     SETUP = LABELLED | IN_SERIES,
     LOAD = LABELLED | IN_POINT,
+    BRIEF = 1 << 4,    /* one of the labels that most views begin with */
+    TOPOLOGY = 1 << 5, /* one that the frontier adds to those */
+
+    /* Metrics. */
+    POOLED = 1 << 6,     /* `repeats` has it, and `points` its median */
+    WITH_RANGE = 1 << 7, /* `points` also has its _min and _max */
+    RANGED = POOLED | WITH_RANGE,
+    USUAL = 1 << 8, /* `compare` shows it unasked */
+
+    /* In tables for people. */
+    HIDDEN = 1 << 9,
+    SHOWN_AS_LABEL = 1 << 10, /* though it splits no curve */
+    PROSE = 1 << 11,          /* long text, which may be wrapped */
 };
 
-/* clang-format off */
-#define LATENCY_COLUMNS(X, ID, name)                                                               \
-    X(MEAN_##ID##_MS, "mean_" name "_ms", TYPE_REAL, MEASURED)                                     \
-    X(MEDIAN_##ID##_MS, "median_" name "_ms", TYPE_REAL, MEASURED)                                 \
-    X(STD_##ID##_MS, "std_" name "_ms", TYPE_REAL, MEASURED)                                       \
-    X(P90_##ID##_MS, "p90_" name "_ms", TYPE_REAL, MEASURED)                                       \
-    X(P95_##ID##_MS, "p95_" name "_ms", TYPE_REAL, MEASURED)                                       \
-    X(P99_##ID##_MS, "p99_" name "_ms", TYPE_REAL, MEASURED)
+enum better { NEITHER, HIGHER, LOWER };
 
-#define ROLE_COLUMNS(X, ID, name)                                                                  \
-    X(ID##_GPUS, name "_gpus", TYPE_SIZE, SETUP)                                                   \
-    X(ID##_WORKERS, name "_workers", TYPE_SIZE, SETUP)                                             \
-    X(ID##_TP, name "_tp", TYPE_SIZE, SETUP)                                                       \
-    X(ID##_EP, name "_ep", TYPE_SIZE, SETUP)                                                       \
-    X(ID##_DP, name "_dp", TYPE_SIZE, SETUP)
+/* How a number is shown to people. */
+enum rounding {
+    TO_DIGITS,   /* three or four of them */
+    UNLESS_ZERO, /* likewise, but 0 is left out */
+    IN_PERCENT,  /* a share from 0 to 1, times 100 */
+    EXACT,
+    SIGNED, /* with its sign and one decimal */
+    YES_OR_NO,
+    AS_LOAD,  /* "c=8", "16/s" */
+    AS_RANGE, /* a _max, as the distance from its _min in percent of the median */
+};
 
-#define RUN_COLUMNS(X)                                                                             \
-    X(TOOL, "tool", TYPE_TEXT, IN_SERIES)                                                          \
-    X(TOOL_VERSION, "tool_version", TYPE_TEXT, MEASURED)                                           \
-    X(KIND, "kind", TYPE_TEXT, IN_SERIES)                                                          \
-    X(MEASURED_AT, "measured_at", TYPE_TEXT, MEASURED)                                             \
-    X(COMMIT_ID, "commit_id", TYPE_TEXT, SETUP)                                                    \
-    X(PROFILE, "profile", TYPE_TEXT, SETUP)                                                        \
-    X(SWEEP, "sweep", TYPE_TEXT, SETUP)                                                            \
-    X(CONFIG, "config", TYPE_TEXT, SETUP)                                                          \
-    X(VARIANT, "variant", TYPE_TEXT, SETUP)                                                        \
-    X(X_NAME, "x_name", TYPE_TEXT, SETUP)                                                          \
-    X(X_VALUE, "x", TYPE_REAL, LOAD)                                                               \
-    X(SEED, "seed", TYPE_COUNT, LABELLED)                                                          \
-    X(MODEL, "model", TYPE_TEXT, SETUP)                                                            \
-    X(FRAMEWORK, "framework", TYPE_TEXT, SETUP)                                                    \
-    X(FRAMEWORK_VERSION, "framework_version", TYPE_TEXT, SETUP)                                    \
-    X(PRECISION, "precision", TYPE_TEXT, SETUP)                                                    \
-    X(HARDWARE, "hardware", TYPE_TEXT, SETUP)                                                      \
-    X(GPUS, "gpus", TYPE_SIZE, SETUP)                                                              \
-    X(GPUS_FROM, "gpus_from", TYPE_TEXT, DERIVED)                                                  \
-    X(TP, "tp", TYPE_SIZE, SETUP)                                                                  \
-    X(PP, "pp", TYPE_SIZE, SETUP)                                                                  \
-    X(EP, "ep", TYPE_SIZE, SETUP)                                                                  \
-    X(DP, "dp", TYPE_SIZE, SETUP)                                                                  \
-    X(DP_ATTENTION, "dp_attention", TYPE_FLAG, SETUP)                                              \
-    X(KV_POOL_TOKENS, "kv_pool_tokens", TYPE_SIZE, LABELLED)                                       \
-    ROLE_COLUMNS(X, PREFILL, "prefill")                                                            \
-    ROLE_COLUMNS(X, DECODE, "decode")                                                              \
-    X(DATASET, "dataset", TYPE_TEXT, SETUP)                                                        \
-    X(CONCURRENCY, "concurrency", TYPE_SIZE, LOAD)                                                 \
-    X(REQUEST_RATE, "request_rate", TYPE_REAL, LOAD)                                               \
-    X(BATCH_SIZE, "batch_size", TYPE_SIZE, LOAD)                                                   \
-    X(ISL, "isl", TYPE_COUNT, SETUP)                                                               \
-    X(OSL, "osl", TYPE_COUNT, SETUP)                                                               \
-    X(DURATION_S, "duration_s", TYPE_REAL, MEASURED)                                               \
-    X(COMPLETED, "completed", TYPE_COUNT, MEASURED)                                                \
-    X(FAILED, "failed", TYPE_COUNT, MEASURED)                                                      \
-    X(TOTAL_INPUT_TOKENS, "total_input_tokens", TYPE_COUNT, MEASURED)                              \
-    X(TOTAL_OUTPUT_TOKENS, "total_output_tokens", TYPE_COUNT, MEASURED)                            \
-    X(TOTAL_CACHED_TOKENS, "total_cached_tokens", TYPE_COUNT, MEASURED)                            \
-    X(REQUEST_THROUGHPUT, "request_throughput", TYPE_REAL, MEASURED)                               \
-    X(OUTPUT_THROUGHPUT, "output_throughput", TYPE_REAL, MEASURED)                                 \
-    X(TOTAL_THROUGHPUT, "total_throughput", TYPE_REAL, MEASURED)                                   \
-    X(ACCEPT_LENGTH, "accept_length", TYPE_REAL, MEASURED)                                         \
-    X(AUDIO_S, "audio_s", TYPE_REAL, MEASURED)                                                     \
-    X(ERROR, "error", TYPE_TEXT, MEASURED)                                                         \
-    X(WINDOW_START_S, "window_start_s", TYPE_REAL, MEASURED)                                       \
-    X(WINDOW_END_S, "window_end_s", TYPE_REAL, MEASURED)                                           \
-    LATENCY_COLUMNS(X, TTFT, "ttft")                                                               \
-    LATENCY_COLUMNS(X, TPOT, "tpot")                                                               \
-    LATENCY_COLUMNS(X, ITL, "itl")                                                                 \
-    LATENCY_COLUMNS(X, E2E, "e2e")
-/* clang-format on */
-
-#define COLUMN_ID(id, name, type, role) RUN_##id,
-enum column { RUN_COLUMNS(COLUMN_ID) COLUMN_COUNT };
-#undef COLUMN_ID
-
-/* Offsets from RUN_PREFILL_GPUS or RUN_DECODE_GPUS. */
-enum role_part { ROLE_GPUS, ROLE_WORKERS, ROLE_TP, ROLE_EP, ROLE_DP };
+/* Figures without a rank stand between those below this one and those above. */
+enum { RANK_OF_OTHER_FIGURES = 100 };
 
 struct column_info {
     const char *name;
     enum column_type type;
     unsigned role;
+    const char *unit; /* as a heading shows it; NULL for none */
+    enum better better;
+    enum rounding rounding;
+    const char *heading; /* '\n' separates its lines; NULL if the name's own words will do */
+    unsigned rank;       /* among figures: the lower, the further left and the longer it stays */
+    const char *stands_in_for; /* a USUAL metric is shown only where this one is missing */
+    const char *formula;       /* SQL on a row `r` of runs; NULL for the column as it is */
+    const char *meaning;       /* its comment in the views, with the unit */
 };
 
-extern const struct column_info columns[COLUMN_COUNT];
+/* The columns of `runs`, which come first in `columns`. */
+enum column {
+#define STORED(id, ...) RUN_##id,
+#define DERIVED(...)
+#include "model/columns.def"
+#undef STORED
+#undef DERIVED
+    COLUMN_COUNT
+};
 
-/* COLUMN_COUNT if there is none of that name. */
+/* Offsets from RUN_PREFILL_GPUS or RUN_DECODE_GPUS. */
+enum role_part { ROLE_GPUS, ROLE_WORKERS, ROLE_TP, ROLE_EP, ROLE_DP };
+
+/* Ends with a NULL name. */
+extern const struct column_info columns[];
+
+/* Among the columns of `runs`; COLUMN_COUNT if there is none of that name. */
 enum column column_find(const char *name);
+
+/* Among all; NULL if there is none. */
+const struct column_info *column_named(const char *name);
+
+enum { MOST_COLUMNS = 256 };
+
+struct column_list {
+    const struct column_info *items[MOST_COLUMNS];
+    size_t count;
+};
+
+/* The columns that the space-separated words name, in that order and each once. A word is a column
+ * or a role: series, load, brief, topology, pooled or ranged. Words joined by '+' give their
+ * columns in the order of the table, and "-word" takes columns out again. */
+void columns_select(const char *words, struct column_list *list);
 
 /* Whether evidence decides the column, and not the record alone. */
 bool column_is_resolved(enum column column);

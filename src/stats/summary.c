@@ -126,6 +126,23 @@ double stats_quantile(const double *values, size_t count, double q) {
     return result;
 }
 
+double stats_median(double *values, size_t count) {
+    enum { A_HANDFUL = 16 };
+    if (count > A_HANDFUL) {
+        double middle[2];
+        select_ranks(values, count, (size_t[]){(count - 1) / 2, count / 2}, 2, middle);
+        return (middle[0] + middle[1]) / 2;
+    }
+    for (size_t i = 1; i < count; i++) {
+        for (size_t j = i; j && values[j - 1] > values[j]; j--) {
+            double larger = values[j - 1];
+            values[j - 1] = values[j];
+            values[j] = larger;
+        }
+    }
+    return count ? (values[(count - 1) / 2] + values[count / 2]) / 2 : NAN;
+}
+
 void stats_fill(const double *values, size_t count, double statistics[STAT_COUNT]) {
     static const double level_of[STAT_COUNT] = {
         [STAT_MEDIAN] = 0.5, [STAT_P90] = 0.9, [STAT_P95] = 0.95, [STAT_P99] = 0.99};

@@ -13,6 +13,7 @@ void stats_fill(const double *values, size_t count, double statistics[STAT_COUNT
 
 /* These give NaN without values. `q` runs from 0 to 1. */
 double stats_quantile(const double *values, size_t count, double q);
+double stats_median(double *values, size_t count); /* (a + b) / 2, as the views have it; reorders */
 double stats_mean(const double *values, size_t count);
 double stats_deviation(const double *values, size_t count);
 

@@ -2,10 +2,10 @@
 #ifndef BENCHDB_STORE_DB_H
 #define BENCHDB_STORE_DB_H
 
+#include "base/embedded.h"
 #include "base/mem.h"
 #include "base/text.h"
 #include "model/evidence.h"
-#include "store/embedded.h"
 #include "store/store.h"
 
 #include <sqlite3.h>
@@ -94,13 +94,20 @@ void db_exec(struct store *store, const char *sql);
 bool db_check(struct store *store, int result);
 bool db_failed(const struct store *store);
 
-/* Applies the migrations that the warehouse lacks and refreshes its views, in one transaction. */
-void db_migrate(struct store *store, const struct embedded *migrations,
-                const struct embedded *views);
+/* The files of schema/. File N turns format N into format N + 1. */
+struct migrations {
+    const struct embedded *files;
+    int count;
+};
+
+struct migrations migrations_built_in(void);
+
+/* Applies the migrations that the warehouse lacks and renews its views, in one transaction. */
+void db_migrate(struct store *store, struct migrations migrations);
 
 /* Refuses a file that is no warehouse or is newer than `migrations`. Returns its format; 0 if
  * empty. */
-int db_format(struct store *store, const struct embedded *migrations);
+int db_format(struct store *store, struct migrations migrations);
 
 /* Registers median(), percentile(), stddev() and gaps(). */
 void db_add_functions(struct store *store);

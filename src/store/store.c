@@ -1,5 +1,5 @@
 /* Opening, transactions and closing. */
-#include "store/db.h"
+#include "store/managed.h"
 
 #include <errno.h>
 #include <string.h>
@@ -38,6 +38,7 @@ static void open_connection(struct store *store, bool exists) {
     bool in_memory = store->mode == STORE_REHEARSE && !exists;
     if (db_check(store, sqlite3_open_v2(in_memory ? ":memory:" : file, &store->db, flags, NULL))) {
         db_check(store, sqlite3_busy_handler(store->db, wait_for_turn, store));
+        db_add_functions(store);
     }
     free(file);
     /* The cache holds a whole batch, so readers are locked out only while it is committed. */
@@ -57,7 +58,8 @@ struct store *store_open(const char *path, enum store_mode mode, struct error *e
     } else if (exists || mode >= STORE_CREATE) {
         open_connection(store, exists);
     }
-    int format = store->db ? db_format(store, embedded_migrations) : 0;
+    struct migrations migrations = migrations_built_in();
+    int format = store->db ? db_format(store, migrations) : 0;
     if (!format && mode < STORE_CREATE) {
         error_set(
             &store->error, 0,
@@ -65,8 +67,8 @@ struct store *store_open(const char *path, enum store_mode mode, struct error *e
             path);
     }
     /* A reader brings its own views, so only a missing migration makes it write. */
-    if (!db_failed(store) && (mode != STORE_READ || embedded_migrations[format].name)) {
-        db_migrate(store, embedded_migrations, embedded_views);
+    if (!db_failed(store) && (mode != STORE_READ || format < migrations.count)) {
+        db_migrate(store, migrations);
     }
     if (!store_ok(store, error)) {
         store_close(store);
@@ -108,11 +110,19 @@ void store_begin(struct store *store) {
     }
 }
 
-bool store_commit(struct store *store, struct error *error) {
+bool store_commit_batch(struct store *store, struct error *error) {
     if (!db_failed(store) && store->mode != STORE_REHEARSE && !sqlite3_get_autocommit(store->db)) {
         db_exec(store, "COMMIT");
     }
     return store_ok(store, error);
+}
+
+bool store_commit(struct store *store, struct error *error) {
+    if (store->mode != STORE_REHEARSE) {
+        store_begin(store);
+        db_store_figures(store);
+    }
+    return store_commit_batch(store, error);
 }
 
 void store_drop_cache(struct store *store) {

@@ -31,7 +31,12 @@ bool store_ok(const struct store *store, struct error *error);
 
 /* Starts a transaction, unless one is open. A writer's waits its turn. */
 void store_begin(struct store *store);
+
+/* Works out and stores the figures of the points that have changed, and commits. */
 bool store_commit(struct store *store, struct error *error);
+
+/* Commits, and leaves those figures to a later store_commit(). Until then views work them out. */
+bool store_commit_batch(struct store *store, struct error *error);
 
 /* Frees the cached pages that are written already. */
 void store_drop_cache(struct store *store);

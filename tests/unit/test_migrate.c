@@ -3,6 +3,7 @@
 
 #include "store/db.h"
 
+#include <string.h>
 #include <unistd.h>
 
 static char path[] = "/tmp/benchdb-migrate-XXXXXX";
@@ -14,7 +15,8 @@ static int open_format_1(void **state) {
         db_exec(
             store,
             "CREATE TABLE notes AS SELECT 'kept' AS note; CREATE VIEW mine AS SELECT x FROM points;"
-            "CREATE VIEW later AS SELECT 'theirs' AS owner");
+            "DROP VIEW cost; DELETE FROM managed_views WHERE name = 'cost';"
+            "CREATE VIEW cost AS SELECT 'theirs' AS owner");
     }
     *state = store;
     return !store;
@@ -25,36 +27,31 @@ static int close_store(void **state) {
     return 0;
 }
 
-static int64_t released(struct embedded *list) {
-    int64_t count = 0;
-    for (; embedded_migrations[count].name; count++) {
-        list[count] = embedded_migrations[count];
-    }
-    return count;
+static int released(struct embedded *files) {
+    struct migrations built_in = migrations_built_in();
+    memcpy(files, built_in.files, (size_t)built_in.count * sizeof *files);
+    return built_in.count;
 }
 
 static void later_format_adds_and_leaves_the_users_objects(void **state) {
     struct store *store = *state;
-    struct embedded migrations[64] = {{0}};
-    int64_t count = released(migrations);
-    migrations[count] = (struct embedded){"next", "ALTER TABLE runs ADD COLUMN shiny REAL;"};
-    static const struct embedded views[] = {
-        {"points", "CREATE VIEW points AS SELECT x, shiny FROM runs;\n"},
-        {"later", "CREATE VIEW later AS SELECT 'ours' AS owner;\n"},
-        {0}};
-    db_migrate(store, migrations, views);
-    assert_int_equal(db_format(store, migrations), count + 1);
+    struct embedded files[64];
+    struct migrations migrations = {files, released(files) + 1};
+    files[migrations.count - 1].text = "ALTER TABLE runs ADD COLUMN shiny REAL;";
+    db_migrate(store, migrations);
+    assert_int_equal(db_format(store, migrations), migrations.count);
     assert_true(DB_INTEGER(
         store, "SELECT note = 'kept' AND owner = 'theirs' AND NOT EXISTS (SELECT * FROM mine)"
-               " AND NOT EXISTS (SELECT shiny FROM points) FROM notes, later"));
+               " AND NOT EXISTS (SELECT shiny FROM current_runs) FROM notes, main.cost"));
 }
 
 static void failed_migration_leaves_nothing_of_the_ones_before(void **state) {
-    struct embedded migrations[64] = {{0}};
-    int64_t count = released(migrations);
-    migrations[count] = (struct embedded){"good", "CREATE TABLE half (a);"};
-    migrations[count + 1] = (struct embedded){"bad", "ALTER TABLE nowhere ADD COLUMN b;"};
-    db_migrate(*state, migrations, embedded_views);
+    struct embedded files[64];
+    int count = released(files);
+    struct migrations migrations = {files, count + 2};
+    files[count].text = "CREATE TABLE half (a);";
+    files[count + 1].text = "ALTER TABLE nowhere ADD COLUMN b;";
+    db_migrate(*state, migrations);
     assert_true(db_failed(*state));
     store_close(*state);
     *state = store_open(path, STORE_READ, &(struct error){0});

@@ -9,7 +9,7 @@ static bool parse_request(const struct args *args, struct compare_request *reque
                           struct error *error) {
     *request = (struct compare_request){
         args->operands.items[0], args->operands.items[1], args_text(args, "metrics", NULL), NAN,
-        format_is_for_people(reader_presentation(args, true).format)};
+        format_is_for_people(reader_presentation(args, TABLE_TIDY).format)};
     return args_number(args, "fail-over", 0, &request->fail_over_pct, error) &&
            compare_check(request, error);
 }
@@ -34,7 +34,7 @@ static void tell(const char *prefix, const struct strings *lines) {
 
 static bool print(const struct args *args, const struct compare_request *request,
                   const struct comparison *result, struct error *error) {
-    struct presentation how = reader_presentation(args, true);
+    struct presentation how = reader_presentation(args, TABLE_TIDY);
     struct text text = {0};
     bool markdown = how.format == FORMAT_MARKDOWN;
     format_rows(&text, &result->rows, &how, 0, true);

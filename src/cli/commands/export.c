@@ -65,7 +65,7 @@ static enum exit_status print_objects(const struct args *args, cJSON *objects,
     if (!objects) {
         return EXIT_FAILED;
     }
-    struct presentation how = reader_presentation(args, false);
+    struct presentation how = reader_presentation(args, TABLE_PLAIN);
     how.format = format_named(reader_format(args, usual_format));
     struct rows rows = {0};
     struct text text = {0};

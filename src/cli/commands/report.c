@@ -132,7 +132,7 @@ static bool list_views(const struct args *args, struct store *store, struct erro
         rows_add_text(&list, description);
         free(description);
     }
-    struct presentation how = reader_presentation(args, true);
+    struct presentation how = reader_presentation(args, TABLE_TIDY);
     struct text text = {0};
     format_rows(&text, &list, &how, 0, true);
     ok = ok && reader_write(args, &text, error);
@@ -163,10 +163,12 @@ static bool print_view(const struct args *args, struct store *store, double at_i
                 request.sort ? request.sort : "-output_tput_per_cluster_gpu,-output_throughput"};
     }
     /* A table of the schema is shown as it is. */
-    bool tidy =
-        !request.columns &&
-        !text_in(request.name, "slo prices sources evidence environments requests gpu_samples");
-    if (!reader_print(args, store, store_open_view(store, &request, error), tidy, count_rows,
+    enum table_style style =
+        text_in(request.name, "slo prices sources evidence environments requests gpu_samples")
+            ? TABLE_PLAIN
+        : request.columns ? TABLE_CHOSEN
+                          : TABLE_TIDY;
+    if (!reader_print(args, store, store_open_view(store, &request, error), style, count_rows,
                       &tally, error)) {
         return false;
     }

@@ -2,7 +2,8 @@
 
 static enum exit_status body(const struct args *args, struct store *store, struct error *error) {
     struct cursor *cursor = store_open_sql(store, args->operands.items[0], error);
-    return reader_print(args, store, cursor, false, NULL, NULL, error) ? EXIT_DONE : EXIT_FAILED;
+    return reader_print(args, store, cursor, TABLE_PLAIN, NULL, NULL, error) ? EXIT_DONE
+                                                                             : EXIT_FAILED;
 }
 
 static enum exit_status run(const struct args *args) {

@@ -12,7 +12,7 @@ void html_write_charts(struct text *out, const struct html_data *data);
 void html_write_tables(struct text *out, const struct html_data *data);
 
 /* A row across a table, which names the workload of the rows below it. */
-void html_write_band(struct text *out, const struct html_workload *workload, size_t columns);
+void html_write_band(struct text *out, const struct html_workload *workload, size_t width);
 
 /* The first `count` rows of HTML_FINDINGS. */
 void html_write_findings(struct text *out, const struct html_data *data, size_t count);

@@ -32,8 +32,8 @@ struct excerpt {
     size_t total;
 };
 
-void html_write_band(struct text *out, const struct html_workload *workload, size_t columns) {
-    text_addf(out, "<tr><th class=\"band\" colspan=\"%zu\">", columns);
+void html_write_band(struct text *out, const struct html_workload *workload, size_t width) {
+    text_addf(out, "<tr><th class=\"band\" colspan=\"%zu\">", width);
     html_text(out, workload ? workload->title : "Without a run");
     text_add(out, "</th></tr>\n");
 }
@@ -102,15 +102,15 @@ static size_t write_head(struct text *out, struct sheet *sheet, const struct tab
 
 static void write_sheet(struct text *out, const struct excerpt *excerpt,
                         const struct table *table) {
-    struct sheet sheet = sheet_make(&excerpt->rows, true);
+    struct sheet sheet = sheet_make(&excerpt->rows, TABLE_TIDY);
     if (sheet.constants.length) {
         html_note(out, "In every row: %s", sheet.constants.data);
     }
     text_add(out, "<div class=\"card scroll long\"><table>");
-    size_t columns = write_head(out, &sheet, table);
+    size_t width = write_head(out, &sheet, table);
     for (size_t row = 0; row < sheet.rows; row++) {
         if (!row || excerpt->workloads[row] != excerpt->workloads[row - 1]) {
-            html_write_band(out, excerpt->workloads[row], columns);
+            html_write_band(out, excerpt->workloads[row], width);
         }
         text_add(out, "<tr><td class=\"words\">");
         html_text(out, excerpt->names[row]);

@@ -1,7 +1,6 @@
 #include "report/text/display.h"
 
 #include "base/mem.h"
-#include "model/columns.h"
 
 #include <locale.h>
 #include <math.h>
@@ -9,114 +8,42 @@
 #include <string.h>
 #include <wchar.h>
 
-static const char hidden[] =
-    "series_id point_id source_id run_key worked extra x_name kind gpus_from";
-
-/* In the order of their rank. NULL marks the place of every column that isn't listed. */
-static const struct {
-    const char *name;
-    const char *heading;
-    const char *unit;
-} figures[] = {
-    {"x", "load", ""},
-    {"seed", NULL, ""},
-    {"metric", NULL, ""},
-    {"n", NULL, "runs"},
-    {"failed", NULL, ""},
-    {"output_throughput", "output", "tok/s"},
-    {"output_throughput_max", "range", "%"},
-    {"output_tput_per_cluster_gpu", "output\nper GPU", "tok/s"},
-    {"per_utt_ms", "per\nutterance", "ms"},
-    {"median_ttft_ms", "TTFT\np50", "ms"},
-    {"p99_ttft_ms", "TTFT\np99", "ms"},
-    {"median_tpot_ms", "TPOT\np50", "ms"},
-    {"p99_tpot_ms", "TPOT\np99", "ms"},
-    {"median_intvty", "per user\np50", "tok/s"},
-    {"goodput_rps", "goodput", "req/s"},
-    {"total_throughput", "total", "tok/s"},
-    {"tput_per_gpu", "total\nper GPU", "tok/s"},
-    {"median_e2e_ms", "e2e\np50", "ms"},
-    {"attainment", "good", "%"},
-    {"failing_x", "fails at", ""},
-    {"failing_attainment", "good\nthere", "%"},
-    {"failing_limit", "what\nbroke", ""},
-    {NULL, NULL, NULL},
-    {"request_throughput", "requests", "req/s"},
-    {"output_tput_per_gpu", "output per\ndecode GPU", "tok/s"},
-    {"input_tput_per_gpu", "input per\nprefill GPU", "tok/s"},
-    {"input_tput_per_cluster_gpu", "input\nper GPU", "tok/s"},
-    {"max_temp_c", "hottest", "°C"},
-    {"thermal_share", "slowed\nby heat", "%"},
-    {"power_cap_share", "at power\ncap", "%"},
-    {"median_sm_mhz", "clock\np50", "MHz"},
-    {"accept_length", NULL, "tokens"},
-    {"completed", NULL, ""},
-    {"mean_e2e_ms", "e2e\nmean", "ms"},
-    {"p99_e2e_ms", "e2e\np99", "ms"},
-    {"median_itl_ms", "ITL\np50", "ms"},
-    {"p99_itl_ms", "ITL\np99", "ms"},
-    {"mean_ttft_ms", "TTFT\nmean", "ms"},
-    {"mean_tpot_ms", "TPOT\nmean", "ms"},
-    {"utterances_per_s", "utterances", "per s"},
-    {"run_id", "run", ""},
-    {"log_path", "log", ""},
-};
-
+/* For the columns that the table doesn't list, such as those of a user's own view. */
 static const struct {
     const char *ending;
     const char *unit;
-} units[] = {
-    {"_ms", "ms"},
-    {"_intvty", "tok/s"},
-    {"_rps", "req/s"},
-    {"_tps", "tok/s"},
-    {"_w", "W"},
-    {"attainment", "%"},
-    {"_pct", "%"},
-    {"_seconds", "s"},
-    {"_first_token", "s"},
-    {"_per_second", "tok/s"},
-    {"_s", "s"},
-    {"speedup", "x"},
-    {"realtime_factor", "x"},
-    {"_m_output_tokens", "$"},
-    {"_m_tokens", "$"},
-    {"_output_token", "J"},
+    enum rounding rounding;
+} endings[] = {
+    {"_ms", "ms", TO_DIGITS},     {"_intvty", "tok/s", TO_DIGITS}, {"_rps", "req/s", TO_DIGITS},
+    {"_tps", "tok/s", TO_DIGITS}, {"_w", "W", TO_DIGITS},          {"_pct", "%", TO_DIGITS},
+    {"_s", "s", TO_DIGITS},       {"_share", "%", IN_PERCENT},     {"_id", NULL, EXACT},
 };
 
-/* What tells series or points apart, but for x, which heads the figures. */
-static bool is_label(const char *name) {
-    enum column column = column_find(name);
-    return (column != COLUMN_COUNT && column != RUN_X_VALUE &&
-            columns[column].role & (IN_SERIES | IN_POINT)) ||
-           text_in(name, "kv_pool_tokens usd_per_gpu_hour");
+static struct column_info guess_from_name(const char *name) {
+    struct column_info info = {.name = name};
+    for (size_t i = 0; i < COUNT(endings); i++) {
+        if (text_ends_with(name, endings[i].ending)) {
+            info.unit = endings[i].unit;
+            info.rounding = endings[i].rounding;
+        }
+    }
+    info.role = text_ends_with(name, "_min") || text_ends_with(name, "_max") ? HIDDEN : 0;
+    return info;
 }
 
 struct display display_of(const char *name) {
-    struct display display = {.role = DISPLAY_FIGURE,
-                              .unit = "",
-                              .scale = 1,
-                              .prose = text_in(name, "detail error warnings findings description")};
-    for (size_t i = 0; i < COUNT(units) && !*display.unit; i++) {
-        display.unit = text_ends_with(name, units[i].ending) ? units[i].unit : "";
-    }
-    bool listed = false;
-    for (size_t i = 0; i < COUNT(figures) && !listed; i++) {
-        listed = text_equal(name, figures[i].name);
-        display.rank = listed || !figures[i].name ? i : display.rank;
-        display.heading = listed ? figures[i].heading : NULL;
-        display.unit = listed ? figures[i].unit : display.unit;
-    }
-    if (text_ends_with(name, "_share") || text_ends_with(name, "attainment")) {
-        display.scale = 100;
-    }
-    if (text_in(name, hidden) ||
-        (!listed && (text_ends_with(name, "_min") || text_ends_with(name, "_max")))) {
-        display.role = DISPLAY_HIDDEN;
-    } else if (is_label(name)) {
-        display.role = DISPLAY_LABEL;
-    }
-    return display;
+    const struct column_info *listed = column_named(name);
+    struct column_info info = listed ? *listed : guess_from_name(name);
+    /* x tells points apart too, but heads the figures. */
+    bool is_label = info.role & (IN_SERIES | IN_POINT | SHOWN_AS_LABEL) && !info.rank;
+    return (struct display){.role = info.role & HIDDEN ? DISPLAY_HIDDEN
+                                    : is_label         ? DISPLAY_LABEL
+                                                       : DISPLAY_FIGURE,
+                            .heading = info.heading,
+                            .unit = info.unit ? info.unit : "",
+                            .rounding = is_label ? EXACT : info.rounding,
+                            .rank = info.rank ? info.rank : RANK_OF_OTHER_FIGURES,
+                            .prose = info.role & PROSE};
 }
 
 int display_decimals(double typical) {

@@ -2,6 +2,7 @@
 #ifndef BENCHDB_REPORT_TEXT_DISPLAY_H
 #define BENCHDB_REPORT_TEXT_DISPLAY_H
 
+#include "model/columns.h"
 #include "model/rows.h"
 
 enum display_role {
@@ -14,9 +15,9 @@ struct display {
     enum display_role role;
     const char *heading; /* '\n' separates its lines; NULL if the name's own words will do */
     const char *unit;    /* "" if it has none */
-    double scale;        /* 100 for a share that is shown in percent */
-    size_t rank;         /* among figures: the lower, the further left and the longer it stays */
-    bool prose;          /* long text, which may be wrapped */
+    enum rounding rounding;
+    size_t rank; /* among figures: the lower, the further left and the longer it stays */
+    bool prose;  /* long text, which may be wrapped */
 };
 
 struct display display_of(const char *name);

@@ -87,9 +87,9 @@ static void write_json(struct text *out, const struct rows *rows, size_t written
 void format_rows(struct text *out, const struct rows *rows, const struct presentation *how,
                  size_t written, bool last) {
     if (how->format == FORMAT_TABLE) {
-        table_write(out, rows, how->width, how->tidy);
+        table_write(out, rows, how->width, how->style);
     } else if (how->format == FORMAT_MARKDOWN) {
-        table_write_markdown(out, rows, how->tidy);
+        table_write_markdown(out, rows, how->style);
     } else if (how->format == FORMAT_JSON) {
         write_json(out, rows, written, last);
     } else {

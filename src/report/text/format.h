@@ -6,12 +6,19 @@
 
 enum format { FORMAT_TABLE, FORMAT_MARKDOWN, FORMAT_CSV, FORMAT_TSV, FORMAT_JSON };
 
+/* How a table for people treats its columns. */
+enum table_style {
+    TABLE_PLAIN,  /* every column, under its own name, with six digits */
+    TABLE_CHOSEN, /* every column, in its order, with its heading and rounding */
+    /* Also hides ids and empty columns, moves constant labels above the table, and gives up the
+     * least telling columns to fit the window. */
+    TABLE_TIDY,
+};
+
 struct presentation {
     enum format format;
     size_t width; /* of the window, for a table */
-    /* For people: hides ids and empty columns, moves constant labels into a heading, rounds, and
-     * gives up the least telling columns to fit the window. Otherwise every column is shown. */
-    bool tidy;
+    enum table_style style;
 };
 
 /* FORMAT_TABLE for a name that is none of them. */

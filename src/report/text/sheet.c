@@ -36,47 +36,65 @@ static bool repeats_x(const struct rows *rows, size_t row, const char *name) {
            cell_equal(rows_cell(rows, row, name), rows_cell(rows, row, "x"));
 }
 
-static void add_tidy_cell(struct text *out, const struct rows *rows, size_t row, size_t index,
-                          const struct sheet_column *column, int decimals) {
+static double scale_of(const struct sheet_column *column) {
+    return column->display.rounding == IN_PERCENT ? 100 : 1;
+}
+
+static void add_range(struct text *out, const struct rows *rows, size_t row, double most) {
+    double range = 100 * (most - rows_number(rows, row, "output_throughput_min")) /
+                   rows_number(rows, row, "output_throughput");
+    if (rows_number(rows, row, "n") > 1 && isfinite(range)) {
+        text_addf(out, "%.1f", range);
+    }
+}
+
+static void add_rounded_cell(struct text *out, const struct rows *rows, size_t row, size_t index,
+                             const struct sheet_column *column, int decimals) {
     const struct cell *cell = rows_at(rows, row, index);
     double number = cell_number(cell);
-    if (text_in(column->name, "x failing_x")) {
-        display_load(out, rows, row, column->name);
-    } else if (text_equal(column->name, "output_throughput_max")) {
-        double range = 100 * (number - rows_number(rows, row, "output_throughput_min")) /
-                       rows_number(rows, row, "output_throughput");
-        if (rows_number(rows, row, "n") > 1 && isfinite(range)) {
-            text_addf(out, "%.1f", range);
-        }
-    } else if (isnan(number) || repeats_x(rows, row, column->name) ||
-               (text_equal(column->name, "failed") && number == 0)) {
+    if (isnan(number) && column->display.rounding != AS_LOAD) {
         return;
-    } else if (column->display.role == DISPLAY_LABEL || text_ends_with(column->name, "_id")) {
+    }
+    switch (column->display.rounding) {
+    case AS_LOAD:
+        display_load(out, rows, row, column->name);
+        break;
+    case AS_RANGE:
+        add_range(out, rows, row, number);
+        break;
+    case EXACT:
         cell_write(out, cell);
-    } else if (text_equal(column->name, "change_pct")) {
+        break;
+    case SIGNED:
         text_addf(out, "%+.1f", number);
-    } else if (text_equal(column->name, "on_frontier")) {
+        break;
+    case YES_OR_NO:
         text_add(out, number > 0 ? "yes" : "no");
-    } else {
-        display_number(out, number * column->display.scale, decimals);
+        break;
+    default:
+        if (number != 0 || column->display.rounding != UNLESS_ZERO) {
+            display_number(out, number * scale_of(column), decimals);
+        }
     }
 }
 
 static void fill_cells(struct sheet_column *column, const struct rows *rows, size_t index,
-                       bool tidy) {
+                       enum table_style style) {
     /* Where rows are different metrics, each number is rounded by itself. */
     bool mixed = rows_find(rows, "metric") < rows->names.count ||
                  rows_find(rows, "name") < rows->names.count;
-    int decimals = column_decimals(rows, index, column->display.scale);
+    int decimals = column_decimals(rows, index, scale_of(column));
     for (size_t row = 0; row < rows_count(rows); row++) {
         const struct cell *cell = rows_at(rows, row, index);
         struct text text = {0};
         if (cell->type == CELL_TEXT) {
             add_printable(&text, cell->text);
-        } else if (tidy) {
+        } else if (style == TABLE_TIDY && repeats_x(rows, row, column->name)) {
+            text_add(&text, "");
+        } else if (style != TABLE_PLAIN) {
             bool by_itself = mixed && cell->type == CELL_REAL && !text_equal(column->name, "q");
-            add_tidy_cell(&text, rows, row, index, column,
-                          by_itself ? display_decimals(cell->real) : decimals);
+            add_rounded_cell(&text, rows, row, index, column,
+                             by_itself ? display_decimals(cell->real) : decimals);
         } else if (cell->type == CELL_REAL) {
             text_addf(&text, fabs(cell->real) >= 1e5 && fabs(cell->real) < 1e15 ? "%.0f" : "%.6g",
                       cell->real);
@@ -113,17 +131,17 @@ static char *heading_from_name(const char *name, const char *unit) {
     return text_take(&words);
 }
 
-static void fill_heading(struct sheet_column *column, bool tidy) {
+static void fill_heading(struct sheet_column *column, bool in_words) {
     struct text plain = {0};
     add_printable(&plain, column->name);
-    char *heading = !tidy ? mem_strdup(plain.data)
+    char *heading = !in_words ? mem_strdup(plain.data)
                     : column->display.heading
                         ? mem_strdup(column->display.heading)
                         : heading_from_name(column->name, column->display.unit);
     const char *second = strchr(heading, '\n');
     column->heading[0] = mem_strndup(heading, second ? (size_t)(second - heading) : 0);
     column->heading[1] = mem_strdup(second ? second + 1 : heading);
-    column->heading[2] = mem_strdup(tidy ? column->display.unit : "");
+    column->heading[2] = mem_strdup(in_words ? column->display.unit : "");
     for (size_t line = 0; line < SHEET_HEADING_LINES; line++) {
         size_t width = display_width(column->heading[line]);
         column->width = width > column->width ? width : column->width;
@@ -203,7 +221,20 @@ static void mark_essentials(struct sheet *sheet) {
     }
 }
 
-struct sheet sheet_make(const struct rows *rows, bool tidy) {
+/* A column that the user asked for shows its own value, whatever else is or isn't there. */
+static void keep_as_chosen(struct sheet_column *column, const struct rows *rows) {
+    struct display *display = &column->display;
+    if (display->rounding == AS_RANGE) {
+        *display = (struct display){.unit = display_of("output_throughput").unit};
+    } else if (display->rounding == UNLESS_ZERO) {
+        display->rounding = TO_DIGITS;
+    } else if (display->rounding == AS_LOAD && rows_find(rows, "x_name") == rows->names.count) {
+        display->rounding = EXACT;
+    }
+}
+
+struct sheet sheet_make(const struct rows *rows, enum table_style style) {
+    bool tidy = style == TABLE_TIDY;
     struct sheet sheet = {.rows = rows_count(rows)};
     for (size_t index = 0; index < rows->names.count; index++) {
         struct sheet_column column = {.name = rows->names.items[index],
@@ -215,9 +246,12 @@ struct sheet sheet_make(const struct rows *rows, bool tidy) {
         if (tidy && (column.display.role == DISPLAY_HIDDEN || repeats_total(rows, column.name))) {
             continue;
         }
-        fill_cells(&column, rows, index, tidy);
+        if (style == TABLE_CHOSEN) {
+            keep_as_chosen(&column, rows);
+        }
+        fill_cells(&column, rows, index, style);
         bool empty = !column.width;
-        fill_heading(&column, tidy);
+        fill_heading(&column, style != TABLE_PLAIN);
         bool lifts = column.display.role == DISPLAY_LABEL || text_equal(column.name, "seed");
         if (tidy && sheet.rows && (empty || (lifts && is_constant(&column)))) {
             sheet_add_label(&sheet.constants, &column, 0);

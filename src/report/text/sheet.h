@@ -3,6 +3,7 @@
 #define BENCHDB_REPORT_TEXT_SHEET_H
 
 #include "report/text/display.h"
+#include "report/text/format.h"
 
 enum { SHEET_HEADING_LINES = 3 };
 
@@ -25,8 +26,8 @@ struct sheet {
     struct text constants; /* the labels that all rows share, separated by tabs */
 };
 
-/* See `tidy` in format.h. `rows` must outlive the sheet. */
-struct sheet sheet_make(const struct rows *rows, bool tidy);
+/* `rows` must outlive the sheet. */
+struct sheet sheet_make(const struct rows *rows, enum table_style style);
 
 /* "gpus 8"; nothing for an empty cell. Adds a tab first unless `out` is empty. */
 void sheet_add_label(struct text *out, const struct sheet_column *column, size_t row);

@@ -256,9 +256,9 @@ static void write_panels(struct layout *layout) {
     }
 }
 
-void table_write(struct text *out, const struct rows *rows, size_t width, bool tidy) {
-    struct layout layout = {.out = out, .sheet = sheet_make(rows, tidy), .width = width};
-    if (!tidy) {
+void table_write(struct text *out, const struct rows *rows, size_t width, enum table_style style) {
+    struct layout layout = {.out = out, .sheet = sheet_make(rows, style), .width = width};
+    if (style != TABLE_TIDY) {
         write_panels(&layout);
     } else if (layout.sheet.rows) {
         write_tidy(&layout);

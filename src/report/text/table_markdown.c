@@ -17,13 +17,13 @@ void table_escape_markdown(struct text *out, const char *string) {
     }
 }
 
-void table_write_markdown(struct text *out, const struct rows *rows, bool tidy) {
-    struct sheet sheet = sheet_make(rows, tidy);
+void table_write_markdown(struct text *out, const struct rows *rows, enum table_style style) {
+    struct sheet sheet = sheet_make(rows, style);
     for (size_t line = 0; line < 2 + sheet.rows; line++) {
         for (size_t i = 0; i < sheet.count; i++) {
             const struct sheet_column *column = &sheet.items[i];
-            bool in_percent = tidy && column->display.scale != 1;
-            bool is_range = tidy && text_equal(column->name, "output_throughput_max");
+            bool in_percent = style != TABLE_PLAIN && column->display.rounding == IN_PERCENT;
+            bool is_range = style != TABLE_PLAIN && column->display.rounding == AS_RANGE;
             text_add(out, "| ");
             table_escape_markdown(out, line == 0   ? (is_range ? "range (%)" : column->name)
                                        : line == 1 ? (column->numeric ? "---:" : "---")

@@ -1,5 +1,5 @@
 /* The aggregates median(X), percentile(X, P) with P from 0 to 100, and stddev(X), by the rules of
- * model/stats.h. They pass over NULL, give NULL without values, and refuse text. */
+ * stats/summary.h. They pass over NULL, give NULL without values, and refuse text. */
 #include "stats/summary.h"
 #include "store/db.h"
 
@@ -38,6 +38,8 @@ static void finish(sqlite3_context *context) {
     }
     if (text_equal(sqlite3_user_data(context), "stddev")) {
         sqlite3_result_double(context, stats_deviation(sample->items, sample->count));
+    } else if (text_equal(sqlite3_user_data(context), "median")) {
+        sqlite3_result_double(context, stats_median(sample->items, sample->count));
     } else if (sample->percent >= 0 && sample->percent <= 100) {
         sqlite3_result_double(context,
                               stats_quantile(sample->items, sample->count, sample->percent / 100));

@@ -1,5 +1,6 @@
 /* From a request for a view to its rows. */
 #include "base/suggest.h"
+#include "store/managed.h"
 #include "store/query/selection.h"
 
 #include <math.h>
@@ -53,22 +54,17 @@ static struct strings column_names(struct store *store, sqlite3_stmt *statement)
     return names;
 }
 
-static const char *find_embedded(const struct embedded *list, const char *name) {
-    while (list->name && !text_equal(list->name, name)) {
-        list++;
-    }
-    return list->sql;
-}
-
 /* Writes what follows FROM, and returns its columns. */
 static struct strings describe_source(struct store *store, const struct view_request *request,
                                       struct text *from) {
-    const char *query = request->embedded ? find_embedded(embedded_queries, request->name) : NULL;
-    if (query) {
+    if (request->embedded) {
+        char *query =
+            template_expand(embedded_text("sql/queries/%s.sql", request->name), SQL_NATIVE);
         text_addf(from, "(%s\n)", query);
         sqlite3_stmt *statement = db_prepare_reading(store, query);
         struct strings names = column_names(store, statement);
         sqlite3_finalize(statement);
+        free(query);
         return names;
     }
     struct strings known = first_column(
@@ -153,7 +149,7 @@ static void refuse_unreachable(struct store *store, const struct strings *known,
 static void add_filters(struct store *store, struct text *sql, const struct strings *known,
                         const struct view_request *request) {
     const struct selection *selection = store->selection;
-    bool ours = request->embedded || find_embedded(embedded_views, request->name);
+    bool ours = request->embedded || managed_is_view(request->name);
     if (!ours && request->named_by_user) {
         refuse_unreachable(store, known, request->name);
     }

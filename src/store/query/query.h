@@ -1,5 +1,6 @@
-/* Reading a warehouse. Where its filters or SLO must reach inside the views, or the stored ones are
- * outdated, a reader makes them again as TEMP objects. That works on a read-only file too. */
+/* Reading a warehouse. A reader makes the views again as TEMP objects, so that its filters and SLO
+ * reach inside them and they can use benchdb's own functions. That works on a read-only file too.
+ */
 #ifndef BENCHDB_STORE_QUERY_QUERY_H
 #define BENCHDB_STORE_QUERY_QUERY_H
 

@@ -1,5 +1,7 @@
 #include "store/query/selection.h"
 
+#include "store/managed.h"
+
 #include "base/suggest.h"
 
 #include <string.h>
@@ -48,7 +50,6 @@ void db_use_selection(struct store *store, const struct selection *selection) {
     db_check(store,
              sqlite3_create_function(store->db, "selected", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
                                      store, selected, NULL, NULL));
-    db_add_functions(store);
     check_profile(store, selection->equals[FILTER_PROFILE]);
 }
 
@@ -154,46 +155,52 @@ static void create_temp(struct store *store, const char *sql) {
     sqlite3_finalize(create);
 }
 
-static bool stored_views_will_do(struct store *store) {
-    bool will_do = true;
-    for (size_t i = 0; i < SLO_LIMIT_COUNT; i++) {
-        will_do = will_do && isnan(store->selection->slo_ms[i]);
-    }
-    for (const struct embedded *view = embedded_views; will_do && view->name; view++) {
-        will_do =
-            DB_INTEGER(store, "SELECT sql || ';' || char(10) = ? FROM sqlite_master WHERE name = ?",
-                       {TEXT(view->sql), TEXT(view->name)});
-    }
-    return will_do;
+/* Hides a table behind a TEMP view of the rows that meet `conditions`, each " AND ...". */
+static void hide_rows(struct store *store, const char *table, const char *conditions) {
+    char *sql = text_format("CREATE TEMP VIEW %s AS SELECT * FROM main.%s WHERE 1%s", table, table,
+                            conditions);
+    create_temp(store, sql);
+    free(sql);
 }
 
-/* TEMP objects named runs and slo hide the tables from the TEMP views, and so reach them all. One
- * view needs none of that for its profile, which is filtered outside. */
-static void create_temp_views(struct store *store, bool one_view) {
-    const struct selection *selection = store->selection;
-    struct selection others = *selection;
-    others.equals[FILTER_PROFILE] = one_view ? NULL : others.equals[FILTER_PROFILE];
-    others.where = store->where_on_runs ? others.where : NULL;
-    if (selection_has_filter(&others)) {
-        struct text sql = {0};
-        text_add(&sql, "CREATE TEMP VIEW runs AS SELECT * FROM main.runs WHERE 1");
-        db_add_run_filters(&sql, selection, store->where_on_runs);
-        create_temp(store, sql.data);
-        text_free(&sql);
-    } else if (stored_views_will_do(store)) {
-        return;
+static bool override_slo(struct store *store) {
+    const double *limits = store->selection->slo_ms;
+    if (isnan(fmax(fmax(limits[SLO_TTFT], limits[SLO_TPOT]), limits[SLO_E2E]))) {
+        return false;
     }
     db_exec(store, "CREATE TEMP TABLE slo AS SELECT * FROM main.slo");
     DB_RUN(store,
            "UPDATE temp.slo SET ttft_ms = coalesce(?, ttft_ms), tpot_ms = coalesce(?, tpot_ms),"
            " e2e_ms = coalesce(?, e2e_ms)",
-           {REAL(selection->slo_ms[SLO_TTFT]), REAL(selection->slo_ms[SLO_TPOT]),
-            REAL(selection->slo_ms[SLO_E2E])});
-    for (const struct embedded *view = embedded_views; view->name; view++) {
-        char *sql = text_format("CREATE TEMP%s", view->sql + strlen("CREATE"));
-        create_temp(store, sql);
-        free(sql);
+           {REAL(limits[SLO_TTFT]), REAL(limits[SLO_TPOT]), REAL(limits[SLO_E2E])});
+    return true;
+}
+
+/* TEMP objects hide the tables of the same name from the TEMP views, and so reach them all. A
+ * stored point that is hidden is worked out again, from the runs that are left. One view needs none
+ * of that for its profile, which is filtered outside. */
+static void create_temp_views(struct store *store, bool one_view) {
+    struct selection on_runs = *store->selection;
+    on_runs.equals[FILTER_PROFILE] = one_view ? NULL : on_runs.equals[FILTER_PROFILE];
+    on_runs.where = store->where_on_runs ? on_runs.where : NULL;
+    struct text conditions = {0};
+    db_add_run_filters(&conditions, &on_runs, true);
+    if (conditions.length) {
+        hide_rows(store, "runs", conditions.data);
     }
+    if (override_slo(store)) {
+        char *others = template_expand(" AND point_id NOT IN @points_with_requests", SQL_NATIVE);
+        text_add(&conditions, others);
+        free(others);
+    }
+    bool splits_points = on_runs.where || !isnan(on_runs.since) || !isnan(on_runs.until);
+    if (splits_points || !db_managed_are_current(store)) {
+        db_create_temp_managed(store, "table");
+    } else if (conditions.length) {
+        hide_rows(store, "benchdb_points", conditions.data);
+    }
+    db_create_temp_managed(store, "view");
+    text_free(&conditions);
 }
 
 bool store_select(struct store *store, const struct selection *selection, const char *view,

@@ -1,6 +1,10 @@
-CREATE VIEW checks AS
--- One finding about one run: a reason to distrust its numbers. docs/answers.md explains each code.
--- A finding about a whole point stands at the point's first repeat.
+CREATE TABLE benchdb_findings (
+    -- The findings of the points in benchdb_checked.
+    point_id INTEGER, run_id INTEGER, code, severity, detail,
+    PRIMARY KEY (point_id, run_id, code)
+) WITHOUT ROWID;
+CREATE VIEW benchdb_live_findings AS
+-- The findings of the other points.
 WITH
 codes (code, severity) AS (VALUES
     ('failed_requests', 'warning'), ('empty_replies', 'warning'), ('few_requests', 'note'),
@@ -36,9 +40,7 @@ figures AS NOT MATERIALIZED (
     LEFT JOIN request_totals AS t USING (run_id)
 )
 SELECT
-    l.*,
-    c.code, -- the kind of finding
-    c.severity, -- warning or note
+    f.point_id, f.run_id, c.code, c.severity,
     CASE c.code
     WHEN 'failed_requests' THEN CASE
         WHEN f.failed > 0 AND f.completed NOT NULL
@@ -92,11 +94,9 @@ SELECT
             printf('throughput ranges from %.1f to %.1f tokens/s over %d repeats, %.0f%% of its median',
                 low, high, n, 100 * (high - low) / middle), NULL)
         FROM (
-            SELECT min(v) AS low, max(v) AS high, count(*) AS n,
-                avg(v) FILTER (WHERE k BETWEEN 0 AND 2) AS middle
-            FROM (
-                SELECT throughput AS v, 2 * row_number() OVER (ORDER BY throughput) - count(*) OVER () AS k
-                FROM working WHERE point_id = f.point_id AND throughput NOT NULL))), NULL)
+            SELECT min(throughput) AS low, max(throughput) AS high, count(throughput) AS n,
+                @median(throughput; working WHERE point_id = f.point_id) AS middle
+            FROM working WHERE point_id = f.point_id)), NULL)
     WHEN 'stale_repeats' THEN iif(f.run_id = f.first_run_id, (
         SELECT iif(days > 1, printf('its repeats were measured %.1f days apart', days), NULL)
         FROM (
@@ -114,8 +114,17 @@ SELECT
         l.concurrency * (coalesce(l.isl, f.mean_input) + coalesce(l.osl, f.mean_output)) > f.pool,
         printf('%d requests of %.0f tokens need more than the KV pool''s %d', l.concurrency,
             coalesce(l.isl, f.mean_input) + coalesce(l.osl, f.mean_output), f.pool), NULL)
-    END AS detail -- the finding in plain words, with its numbers
+    END AS detail
 FROM run_labels AS l
 JOIN figures AS f USING (run_id)
 CROSS JOIN codes AS c
-WHERE detail NOT NULL;
+WHERE NOT EXISTS (SELECT 1 FROM benchdb_checked WHERE point_id = f.point_id) AND detail NOT NULL;
+CREATE TABLE benchdb_checked (
+    -- One point whose runs haven't changed since its findings were stored.
+    point_id INTEGER PRIMARY KEY
+);
+CREATE VIEW benchdb_live_checked AS
+-- The other points.
+SELECT DISTINCT point_id
+FROM runs AS r
+WHERE NOT EXISTS (SELECT 1 FROM benchdb_checked WHERE point_id = r.point_id);

@@ -1,9 +1,8 @@
 CREATE VIEW frontier AS
 -- One point, in the trade of throughput against interactivity.
 SELECT
-    series_id, point_id, profile, sweep, config, variant, x_name, x, tool, model, framework,
-    precision, hardware, gpus, tp, ep, prefill_gpus, decode_gpus, dataset, concurrency, request_rate,
-    batch_size, isl, osl, n, median_intvty, output_throughput,
+    series_id, point_id, @columns(brief+topology -seed),
+    n, median_intvty, output_throughput,
     output_tput_per_cluster_gpu, -- NULL if gpus is unknown
     iif(median_intvty + output_throughput IS NULL, NULL,
         output_throughput > coalesce(max(output_throughput) OVER faster, -1)

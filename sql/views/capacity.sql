@@ -2,14 +2,10 @@ CREATE VIEW capacity AS
 -- One serving series: the highest load at which the median attainment of the repeats meets
 -- slo.attainment, and what broke at the next load up. Loads without request data are passed over.
 SELECT
-    series_id, profile, sweep, config, variant, x_name, tool, model, framework, precision, hardware,
-    gpus, dataset, isl, osl,
+    series_id, @columns(brief -load -seed),
     iif(met, x, NULL) AS x, -- the highest load that meets the SLO; NULL if none does, or it is the unlimited one
     iif(met, share, NULL) AS attainment, -- the median there; NULL if no load meets the SLO
-    (SELECT avg(v) FROM (
-        SELECT goodput_rps AS v, 2 * row_number() OVER (ORDER BY goodput_rps) - count(*) OVER () AS k
-        FROM goodput WHERE point_id = c.point_id AND met AND worked AND goodput_rps NOT NULL)
-        WHERE k BETWEEN 0 AND 2) AS goodput_rps, -- good requests/s there; NULL likewise
+    @median(goodput_rps; goodput WHERE point_id = c.point_id AND met AND worked) AS goodput_rps, -- good requests/s there; NULL likewise
     iif(failing_share IS NULL, NULL, iif(met, next_x, x))
         AS failing_x, -- the next load up; NULL if none was measured, or it is the unlimited one
     failing_share AS failing_attainment, -- the median there; NULL if none was measured

@@ -3,7 +3,7 @@ CREATE VIEW batch_scaling AS
 WITH batches AS NOT MATERIALIZED (
     SELECT
         run_id, profile, series_id, batch_size, mean_e2e_ms, audio_s, error,
-        mean_e2e_ms / batch_size AS per_utt_ms
+        @each(per_utt_ms) $formula AS $name
     FROM runs
     WHERE kind = 'batch' AND NOT superseded
 )

@@ -48,8 +48,7 @@ neighbours AS NOT MATERIALIZED (
         ON b.run_id = substr(pair.value, -18, 10) - 1000000000 AND b.seq = substr(pair.value, -8) + 0
 )
 SELECT
-    series_id, point_id, profile, sweep, config, variant, x_name, x, tool, model, framework,
-    precision, hardware, gpus, dataset, concurrency, request_rate, batch_size, isl, osl,
+    series_id, point_id, @columns(brief -seed),
     metric, -- ttft, tpot, itl_mean or e2e
     q, -- 0, 0.01, ... 1
     lower_ms + (upper_ms - lower_ms) * (place - CAST(place AS INTEGER))

@@ -1,0 +1,2 @@
+-- NVML's clock event reasons for a thermal or hardware slowdown.
+0x68

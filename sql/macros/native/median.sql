@@ -1,0 +1,1 @@
+(SELECT median($1) FROM $2)

@@ -1,0 +1,3 @@
+-- Inside an @each: the column, its least and its most.
+$name, -- $meaning
+    $name_min, $name_max,

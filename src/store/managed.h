@@ -1,0 +1,45 @@
+/* What benchdb keeps in a warehouse beside the tables of schema/: the views of sql/views, and the
+ * tables, views and triggers of sql/internal, which store figures ahead. All of it can be made
+ * again from the runs, so it is replaced whenever its text changes, and needs no migration.
+ *
+ * A stored table benchdb_X has a view benchdb_live_X, which works out the rows that the table
+ * lacks. Triggers delete rows that go out of date, and a writer puts the live rows into the table.
+ */
+#ifndef BENCHDB_STORE_MANAGED_H
+#define BENCHDB_STORE_MANAGED_H
+
+#include "store/db.h"
+#include "store/template.h"
+
+struct managed_object {
+    char type[8]; /* as in sqlite_master */
+    char name[64];
+    char *sql; /* one CREATE statement, without its semicolon */
+};
+
+struct managed_objects {
+    struct managed_object *items;
+    size_t count;
+    size_t capacity;
+};
+
+struct managed_objects managed_list(enum sql_dialect dialect);
+void managed_free(struct managed_objects *objects);
+
+/* Whether it is a view of sql/views. */
+bool managed_is_view(const char *name);
+
+/* Whether the warehouse has each of the objects as it is built in, or the user has taken its name.
+ */
+bool db_managed_are_current(struct store *store);
+
+/* Replaces the outdated objects, inside the caller's transaction. The stored tables start empty. */
+void db_renew_managed(struct store *store);
+
+/* Makes the objects of this type again as TEMP ones, in benchdb's own dialect. */
+void db_create_temp_managed(struct store *store, const char *type);
+
+/* Stores the figures that are missing, inside the caller's transaction. */
+void db_store_figures(struct store *store);
+
+#endif
