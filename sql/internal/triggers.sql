@@ -1,10 +1,11 @@
 -- Whoever changes the warehouse, benchdb or the sqlite3 shell, drops the stored rows that the change
--- outdates. New requests and samples need no trigger: they come with a row of request_totals or
--- gpu_logs.
+-- outdates. New requests and samples need no trigger: they come with a row of runs,
+-- request_totals or gpu_logs.
 @watch(runs; DELETE FROM benchdb_checked WHERE point_id = old.point_id;
     DELETE FROM benchdb_checked WHERE point_id = new.point_id)
 @watch(request_totals; @forget_run(old); @forget_run(new))
 @watch_changes(requests; @forget_run(old); @forget_run(new))
+@watch_changes(benchdb_server_samples; @forget_run(old); @forget_run(new))
 @watch(gpu_logs; @forget_log(old); @forget_log(new))
 @watch_changes(gpu_samples; @forget_log(old); @forget_log(new))
 @watch(slo; @forget_goodput; @forget_goodput)

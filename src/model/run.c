@@ -29,6 +29,9 @@ void run_free(struct run *run) {
     evidence_free(&run->evidence);
     cJSON_Delete(run->extra);
     free(run->extra_text);
+    cJSON_Delete(run->settings);
+    free(run->settings_text);
+    free(run->server_samples.items);
     free(run->requests.items);
     free(run->gaps.items);
     free(run->packed_gaps.bytes);

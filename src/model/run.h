@@ -36,6 +36,13 @@ struct request_totals {
     double median_ttft_ms;
 };
 
+/* One reading of one of the server's metrics. */
+struct server_sample {
+    double time_s; /* Unix */
+    char name[32]; /* its common name */
+    double value;
+};
+
 /* How much a record tells. Records of different grades that agree in their identifying numbers are
  * one run, which takes its figures from the highest. Warehouses store these numbers. */
 enum grade { GRADE_ROUNDED = 1, GRADE_REPUBLISHED = 2, GRADE_PROCESSED = 3, GRADE_ORIGINAL = 4 };
@@ -61,7 +68,9 @@ struct run {
     enum rank rank; /* of the labels that the record itself gives */
     struct evidence evidence;
     cJSON *extra;
-    char *extra_text; /* `extra`, once finished */
+    char *extra_text;    /* `extra`, once finished */
+    cJSON *settings;     /* of the server: an object of plain values, or NULL */
+    char *settings_text; /* `settings`, once finished; NULL without any */
     long record;
     struct key hash; /* of the record's values */
     struct identity identity;
@@ -80,6 +89,11 @@ struct run {
         size_t capacity;
     } gaps;
     struct blob packed_gaps; /* `gaps`, once finished */
+    struct {
+        struct server_sample *items; /* in the order of time */
+        size_t count;
+        size_t capacity;
+    } server_samples;
 };
 
 /* `tool` may be NULL. */

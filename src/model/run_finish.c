@@ -148,6 +148,16 @@ static void labels_to_evidence(struct run *run) {
     }
 }
 
+static char *take_as_text(cJSON **object) {
+    struct text text = {0};
+    if (*object) {
+        json_write(&text, *object, 0);
+    }
+    cJSON_Delete(*object);
+    *object = NULL;
+    return text.data;
+}
+
 void run_finish(struct run *run) {
     if (run->requests.count) {
         total_requests(run);
@@ -157,9 +167,6 @@ void run_finish(struct run *run) {
     derive_outcome(run);
     identify(run);
     labels_to_evidence(run);
-    struct text extra = {0};
-    json_write(&extra, run->extra, 0);
-    run->extra_text = text_take(&extra);
-    cJSON_Delete(run->extra);
-    run->extra = NULL;
+    run->extra_text = take_as_text(&run->extra);
+    run->settings_text = take_as_text(&run->settings);
 }

@@ -53,6 +53,12 @@ static sqlite3_stmt *prepared(struct store *store, const char *sql) {
     return statement;
 }
 
+void db_forget_statements(struct store *store) {
+    while (store->prepared.count) {
+        sqlite3_finalize(store->prepared.items[--store->prepared.count].statement);
+    }
+}
+
 sqlite3_stmt *db_query(struct store *store, const struct query *query) {
     sqlite3_stmt *statement = db_failed(store) ? NULL : prepared(store, query->sql);
     for (int i = 0; i < (int)COUNT(query->binds) && query->binds[i].type != BIND_END; i++) {

@@ -17,6 +17,7 @@ struct store {
     char *path;
     enum store_mode mode;
     struct error error;
+    bool is_copy; /* of a warehouse that had to be changed, and must not be */
     bool told_waiting;
     struct {
         struct prepared {
@@ -86,6 +87,9 @@ struct ids db_ids(struct store *store, sqlite3_stmt *statement);
 double db_column_number(sqlite3_stmt *statement, int column);
 const char *db_column_text(struct store *store, sqlite3_stmt *statement, int column);
 struct value db_column_value(struct store *store, sqlite3_stmt *statement, int column);
+
+/* Finalizes the cached statements. */
+void db_forget_statements(struct store *store);
 
 /* Any number of statements, without parameters or caching. */
 void db_exec(struct store *store, const char *sql);

@@ -40,8 +40,10 @@ void managed_free(struct managed_objects *objects) {
     free(objects->items);
 }
 
-bool managed_is_view(const char *name) {
-    return embedded_text("sql/views/%s.sql", name) != NULL;
+bool db_has_own_view(struct store *store, const char *name) {
+    return !text_equal(name, "runs") &&
+           DB_INTEGER(store, "SELECT 1 FROM sqlite_temp_master WHERE type = 'view' AND name = ?",
+                      {TEXT(name)});
 }
 
 static bool is_internal(const struct managed_object *object) {
@@ -87,11 +89,24 @@ void db_renew_managed(struct store *store) {
     managed_free(&objects);
 }
 
+/* A view that came after format 1 gives way to the user's object of that name. No other view may
+ * rest on it, so whatever benchdb itself needs of it stands in sql/internal. */
+static bool gives_way(struct store *store, const struct managed_object *object) {
+    static const char of_format_1[] =
+        "batch_scaling capacity checks cost current_runs frontier goodput gpu_health intvty "
+        "judged_requests metrics overview per_gpu point_attainment points quantiles repeats run_labels";
+    return !is_internal(object) && !text_in(object->name, of_format_1) &&
+           DB_INTEGER(store,
+                      "SELECT 1 FROM main.sqlite_master WHERE name = ?1 COLLATE NOCASE"
+                      " AND (type != 'view' OR ?1 NOT IN managed_views)",
+                      {TEXT(object->name)});
+}
+
 void db_create_temp_managed(struct store *store, const char *type) {
     struct managed_objects objects = managed_list(SQL_NATIVE);
     for (size_t i = 0; i < objects.count; i++) {
         const struct managed_object *object = &objects.items[i];
-        if (text_equal(object->type, type) &&
+        if (text_equal(object->type, type) && !gives_way(store, object) &&
             !DB_INTEGER(store, "SELECT 1 FROM sqlite_temp_master WHERE name = ?",
                         {TEXT(object->name)})) {
             run_made(store, text_format("CREATE TEMP%s", object->sql + strlen("CREATE")));

@@ -26,8 +26,8 @@ struct managed_objects {
 struct managed_objects managed_list(enum sql_dialect dialect);
 void managed_free(struct managed_objects *objects);
 
-/* Whether it is a view of sql/views. */
-bool managed_is_view(const char *name);
+/* For a reader: whether the name stands for one of benchdb's views, and not for the user's. */
+bool db_has_own_view(struct store *store, const char *name);
 
 /* Whether the warehouse has each of the objects as it is built in, or the user has taken its name.
  */
@@ -36,7 +36,7 @@ bool db_managed_are_current(struct store *store);
 /* Replaces the outdated objects, inside the caller's transaction. The stored tables start empty. */
 void db_renew_managed(struct store *store);
 
-/* Makes the objects of this type again as TEMP ones, in benchdb's own dialect. */
+/* Makes the objects of this type again as TEMP ones, in benchdb's own dialect, unless they are. */
 void db_create_temp_managed(struct store *store, const char *type);
 
 /* Stores the figures that are missing, inside the caller's transaction. */

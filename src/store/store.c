@@ -1,9 +1,11 @@
 /* Opening, transactions and closing. */
+#include "base/files.h"
 #include "store/managed.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { WAIT_STEP_MS = 10, TELL_AFTER_STEPS = 300, GIVE_UP_AFTER_STEPS = 100 * 60 * 60 };
 
@@ -27,6 +29,36 @@ static void tune_library(void) {
     (void)sqlite3_config(SQLITE_CONFIG_PAGECACHE, NULL, 0, 0);
 }
 
+static void configure(struct store *store) {
+    db_check(store, sqlite3_busy_handler(store->db, wait_for_turn, store));
+    db_add_functions(store);
+    /* The cache holds a whole batch, so readers are locked out only while it is committed. */
+    db_exec(store, "PRAGMA page_size = 8192; PRAGMA cache_size = -32768");
+}
+
+/* Goes on in a private copy, which SQLite keeps among its temporary files and deletes. */
+static void switch_to_copy(struct store *store) {
+    sqlite3 *original = store->db;
+    db_forget_statements(store);
+    store->is_copy = true;
+    if (db_check(store, sqlite3_open_v2("", &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
+                                        NULL))) {
+        configure(store);
+        sqlite3_backup *backup = sqlite3_backup_init(store->db, "main", original, "main");
+        db_check(store, backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(store->db));
+        db_check(store, sqlite3_backup_finish(backup));
+    }
+    sqlite3_close(original);
+}
+
+/* SQLite also needs the folder, for its journal. */
+static bool is_writable(const struct store *store) {
+    char *folder = path_folder(sqlite3_db_filename(store->db, "main"));
+    bool writable = !sqlite3_db_readonly(store->db, "main") && access(folder, W_OK) == 0;
+    free(folder);
+    return writable;
+}
+
 static void open_connection(struct store *store, bool exists) {
     tune_library();
     /* "./" keeps SQLite from taking a name such as ":memory:" or "file:x" for anything but a file.
@@ -37,12 +69,9 @@ static void open_connection(struct store *store, bool exists) {
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (exists ? 0 : SQLITE_OPEN_CREATE);
     bool in_memory = store->mode == STORE_REHEARSE && !exists;
     if (db_check(store, sqlite3_open_v2(in_memory ? ":memory:" : file, &store->db, flags, NULL))) {
-        db_check(store, sqlite3_busy_handler(store->db, wait_for_turn, store));
-        db_add_functions(store);
+        configure(store);
     }
     free(file);
-    /* The cache holds a whole batch, so readers are locked out only while it is committed. */
-    db_exec(store, "PRAGMA page_size = 8192; PRAGMA cache_size = -32768");
 }
 
 struct store *store_open(const char *path, enum store_mode mode, struct error *error) {
@@ -67,7 +96,13 @@ struct store *store_open(const char *path, enum store_mode mode, struct error *e
             path);
     }
     /* A reader brings its own views, so only a missing migration makes it write. */
-    if (!db_failed(store) && (mode != STORE_READ || format < migrations.count)) {
+    bool writes = mode > STORE_INSPECT || format < migrations.count;
+    bool must_stay = mode == STORE_INSPECT || (mode != STORE_WRITE && mode != STORE_CREATE &&
+                                               format && !db_failed(store) && !is_writable(store));
+    if (!db_failed(store) && writes && must_stay) {
+        switch_to_copy(store);
+    }
+    if (!db_failed(store) && writes) {
         db_migrate(store, migrations);
     }
     if (!store_ok(store, error)) {
@@ -81,9 +116,7 @@ void store_close(struct store *store) {
     if (!store) {
         return;
     }
-    for (size_t i = 0; i < store->prepared.count; i++) {
-        sqlite3_finalize(store->prepared.items[i].statement);
-    }
+    db_forget_statements(store);
     if (store->db && db_failed(store)) {
         /* After a failed write, it takes a read to play the journal back and leave one file. If
          * that fails too, the next process to open the warehouse does it. */
@@ -106,7 +139,7 @@ bool store_ok(const struct store *store, struct error *error) {
 
 void store_begin(struct store *store) {
     if (!db_failed(store) && sqlite3_get_autocommit(store->db)) {
-        db_exec(store, store->mode == STORE_READ ? "BEGIN" : "BEGIN IMMEDIATE");
+        db_exec(store, store->mode <= STORE_INSPECT ? "BEGIN" : "BEGIN IMMEDIATE");
     }
 }
 
@@ -118,7 +151,7 @@ bool store_commit_batch(struct store *store, struct error *error) {
 }
 
 bool store_commit(struct store *store, struct error *error) {
-    if (store->mode != STORE_REHEARSE) {
+    if (store->mode != STORE_REHEARSE && !store->is_copy) {
         store_begin(store);
         db_store_figures(store);
     }

@@ -12,6 +12,7 @@ struct store;
 
 enum store_mode {
     STORE_READ,
+    STORE_INSPECT, /* like STORE_READ, but an older format is never upgraded in place */
     STORE_WRITE,
     STORE_CREATE,
     STORE_REHEARSE, /* like STORE_CREATE, but nothing is ever committed and no file is made */
@@ -20,8 +21,8 @@ enum store_mode {
 /* Called once when the store has waited a while for another process. */
 extern void (*store_on_waiting)(const char *path);
 
-/* A writer brings an older format up to date. A newer one, or a file that is no warehouse, is
- * refused untouched. */
+/* An older format is brought up to date; in a private copy, if the file must stay as it is. A newer
+ * one, or a file that is no warehouse, is refused untouched. */
 struct store *store_open(const char *path, enum store_mode mode, struct error *error);
 
 /* Rolls back what is not committed. Takes NULL. */

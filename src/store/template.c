@@ -1,6 +1,7 @@
 #include "store/template.h"
 
 #include "base/embedded.h"
+#include "base/files.h"
 #include "base/mem.h"
 #include "base/text.h"
 #include "model/columns.h"
@@ -19,6 +20,7 @@ struct expansion {
 /* What the $ signs stand for. */
 struct scope {
     const struct column_info *column;
+    const struct embedded *file;
     const struct strings *arguments;
 };
 
@@ -44,10 +46,12 @@ static void drop_last_comma(struct text *out) {
     }
 }
 
-static void add_names(struct text *out, const struct column_list *list) {
+static void add_names(struct text *out, const char *words) {
+    struct column_list list;
+    columns_select(words, &list);
     int indent = (int)strspn(last_line(out), " ");
-    for (size_t i = 0; i < list->count; i++) {
-        const char *name = list->items[i]->name;
+    for (size_t i = 0; i < list.count; i++) {
+        const char *name = list.items[i]->name;
         if (i && strlen(last_line(out)) + strlen(name) + 3 > LINE_WIDTH) {
             text_addf(out, ",\n%*s", indent, "");
         } else if (i) {
@@ -57,20 +61,55 @@ static void add_names(struct text *out, const struct column_list *list) {
     }
 }
 
-/* The output's last line, so far, is the indent of the @each. */
-static void repeat_line(struct expansion *expansion, const struct column_list *list,
-                        const char *line, const char *end, struct scope scope) {
+/* Adds the rest of the line at `*at` for each of the scopes, and moves `*at` to its end. The
+ * output's last line, so far, is its indent. */
+static void repeat_line(struct expansion *expansion, const char **at, const struct scope *scopes,
+                        size_t count) {
     struct text *out = &expansion->out;
+    const char *line = *at + 1;
     size_t indent = strlen(last_line(out));
+    *at += strcspn(*at, "\n");
     text_truncate(out, out->length - indent - 1);
-    for (size_t i = 0; i < list->count; i++) {
-        scope.column = list->items[i];
-        if (!expansion->listed[scope.column - columns]) {
-            expansion->listed[scope.column - columns] = true;
-            text_addf(out, "\n%*s", (int)indent, "");
-            expand(expansion, line, end, scope);
-        }
+    for (size_t i = 0; i < count; i++) {
+        text_addf(out, "\n%*s", (int)indent, "");
+        expand(expansion, line, *at, scopes[i]);
     }
+}
+
+static void repeat_for_columns(struct expansion *expansion, const char **at, const char *words) {
+    struct column_list list;
+    columns_select(words, &list);
+    struct scope scopes[MOST_COLUMNS];
+    size_t count = 0;
+    for (size_t i = 0; i < list.count; i++) {
+        scopes[count] = (struct scope){.column = list.items[i]};
+        count += !expansion->listed[list.items[i] - columns];
+        expansion->listed[list.items[i] - columns] = true;
+    }
+    repeat_line(expansion, at, scopes, count);
+}
+
+static void repeat_for_files(struct expansion *expansion, const char **at, const char *folder) {
+    struct {
+        struct scope *items;
+        size_t count;
+        size_t capacity;
+    } scopes = {0};
+    char *path = text_format("sql/%s/", folder);
+    for (const struct embedded *file = NULL; (file = embedded_next(path, file));) {
+        LIST_PUSH(&scopes)->file = file;
+    }
+    repeat_line(expansion, at, scopes.items, scopes.count);
+    free(scopes.items);
+    free(path);
+}
+
+/* A file's text, without its opening comment and its last line end. */
+static void include_text(struct expansion *expansion, const char *text, struct scope scope) {
+    while (text_starts_with(text, "--")) {
+        text = strchr(text, '\n') + 1;
+    }
+    expand(expansion, text, text + strlen(text) - 1, scope);
 }
 
 /* Reads "(A; B)" at `*at`, if it is there, and expands each argument. */
@@ -94,14 +133,11 @@ static void include_macro(struct expansion *expansion, const char *name, struct 
     const char *body =
         expansion->dialect == SQL_NATIVE ? embedded_text("sql/macros/native/%s.sql", name) : NULL;
     body = body ? body : embedded_text("sql/macros/%s.sql", name);
-    if (!body) {
+    if (body) {
+        include_text(expansion, body, scope);
+    } else {
         text_addf(&expansion->out, "@%s", name);
-        return;
     }
-    while (text_starts_with(body, "--")) {
-        body = strchr(body, '\n') + 1;
-    }
-    expand(expansion, body, body + strlen(body) - 1, scope);
 }
 
 /* Returns where the directive at `at` ends. */
@@ -110,18 +146,16 @@ static const char *expand_directive(struct expansion *expansion, const char *at,
     char *name = mem_strndup(at + 1, strspn(at + 1, name_letters));
     at += 1 + strlen(name);
     struct strings arguments = take_arguments(expansion, &at, scope);
-    if (arguments.count && text_in(name, "columns each")) {
-        struct column_list list;
-        columns_select(arguments.items[0], &list);
-        if (text_equal(name, "each")) {
-            const char *line = at + 1;
-            at += strcspn(at, "\n");
-            repeat_line(expansion, &list, line, at, scope);
-        } else {
-            add_names(&expansion->out, &list);
-        }
+    const char *first = arguments.count ? arguments.items[0] : "";
+    if (text_equal(name, "columns")) {
+        add_names(&expansion->out, first);
+    } else if (text_equal(name, "each")) {
+        repeat_for_columns(expansion, &at, first);
+    } else if (text_equal(name, "each_file")) {
+        repeat_for_files(expansion, &at, first);
     } else {
-        include_macro(expansion, name, (struct scope){scope.column, &arguments});
+        scope.arguments = &arguments;
+        include_macro(expansion, name, scope);
     }
     strings_free(&arguments);
     free(name);
@@ -140,6 +174,15 @@ static const char *expand_variable(struct expansion *expansion, const char *at,
     if (scope.arguments && index < scope.arguments->count) {
         text_add(&expansion->out, scope.arguments->items[index]);
         return at + 2;
+    }
+    if (scope.file && text_starts_with(at, "$name")) {
+        const char *name = path_name(scope.file->path);
+        text_append(&expansion->out, name, strcspn(name, "."));
+        return at + strlen("$name");
+    }
+    if (scope.file && text_starts_with(at, "$text")) {
+        include_text(expansion, scope.file->text, scope);
+        return at + strlen("$text");
     }
     const struct column_info *column = scope.column;
     if (column) {

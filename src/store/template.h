@@ -4,6 +4,7 @@
  *   @each(WORDS) LINE  the rest of the line once for each of those columns, but for any that an
  *                      earlier @each of the statement has had. In it stand $name, $type, $meaning,
  *                      $formula, and $value, which is the formula for a run that worked, else NULL
+ *   @each_file(FOLDER) LINE  the same for each file of sql/FOLDER, with its $name and $text
  *   @NAME(A; B)        sql/macros/NAME.sql without its opening comment, with A for $1 and B for $2
  *
  * A comma before a line that starts with FROM or a closing bracket is dropped. */

@@ -10,7 +10,7 @@ static bool open_all(const struct args *args, struct store **others, struct erro
         if (files_are_same(path, args_warehouse(args))) {
             return FAIL(error, "%s is the warehouse that is being merged into", path);
         }
-        if (!(others[i] = store_open(path, STORE_READ, error))) {
+        if (!(others[i] = store_open(path, STORE_INSPECT, error))) {
             return false;
         }
     }

@@ -149,7 +149,7 @@ static void refuse_unreachable(struct store *store, const struct strings *known,
 static void add_filters(struct store *store, struct text *sql, const struct strings *known,
                         const struct view_request *request) {
     const struct selection *selection = store->selection;
-    bool ours = request->embedded || managed_is_view(request->name);
+    bool ours = request->embedded || db_has_own_view(store, request->name);
     if (!ours && request->named_by_user) {
         refuse_unreachable(store, known, request->name);
     }

@@ -53,6 +53,8 @@ void store_remove(struct store *store, struct run_ids runs) {
         "INSERT OR IGNORE INTO removed_logs SELECT log_key FROM gpu_logs WHERE run_id = ?",
         "DELETE FROM gpu_samples WHERE run_id = ?",
         "DELETE FROM gpu_logs WHERE run_id = ?",
+        "DELETE FROM benchdb_settings WHERE run_id = ?",
+        "DELETE FROM benchdb_server_samples WHERE run_id = ?",
         "DELETE FROM evidence WHERE run_id = ?",
         "DELETE FROM holdings WHERE run_id = ?",
         "UPDATE records SET run_id = NULL WHERE run_id = ?",

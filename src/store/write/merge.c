@@ -3,6 +3,7 @@
  */
 #include "store/write/edit.h"
 #include "store/write/records.h"
+#include "store/write/server_rows.h"
 
 struct merge {
     struct store *into;
@@ -159,6 +160,7 @@ static int64_t put_run(const struct merge *merge, int64_t their_id, int64_t run_
                        const struct identity *leading, bool is_new_record) {
     struct run *run = db_load_run(merge->from, their_id);
     db_load_requests(merge->from, their_id, run);
+    db_load_server_rows(merge->from, their_id, run);
     run->identity = *leading;
     run->record =
         (long)DB_INTEGER(merge->from, "SELECT record FROM runs WHERE run_id = ?", {INT(their_id)});

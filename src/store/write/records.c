@@ -1,6 +1,7 @@
 #include "store/write/records.h"
 
 #include "read/json.h"
+#include "store/write/server_rows.h"
 
 /* The widest tolerance of any format; it bounds the index search. */
 #define WIDEST_MS 0.01
@@ -122,6 +123,7 @@ void db_join_run(struct store *store, int64_t run_id, const struct source *sourc
     how.replaces = source->reread && !is_new_record && records == 1 && run->requests.count >= sent;
     join_evidence(store, run_id, run, how);
     join_columns(store, run_id, run, how);
+    db_put_server_rows(store, run_id, run);
     if (run->requests.count > sent ||
         (run->requests.count == sent && (how.replaces || how.takes_over))) {
         db_delete_requests(store, run_id);

@@ -1,6 +1,7 @@
 #include "store/write/run_rows.h"
 
 #include "labels/resolve.h"
+#include "store/write/server_rows.h"
 
 #include <string.h>
 
@@ -61,6 +62,7 @@ int64_t db_insert_run(struct store *store, struct run *run, int64_t source_id) {
     for (size_t i = 0; i < run->evidence.count; i++) {
         db_put_claim(store, run_id, &run->evidence.items[i], true);
     }
+    db_put_server_rows(store, run_id, run);
     return run_id;
 }
 
