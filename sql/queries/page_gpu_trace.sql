@@ -1,22 +1,18 @@
 -- GPU log ?1 in at most 40 slices of time. Each keeps its worst readings over the GPUs at work, so
 -- that a short slowdown still shows in a long log.
 WITH
-timed AS (
-    SELECT round((julianday(sampled_at) - 2440587.5) * 86400, 3) AS at_s, gpu, sm_mhz, temperature_c
+timed AS NOT MATERIALIZED (
+    SELECT sampled_at, sm_mhz, temperature_c
     FROM gpu_samples
     WHERE run_id IS (SELECT run_id FROM gpu_logs WHERE log_id = ?1) AND log_id = ?1
         AND counted AND sampled_at NOT NULL
 ),
-whole AS (
-    SELECT min(at_s) AS start_s, count(*) AS samples, max(count(DISTINCT gpu), 1) AS gpus FROM timed
-),
-sliced AS (
-    SELECT
-        *, (row_number() OVER (ORDER BY at_s) - 1) / (gpus * (1 + (samples - 1) / (40 * gpus))) AS slice
-    FROM timed, whole
+whole AS MATERIALIZED (
+    SELECT julianday(min(sampled_at)) AS first_day, julianday(max(sampled_at)) + 1e-8 AS last_day FROM timed
 )
 SELECT
-    round(min(at_s) - start_s, 3) AS elapsed_s, count(*) AS readings,
-    min(sm_mhz) AS sm_mhz, max(temperature_c) AS temperature_c
-FROM sliced
-GROUP BY slice
+    round((julianday(min(sampled_at)) - (SELECT first_day FROM whole)) * 86400, 3) AS elapsed_s,
+    count(*) AS readings, min(sm_mhz) AS sm_mhz, max(temperature_c) AS temperature_c
+FROM timed
+GROUP BY CAST((julianday(sampled_at) - (SELECT first_day FROM whole))
+    * (SELECT 40 / (last_day - first_day) FROM whole) AS INTEGER)

@@ -42,13 +42,6 @@ void *mem_reserve(void *items, size_t *capacity, size_t needed, size_t size) {
     return mem_resize(items, *capacity, size);
 }
 
-void *mem_push(void *items, size_t *count, size_t *capacity, size_t size) {
-    char *grown = mem_reserve(items, capacity, *count + 1, size);
-    memset(grown + *count * size, 0, size);
-    ++*count;
-    return grown;
-}
-
 char *mem_strndup(const char *string, size_t length) {
     return mem_check(strndup(string, length));
 }

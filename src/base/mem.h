@@ -6,6 +6,7 @@
 
 #include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -27,8 +28,13 @@ __attribute__((returns_nonnull)) void *mem_resize(void *block, size_t count, siz
 /* Makes room for `needed` elements, at least doubling when it has to grow. */
 __attribute__((returns_nonnull)) void *mem_reserve(void *items, size_t *capacity, size_t needed,
                                                    size_t size);
-__attribute__((returns_nonnull)) void *mem_push(void *items, size_t *count, size_t *capacity,
-                                                size_t size);
+
+static inline void *mem_push(void *items, size_t *count, size_t *capacity, size_t size) {
+    char *grown =
+        items && *count < *capacity ? items : mem_reserve(items, capacity, *count + 1, size);
+    memset(grown + (*count)++ * size, 0, size);
+    return grown;
+}
 
 __attribute__((returns_nonnull)) char *mem_strndup(const char *string, size_t length);
 

@@ -1,24 +1,29 @@
 #include "base/text.h"
 
+#include "base/digits.h"
 #include "base/mem.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
 static char *make_room(struct text *text, size_t length) {
-    text->data = mem_reserve(text->data, &text->capacity, text->length + length + 1, 1);
+    if (text->length + length >= text->capacity) {
+        text->data = mem_reserve(text->data, &text->capacity, text->length + length + 48, 1);
+    }
     return text->data + text->length;
 }
 
+static void end_after(struct text *text, size_t added) {
+    text->length += added;
+    text->data[text->length] = '\0';
+}
+
 void text_append(struct text *text, const char *bytes, size_t length) {
-    char *end = make_room(text, length);
-    memcpy(end, bytes, length);
-    end[length] = '\0';
-    text->length += length;
+    memcpy(make_room(text, length), bytes, length);
+    end_after(text, length);
 }
 
 void text_add(struct text *text, const char *string) {
@@ -26,15 +31,25 @@ void text_add(struct text *text, const char *string) {
 }
 
 void text_add_char(struct text *text, char c) {
-    text_append(text, &c, 1);
+    *make_room(text, 1) = c;
+    end_after(text, 1);
 }
 
 static PRINTF_LIKE(2, 0) void add_formatted(struct text *text, const char *format,
                                             va_list arguments) {
-    char *formatted = NULL;
-    int length = vasprintf(&formatted, format, arguments);
-    text_append(text, mem_check(length < 0 ? NULL : formatted), (size_t)length);
-    free(formatted);
+    va_list again;
+    va_copy(again, arguments);
+    char formatted[256];
+    int length = vsnprintf(formatted, sizeof formatted, format, arguments);
+    mem_check(length < 0 ? NULL : formatted);
+    if ((size_t)length < sizeof formatted) {
+        text_append(text, formatted, (size_t)length);
+    } else { /* not in place, since an argument may point into the text */
+        char *longer = mem_resize(NULL, (size_t)length + 1, 1);
+        text_append(text, longer, (size_t)vsnprintf(longer, (size_t)length + 1, format, again));
+        free(longer);
+    }
+    va_end(again);
 }
 
 void text_addf(struct text *text, const char *format, ...) {
@@ -61,18 +76,11 @@ void text_join(struct text *text, const char *separator, const char *string) {
 }
 
 void text_add_number(struct text *text, double number) {
-    char digits[32];
-    if (fabs(number) < 1e15 && number == trunc(number)) {
-        snprintf(digits, sizeof digits, "%lld", (long long)number);
-    } else {
-        for (int precision = 15; precision <= 17; precision++) {
-            snprintf(digits, sizeof digits, "%.*g", precision, number);
-            if (precision == 17 || strtod(digits, NULL) == number) {
-                break;
-            }
-        }
-    }
-    text_add(text, digits);
+    end_after(text, digits_of_real(make_room(text, DIGITS_ROOM), number));
+}
+
+void text_add_integer(struct text *text, int64_t integer) {
+    end_after(text, digits_of_integer(make_room(text, DIGITS_ROOM), integer));
 }
 
 size_t text_decode_utf8(const char *string, unsigned *code_point) {

@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* Starts as {0}. `data` is NULL until something is added, and NUL-terminated from then on. */
 struct text {
@@ -23,6 +24,7 @@ void text_join(struct text *text, const char *separator, const char *string);
 
 /* The shortest digits that read back as exactly this finite number. */
 void text_add_number(struct text *text, double number);
+void text_add_integer(struct text *text, int64_t integer);
 
 /* Adds `string`, with U+FFFD in place of each byte that is not valid UTF-8. */
 void text_add_utf8(struct text *text, const char *string);

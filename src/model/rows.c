@@ -2,8 +2,8 @@
 
 #include "base/mem.h"
 
-#include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 void rows_add_integer(struct rows *rows, int64_t integer) {
     *LIST_PUSH(&rows->cells) = (struct cell){CELL_INTEGER, .integer = integer};
@@ -39,7 +39,8 @@ const struct cell *rows_at(const struct rows *rows, size_t row, size_t column) {
 
 size_t rows_find(const struct rows *rows, const char *name) {
     size_t column = 0;
-    while (column < rows->names.count && !text_equal(rows->names.items[column], name)) {
+    while (column < rows->names.count && (rows->names.items[column][0] != name[0] ||
+                                          strcmp(rows->names.items[column], name) != 0)) {
         column++;
     }
     return column;
@@ -59,10 +60,11 @@ const char *rows_text(const struct rows *rows, size_t row, const char *name) {
 }
 
 size_t rows_search(const struct rows *rows, const char *name, double number) {
+    size_t column = rows_find(rows, name);
     size_t low = 0;
     for (size_t high = rows_count(rows); low < high;) {
         size_t middle = (low + high) / 2;
-        if (rows_number(rows, middle, name) < number) {
+        if (cell_number(rows_at(rows, middle, column)) < number) {
             low = middle + 1;
         } else {
             high = middle;
@@ -86,7 +88,7 @@ bool cell_equal(const struct cell *a, const struct cell *b) {
 
 void cell_write(struct text *out, const struct cell *cell) {
     if (cell->type == CELL_INTEGER) {
-        text_addf(out, "%" PRId64, cell->integer);
+        text_add_integer(out, cell->integer);
     } else if (cell->type == CELL_REAL) {
         text_add_number(out, cell->real);
     } else if (cell->type == CELL_TEXT) {

@@ -124,7 +124,7 @@ static void break_line(struct text *out, int indent, int depth) {
     }
 }
 
-static void write_node(struct text *out, const cJSON *node, int indent, int depth) {
+void json_write_nested(struct text *out, const cJSON *node, int indent, int depth) {
     bool object = cJSON_IsObject(node);
     if (object || cJSON_IsArray(node)) {
         text_add_char(out, object ? '{' : '[');
@@ -134,7 +134,7 @@ static void write_node(struct text *out, const cJSON *node, int indent, int dept
                 json_write_string(out, item->string);
                 text_add(out, indent ? ": " : ":");
             }
-            write_node(out, item, indent, depth + 1);
+            json_write_nested(out, item, indent, depth + 1);
             if (item->next) {
                 text_add_char(out, ',');
             } else {
@@ -154,5 +154,5 @@ static void write_node(struct text *out, const cJSON *node, int indent, int dept
 }
 
 void json_write(struct text *out, const cJSON *node, int indent) {
-    write_node(out, node, indent, 0);
+    json_write_nested(out, node, indent, 0);
 }

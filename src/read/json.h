@@ -36,6 +36,7 @@ cJSON *json_make_number(double number);
 
 /* Numbers keep every digit, which cJSON_Print doesn't ensure. An `indent` of 0 gives one line. */
 void json_write(struct text *out, const cJSON *node, int indent);
+void json_write_nested(struct text *out, const cJSON *node, int indent, int depth);
 void json_write_string(struct text *out, const char *string);
 
 #endif

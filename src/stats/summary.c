@@ -45,6 +45,10 @@ static int compare(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+void stats_sort(double *values, size_t count) {
+    qsort(values, count, sizeof(double), compare);
+}
+
 /* The values at the given ranks, without sorting them all: counts them into buckets by their
  * leading bits, and looks further only in the buckets that hold a wanted rank. */
 static void select_ranks(const double *values, size_t count, const size_t *ranks, size_t wanted,
@@ -60,7 +64,7 @@ static void select_ranks(const double *values, size_t count, const size_t *ranks
         size_t kept = low == high ? 1 : count;
         double sorted[FEW];
         memcpy(sorted, values, kept * sizeof(double));
-        qsort(sorted, kept, sizeof(double), compare);
+        stats_sort(sorted, kept);
         for (size_t i = 0; i < wanted; i++) {
             found[i] = sorted[kept == 1 ? 0 : ranks[i]];
         }

@@ -17,4 +17,6 @@ double stats_median(double *values, size_t count); /* (a + b) / 2, as the views 
 double stats_mean(const double *values, size_t count);
 double stats_deviation(const double *values, size_t count);
 
+void stats_sort(double *values, size_t count);
+
 #endif

@@ -113,8 +113,9 @@ void db_migrate(struct store *store, struct migrations migrations);
  * empty. */
 int db_format(struct store *store, struct migrations migrations);
 
-/* Registers median(), percentile(), stddev() and gaps(). */
+/* Registers the functions of store/functions. */
 void db_add_functions(struct store *store);
 void db_add_gaps_table(struct store *store);
+void db_add_level_functions(struct store *store);
 
 #endif

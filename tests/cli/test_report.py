@@ -146,3 +146,9 @@ class Formats(Case):
                 (["sql", "SELECT * FROM point"], 1, "points")):
             self.assertIn(f"did you mean {wanted}?", self.benchdb(*args, status=status).stderr)
         self.assertIn("h100, h200, l4", self.benchdb("report", "--profile", "h10", status=1).stderr)
+
+    def test_chosen_columns_keep_their_rounding_and_their_order(self):
+        self.benchdb("import", self.write("r.json", vllm(median_ttft_ms=1234.5678, output_throughput=12.3456)))
+        table = self.benchdb("report", "--columns", "median_ttft_ms,output_throughput_max,point_id").stdout
+        self.assertEqual(table.splitlines()[-1].split(), ["1,235", "12.3", "1"])
+        self.assertIn("tok/s", table)

@@ -59,45 +59,35 @@ static enum exit_status summary_body(const struct args *args, struct store *stor
     return status;
 }
 
-/* Deletes `objects`, which may be NULL after a failure. */
-static enum exit_status print_objects(const struct args *args, cJSON *objects,
-                                      const char *usual_format, struct error *error) {
-    if (!objects) {
-        return EXIT_FAILED;
-    }
+static enum exit_status print_objects(const struct args *args, struct store *store,
+                                      const struct flat_export *export, const char *usual_format,
+                                      struct error *error) {
     struct presentation how = reader_presentation(args, TABLE_PLAIN);
     how.format = format_named(reader_format(args, usual_format));
-    struct rows rows = {0};
-    struct text text = {0};
-    if (how.format == FORMAT_JSON) {
-        text = document(objects, 2);
-    } else {
-        export_to_rows(objects, &rows);
-        format_rows(&text, &rows, &how, 0, true);
-    }
-    if (!objects->child) {
+    struct output output = {0};
+    struct export_counts counts = {0};
+    bool ok = output_open(&output, args_text(args, "output", NULL), error) &&
+              export_flat(store, export, &how, output.stream, &counts, error) &&
+              output_commit(&output, error);
+    output_discard(&output);
+    if (ok && !counts.written) {
         say("benchdb: no such runs");
     }
-    rows_free(&rows);
-    cJSON_Delete(objects);
-    return reader_write(args, &text, error) ? EXIT_DONE : EXIT_FAILED;
+    if (ok && counts.left_out) {
+        say("benchdb: left out %zu run%s that failed; see \"benchdb report checks\"",
+            counts.left_out, say_plural(counts.left_out));
+    }
+    return ok ? EXIT_DONE : EXIT_FAILED;
 }
 
 static enum exit_status scenarios_body(const struct args *args, struct store *store,
                                        struct error *error) {
-    return print_objects(args, export_scenarios(store, error), "csv", error);
+    return print_objects(args, store, &export_of_scenarios, "csv", error);
 }
 
 static enum exit_status agg_body(const struct args *args, struct store *store,
                                  struct error *error) {
-    size_t failed = 0;
-    enum exit_status status =
-        print_objects(args, export_agg_rows(store, &failed, error), "json", error);
-    if (failed) {
-        say("benchdb: left out %zu run%s that failed; see \"benchdb report checks\"", failed,
-            say_plural(failed));
-    }
-    return status;
+    return print_objects(args, store, &export_of_agg_rows, "json", error);
 }
 
 static enum exit_status run_summary(const struct args *args) {

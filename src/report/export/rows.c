@@ -12,49 +12,21 @@ cJSON *cell_to_json(const struct cell *cell) {
                                    : json_make_number(cell_number(cell));
 }
 
-void export_to_rows(const cJSON *objects, struct rows *rows) {
-    for (const cJSON *object = objects->child; object; object = object->next) {
-        for (const cJSON *item = object->child; item; item = item->next) {
-            if (!strings_contain(&rows->names, item->string)) {
-                strings_add(&rows->names, item->string);
-            }
+static cJSON *scenario_row(const struct rows *runs, size_t i) {
+    cJSON *row = cJSON_CreateObject();
+    cJSON *extra = cJSON_Parse(rows_text(runs, i, "extra"));
+    json_put(row, "file_path", cell_to_json(rows_cell(runs, i, "path")));
+    for (const cJSON *item = cJSON_IsObject(extra) ? extra->child : NULL; item; item = item->next) {
+        if (!text_in(item->string, "samples computed")) {
+            json_put(row, item->string, cJSON_Duplicate(item, true));
         }
     }
-    for (const cJSON *object = objects->child; object; object = object->next) {
-        for (size_t column = 0; column < rows->names.count; column++) {
-            const cJSON *item = json_get(object, rows->names.items[column]);
-            if (cJSON_IsNumber(item)) {
-                rows_add_real(rows, item->valuedouble);
-            } else {
-                rows_add_text(rows, cJSON_IsBool(item) ? (cJSON_IsTrue(item) ? "true" : "false")
-                                                       : cJSON_GetStringValue(item));
-            }
-        }
-    }
+    cJSON_Delete(extra);
+    return row;
 }
 
-cJSON *export_scenarios(struct store *store, struct error *error) {
-    struct rows runs = {0};
-    bool ok = store_read(
-        store, &(struct view_request){.name = "scenarios", .embedded = true, .sort = "path,record"},
-        &runs, error);
-    cJSON *list = ok ? cJSON_CreateArray() : NULL;
-    for (size_t i = 0; ok && i < rows_count(&runs); i++) {
-        cJSON *row = cJSON_CreateObject();
-        cJSON *extra = cJSON_Parse(rows_text(&runs, i, "extra"));
-        json_put(row, "file_path", cell_to_json(rows_cell(&runs, i, "path")));
-        for (const cJSON *item = cJSON_IsObject(extra) ? extra->child : NULL; item;
-             item = item->next) {
-            if (!text_in(item->string, "samples computed")) {
-                json_put(row, item->string, cJSON_Duplicate(item, true));
-            }
-        }
-        cJSON_AddItemToArray(list, row);
-        cJSON_Delete(extra);
-    }
-    rows_free(&runs);
-    return list;
-}
+const struct flat_export export_of_scenarios = {
+    {.name = "scenarios", .embedded = true, .sort = "path,record"}, scenario_row};
 
 void agg_add_latencies(cJSON *row, const cJSON *raw, bool with_std) {
     for (const cJSON *item = raw->child; item; item = item->next) {
@@ -103,7 +75,7 @@ static cJSON *raw_latencies(const struct rows *runs, size_t row, const cJSON *ex
     return raw;
 }
 
-static cJSON *agg_row(const struct rows *runs, size_t i, const cJSON *extra) {
+static cJSON *agg_row(const struct rows *runs, size_t i) {
     /* Each key, its column, and whether the row has 0 for "unknown". */
     static const struct {
         const char *key;
@@ -131,6 +103,10 @@ static cJSON *agg_row(const struct rows *runs, size_t i, const cJSON *extra) {
         {"output_tput_per_gpu", "output_tput_per_gpu", false},
         {"input_tput_per_gpu", "input_tput_per_gpu", false},
     };
+    if (rows_number(runs, i, "worked") == 0) {
+        return NULL;
+    }
+    cJSON *extra = cJSON_Parse(rows_text(runs, i, "extra"));
     cJSON *row = cJSON_CreateObject();
     for (size_t f = 0; f < COUNT(fields); f++) {
         const struct cell *cell = rows_cell(runs, i, fields[f].column);
@@ -160,23 +136,8 @@ static cJSON *agg_row(const struct rows *runs, size_t i, const cJSON *extra) {
     cJSON *raw = raw_latencies(runs, i, extra);
     agg_add_latencies(row, raw, false);
     cJSON_Delete(raw);
+    cJSON_Delete(extra);
     return row;
 }
 
-cJSON *export_agg_rows(struct store *store, size_t *failed, struct error *error) {
-    struct rows runs = {0};
-    bool ok = store_read(store, &(struct view_request){.name = "agg_runs", .embedded = true}, &runs,
-                         error);
-    cJSON *list = ok ? cJSON_CreateArray() : NULL;
-    for (size_t i = 0; ok && i < rows_count(&runs); i++) {
-        if (rows_number(&runs, i, "worked") == 0) {
-            ++*failed;
-            continue;
-        }
-        cJSON *extra = cJSON_Parse(rows_text(&runs, i, "extra"));
-        cJSON_AddItemToArray(list, agg_row(&runs, i, extra));
-        cJSON_Delete(extra);
-    }
-    rows_free(&runs);
-    return list;
-}
+const struct flat_export export_of_agg_rows = {{.name = "agg_runs", .embedded = true}, agg_row};

@@ -25,52 +25,49 @@ char *html_finish_tip(struct text *tip, const struct html_data *data, size_t poi
     return text_take(tip);
 }
 
-/* Empties `charts`. */
-static void add_grid(struct text *out, struct text *charts) {
-    if (charts->length) {
-        text_addf(out, "<div class=\"charts\">\n%s</div>\n", charts->data);
+/* Empties `charts`, and returns its length. */
+static size_t add_grid(cJSON *group, struct text *charts) {
+    size_t length = charts->length;
+    if (length) {
+        fill_take(fill_list(group, "grids"), NULL, charts);
     }
-    text_free(charts);
+    return length;
 }
 
-/* False if it has nothing to draw. */
-static bool write_workload(struct text *out, const struct html_data *data,
+/* Returns the bytes of its charts. Without any, it adds nothing. */
+static size_t add_workload(cJSON *groups, const struct html_data *data,
                            const struct html_workload *whole, bool open) {
     struct html_workload workload = *whole;
-    struct text body = {0};
     struct text charts = {0};
-    struct text notes = {0};
+    cJSON *group = fill_object(groups, NULL);
     if (workload.count > MOST_SETUPS) {
         workload.count = MOST_SETUPS;
-        html_note(&notes, "Left out: the last %zu of %zu set-ups in the ranking.",
+        FILL_NOTE(group, "Left out: the last %zu of %zu set-ups in the ranking.",
                   whole->count - MOST_SETUPS, whole->count);
     }
-    html_draw_curves(&charts, &notes, data, &workload);
-    add_grid(&body, &charts);
-    html_draw_distributions(&charts, &notes, data, &workload);
+    html_draw_curves(&charts, group, data, &workload);
+    size_t bytes = add_grid(group, &charts);
+    html_draw_distributions(&charts, group, data, &workload);
     html_draw_gpu_logs(&charts, data, &workload);
-    add_grid(&body, &charts);
-    bool drawn = body.length;
-    if (drawn) {
-        text_addf(out, "<details%s><summary>", open ? " open" : "");
-        html_text(out, workload.title);
-        html_element(out, "small", workload.shared);
-        text_addf(out, " <small>%zu set-up%s</small></summary>\n%s%s</details>\n", whole->count,
-                  html_plural(whole->count), text_string(&notes), body.data);
+    bytes += add_grid(group, &charts);
+    fill_flag(group, "is_open", open);
+    fill_text(group, "title", workload.title);
+    fill_text(group, "shared", workload.shared);
+    fill_format(group, "setups", "%zu set-up%s", whole->count, html_plural(whole->count));
+    if (!bytes) {
+        cJSON_Delete(cJSON_DetachItemViaPointer(groups, group));
     }
-    text_free(&body);
-    text_free(&notes);
-    return drawn;
+    return bytes;
 }
 
-static void write_runless_logs(struct text *out, const struct html_data *data, bool open) {
+static void add_runless_logs(cJSON *section, const struct html_data *data, bool open) {
     struct text charts = {0};
     html_draw_gpu_logs(&charts, data, NULL);
     if (charts.length) {
-        text_addf(out, "<details%s><summary>GPU logs without a run</summary>\n",
-                  open ? " open" : "");
-        add_grid(out, &charts);
-        text_add(out, "</details>\n");
+        cJSON *group = fill_object(fill_list(section, "groups"), NULL);
+        fill_flag(group, "is_open", open);
+        fill_text(group, "title", "GPU logs without a run");
+        add_grid(group, &charts);
     }
     const struct rows *logs = &data->rows[HTML_GPU_LOGS];
     size_t timed = 0;
@@ -78,40 +75,34 @@ static void write_runless_logs(struct text *out, const struct html_data *data, b
         timed += rows_number(logs, row, "timed") == 1;
     }
     if (timed > data->trace_count) {
-        html_note(out,
+        FILL_NOTE(section,
                   "Left out: %zu of %zu GPU logs. Runs that were slowed by heat are drawn first.",
                   timed - data->trace_count, timed);
     }
     if (timed < rows_count(logs)) {
-        html_note(out, "Not drawn for lack of timestamps: %zu GPU log%s.", rows_count(logs) - timed,
-                  html_plural(rows_count(logs) - timed));
+        FILL_NOTE(section, "Not drawn for lack of timestamps: %zu GPU log%s.",
+                  rows_count(logs) - timed, html_plural(rows_count(logs) - timed));
     }
 }
 
-void html_write_charts(struct text *out, const struct html_data *data) {
-    text_add(out, "<h2>Charts</h2>\n");
-    html_note(
-        out,
-        "A mark is the median of a load's repeats, and a bar runs from their least to their most. A "
-        "hollow mark is off its set-up's frontier. Point at a mark for its numbers and files.%s",
-        data->trace_count
-            ? " A GPU log is drawn in up to 40 slices, each with the lowest clock and "
-              "the highest temperature of the GPUs at work."
-            : "");
-    size_t start = out->length;
+void html_fill_charts(cJSON *section, const struct html_data *data) {
+    fill_flag(section, "has_traces", data->trace_count);
     size_t drawn = 0;
     size_t tried = 0;
-    while (tried < data->workloads.count && out->length - start < ENOUGH_BYTES) {
-        drawn += write_workload(out, data, &data->workloads.items[tried++], drawn < OPEN_WORKLOADS);
+    for (size_t total = 0; tried < data->workloads.count && total < ENOUGH_BYTES;) {
+        size_t bytes = add_workload(fill_list(section, "groups"), data,
+                                    &data->workloads.items[tried++], drawn < OPEN_WORKLOADS);
+        total += bytes;
+        drawn += bytes > 0;
     }
-    write_runless_logs(out, data, !drawn);
+    add_runless_logs(section, data, !drawn);
     if (drawn < tried) {
-        html_note(out, "Nothing to chart for %zu of %zu workloads; see the tables.", tried - drawn,
-                  data->workloads.count);
+        FILL_NOTE(section, "Nothing to chart for %zu of %zu workloads; see the tables.",
+                  tried - drawn, data->workloads.count);
     }
     if (tried < data->workloads.count) {
-        html_note(
-            out,
+        FILL_NOTE(
+            section,
             "Left out: the charts of the %zu smallest of %zu workloads. Filters such as --model bring them in.",
             data->workloads.count - tried, data->workloads.count);
     }

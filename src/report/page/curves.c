@@ -213,7 +213,7 @@ static void draw_curve(struct text *out, const struct drawing *drawing, const st
     free(high);
 }
 
-void html_draw_curves(struct text *out, struct text *notes, const struct html_data *data,
+void html_draw_curves(struct text *out, cJSON *group, const struct html_data *data,
                       const struct html_workload *workload) {
     size_t share = MOST_MARKS / workload->count;
     struct drawing drawing = {data, &data->rows[HTML_POINTS], workload,
@@ -240,11 +240,11 @@ void html_draw_curves(struct text *out, struct text *notes, const struct html_da
         }
     }
     if (thinned) {
-        html_note(notes, "Left out: all but %zu evenly spread loads, in %zu set-up%s with more.",
+        FILL_NOTE(group, "Left out: all but %zu evenly spread loads, in %zu set-up%s with more.",
                   drawing.most, thinned, html_plural(thinned));
     }
     if (failed) {
-        html_note(notes, "No mark for %zu load%s at which every run failed.", failed,
+        FILL_NOTE(group, "No mark for %zu load%s at which every run failed.", failed,
                   html_plural(failed));
     }
     strings_free(&x_names);

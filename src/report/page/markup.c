@@ -4,8 +4,6 @@
 #include "report/text/display.h"
 
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { MOST_BYTES = 1000 };
@@ -42,16 +40,6 @@ void html_element(struct text *out, const char *opening, const char *string) {
         html_text(out, string);
         text_addf(out, "</%.*s>", (int)strcspn(opening, " "), opening);
     }
-}
-
-void html_note(struct text *out, const char *format, ...) {
-    char words[2 * MOST_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(words, sizeof words, format, arguments);
-    va_end(arguments);
-    html_element(out, "p class=\"note\"", words);
-    text_add_char(out, '\n');
 }
 
 void html_number(struct text *out, double number) {

@@ -14,9 +14,6 @@ void html_text(struct text *out, const char *string);
 /* `opening` is the tag's name and any attributes. Nothing is added for empty text. */
 void html_element(struct text *out, const char *opening, const char *string);
 
-/* A paragraph that says how to read something, or what is missing. It is escaped as a whole. */
-PRINTF_LIKE(2, 3) void html_note(struct text *out, const char *format, ...);
-
 /* Rounded as in tables. */
 void html_number(struct text *out, double number);
 

@@ -92,7 +92,7 @@ static void add_distribution(struct chart *chart, const struct html_data *data,
     }
 }
 
-void html_draw_distributions(struct text *out, struct text *notes, const struct html_data *data,
+void html_draw_distributions(struct text *out, cJSON *group, const struct html_data *data,
                              const struct html_workload *workload) {
     const struct html_setup *chosen[MOST_DISTRIBUTIONS];
     size_t count = 0;
@@ -120,17 +120,17 @@ void html_draw_distributions(struct text *out, struct text *notes, const struct 
     }
     const char *kind = rows_text(&data->rows[HTML_POINTS], workload->setups->points.first, "kind");
     if (count < workload->count && text_equal(kind, "serving")) {
-        html_note(notes,
+        FILL_NOTE(group,
                   "No distributions for %zu of %zu set-up%s, for lack of per-request latencies.",
                   workload->count - count, workload->count, html_plural(workload->count));
     }
     if (count > MOST_DISTRIBUTIONS) {
-        html_note(notes, "Left out: the distributions of the last %zu of %zu set-ups.",
+        FILL_NOTE(group, "Left out: the distributions of the last %zu of %zu set-ups.",
                   count - MOST_DISTRIBUTIONS, count);
     }
     if (thinned) {
-        html_note(
-            notes,
+        FILL_NOTE(
+            group,
             "Left out: the distributions of all but %d evenly spread loads, in %zu set-up%s with more.",
             CHART_RAMP_STYLES, thinned, html_plural(thinned));
     }

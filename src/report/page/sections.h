@@ -3,24 +3,23 @@
 #define BENCHDB_REPORT_PAGE_SECTIONS_H
 
 #include "report/page/data.h"
+#include "report/page/fill.h"
 #include "report/page/markup.h"
 
-void html_write_best(struct text *out, const struct html_data *data);
-void html_write_capacity(struct text *out, const struct html_data *data);
-void html_write_warnings(struct text *out, const struct html_data *data);
-void html_write_charts(struct text *out, const struct html_data *data);
-void html_write_tables(struct text *out, const struct html_data *data);
+/* Each fills in the values of the file of its name in web/. */
+void html_fill_best(cJSON *section, const struct html_data *data);
+void html_fill_capacity(cJSON *section, const struct html_data *data);
+void html_fill_warnings(cJSON *section, const struct html_data *data);
+void html_fill_charts(cJSON *section, const struct html_data *data);
+void html_fill_tables(cJSON *section, const struct html_data *data);
 
-/* A row across a table, which names the workload of the rows below it. */
-void html_write_band(struct text *out, const struct html_workload *workload, size_t width);
+/* The first `count` rows of HTML_FINDINGS, for findings_table.html. */
+void html_fill_findings(cJSON *parent, const struct html_data *data, size_t count);
 
-/* The first `count` rows of HTML_FINDINGS. */
-void html_write_findings(struct text *out, const struct html_data *data, size_t count);
-
-/* The charts of a workload, by kind. What they leave out goes to `notes`. */
-void html_draw_curves(struct text *out, struct text *notes, const struct html_data *data,
+/* The charts of a workload, by kind. What they leave out goes to the notes of `group`. */
+void html_draw_curves(struct text *out, cJSON *group, const struct html_data *data,
                       const struct html_workload *workload);
-void html_draw_distributions(struct text *out, struct text *notes, const struct html_data *data,
+void html_draw_distributions(struct text *out, cJSON *group, const struct html_data *data,
                              const struct html_workload *workload);
 
 /* A NULL workload stands for the logs that belong to no run. */

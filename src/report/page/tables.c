@@ -32,12 +32,6 @@ struct excerpt {
     size_t total;
 };
 
-void html_write_band(struct text *out, const struct html_workload *workload, size_t width) {
-    text_addf(out, "<tr><th class=\"band\" colspan=\"%zu\">", width);
-    html_text(out, workload ? workload->title : "Without a run");
-    text_add(out, "</th></tr>\n");
-}
-
 static void take_rows(struct excerpt *excerpt, const struct rows *rows, struct html_span span,
                       const struct html_workload *workload, const char *name) {
     for (size_t row = span.first; row < span.end; row++, excerpt->total++) {
@@ -76,85 +70,81 @@ static void fill_excerpt(struct excerpt *excerpt, const struct html_data *data,
 }
 
 static const char *class_of(const struct sheet_column *column) {
-    return column->numeric ? " class=\"n\"" : column->width > 40 ? " class=\"words\"" : "";
+    return column->numeric ? "n" : column->width > 40 ? "words" : "";
 }
 
-/* Chooses the columns, and returns their number. */
-static size_t write_head(struct text *out, struct sheet *sheet, const struct table *table) {
+/* Chooses the columns. */
+static void fill_head(cJSON *values, struct sheet *sheet, const struct table *table) {
     size_t shown = 1;
-    text_add(out, "<thead><tr><th>set-up</th>");
     for (size_t i = 0; i < sheet->count; i++) {
         struct sheet_column *column = &sheet->items[i];
         bool of_setup = column->display.role == DISPLAY_LABEL && !text_in(column->name, row_labels);
         column->shown = of_setup == table->of_labels;
         if (column->shown) {
-            text_addf(out, "<th%s>", class_of(column));
-            html_element(out, "div", column->heading[0]);
-            html_text(out, column->heading[1]);
-            html_element(out, "small", column->heading[2]);
-            text_add(out, "</th>");
+            cJSON *head = fill_object(fill_list(values, "columns"), NULL);
+            fill_text(head, "class", class_of(column));
+            fill_text(head, "above", column->heading[0]);
+            fill_text(head, "heading", column->heading[1]);
+            fill_text(head, "unit", column->heading[2]);
             shown++;
         }
     }
-    text_add(out, "</tr></thead>\n");
-    return shown;
+    fill_format(values, "width", "%zu", shown);
 }
 
-static void write_sheet(struct text *out, const struct excerpt *excerpt,
-                        const struct table *table) {
+static void fill_sheet(cJSON *item, const struct excerpt *excerpt, const struct table *table) {
     struct sheet sheet = sheet_make(&excerpt->rows, TABLE_TIDY);
     if (sheet.constants.length) {
-        html_note(out, "In every row: %s", sheet.constants.data);
+        FILL_NOTE(item, "In every row: %s", sheet.constants.data);
     }
-    text_add(out, "<div class=\"card scroll long\"><table>");
-    size_t width = write_head(out, &sheet, table);
+    cJSON *values = fill_object(item, "sheet");
+    fill_head(values, &sheet, table);
     for (size_t row = 0; row < sheet.rows; row++) {
-        if (!row || excerpt->workloads[row] != excerpt->workloads[row - 1]) {
-            html_write_band(out, excerpt->workloads[row], width);
+        cJSON *line = fill_object(fill_list(values, "rows"), NULL);
+        const struct html_workload *workload = excerpt->workloads[row];
+        if (!row || workload != excerpt->workloads[row - 1]) {
+            fill_text(line, "band", workload ? workload->title : "Without a run");
         }
-        text_add(out, "<tr><td class=\"words\">");
-        html_text(out, excerpt->names[row]);
-        text_add(out, "</td>");
+        fill_text(line, "name", excerpt->names[row]);
         for (size_t i = 0; i < sheet.count; i++) {
             if (sheet.items[i].shown) {
-                text_addf(out, "<td%s>", class_of(&sheet.items[i]));
-                html_text(out, sheet.items[i].cells.items[row]);
-                text_add(out, "</td>");
+                cJSON *cell = fill_object(fill_list(line, "cells"), NULL);
+                fill_text(cell, "class", class_of(&sheet.items[i]));
+                fill_text(cell, "text", sheet.items[i].cells.items[row]);
             }
         }
-        text_add(out, "</tr>\n");
     }
-    text_add(out, "</table></div>\n");
     sheet_free(&sheet);
 }
 
-static void open_table(struct text *out, const char *title, const char *view, size_t total,
-                       bool open) {
-    text_addf(out, "<details%s><summary>%s <small>%zu row%s</small></summary>\n",
-              open ? " open" : "", title, total, html_plural(total));
+static cJSON *add_table(cJSON *section, const char *title, const char *view, size_t total,
+                        bool open) {
+    cJSON *item = fill_object(fill_list(section, "items"), NULL);
+    fill_flag(item, "is_open", open);
+    fill_text(item, "title", title);
+    fill_format(item, "total", "%zu row%s", total, html_plural(total));
     if (total > MOST_ROWS) {
-        html_note(out, "Left out: the last %zu of %zu rows. \"benchdb report %s\" has them all.",
+        FILL_NOTE(item, "Left out: the last %zu of %zu rows. \"benchdb report %s\" has them all.",
                   total - MOST_ROWS, total, view);
     }
+    return item;
 }
 
-void html_write_tables(struct text *out, const struct html_data *data) {
-    text_add(out, "<h2>Tables</h2>\n");
-    html_note(out, "An empty cell was not measured or doesn't apply.");
+void html_fill_tables(cJSON *section, const struct html_data *data) {
     for (const struct table *table = tables; table < tables + COUNT(tables); table++) {
         struct excerpt excerpt = {0};
         fill_excerpt(&excerpt, data, table);
         if (excerpt.total) {
-            open_table(out, table->title, table->view, excerpt.total, table == tables);
-            write_sheet(out, &excerpt, table);
-            text_add(out, "</details>\n");
+            fill_sheet(
+                add_table(section, table->title, table->view, excerpt.total, table == tables),
+                &excerpt, table);
         }
         rows_free(&excerpt.rows);
     }
     size_t findings = rows_count(&data->rows[HTML_FINDINGS]);
     if (findings) {
-        open_table(out, "Findings: warnings, then notes", "checks", findings, false);
-        html_write_findings(out, data, findings < MOST_ROWS ? findings : MOST_ROWS);
-        text_add(out, "</details>\n");
+        html_fill_findings(
+            add_table(section, "Findings: warnings, then notes", "checks", findings, false), data,
+            findings < MOST_ROWS ? findings : MOST_ROWS);
     }
 }

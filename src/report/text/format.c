@@ -5,6 +5,7 @@
 #include "read/json.h"
 #include "report/text/table.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum format format_named(const char *name) {
@@ -25,7 +26,18 @@ bool format_is_for_people(enum format format) {
     return format == FORMAT_TABLE || format == FORMAT_MARKDOWN;
 }
 
+static bool is_plain(const char *string) {
+    while (*string >= ' ' && *string <= '~' && *string != ',' && *string != '"') {
+        string++;
+    }
+    return !*string;
+}
+
 static void write_text_field(struct text *out, const char *string, bool csv) {
+    if (isalnum((unsigned char)*string) && is_plain(string)) {
+        text_add(out, string);
+        return;
+    }
     struct text clean = {0};
     /* A spreadsheet would run a cell that begins so as a formula. */
     const char *first = string + strspn(string, " ");
@@ -52,7 +64,7 @@ static void write_separated(struct text *out, const struct rows *rows, bool csv,
         write_text_field(out, rows->names.items[column], csv);
         text_add(out, column + 1 < width ? separator : line_end);
     }
-    for (size_t i = 0; width && i < rows->cells.count; i++) {
+    for (size_t i = 0, left = width; width && i < rows->cells.count; i++) {
         const struct cell *cell = &rows->cells.items[i];
         if (cell->type == CELL_TEXT) {
             write_text_field(out, cell->text, csv);
@@ -61,7 +73,12 @@ static void write_separated(struct text *out, const struct rows *rows, bool csv,
         } else {
             cell_write(out, cell);
         }
-        text_add(out, (i + 1) % width ? separator : line_end);
+        if (--left) {
+            text_add_char(out, *separator);
+        } else {
+            text_add(out, line_end);
+            left = width;
+        }
     }
 }
 

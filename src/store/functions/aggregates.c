@@ -59,4 +59,5 @@ void db_add_functions(struct store *store) {
                                          functions[i].name, NULL, collect, finish));
     }
     db_add_gaps_table(store);
+    db_add_level_functions(store);
 }

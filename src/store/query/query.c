@@ -214,19 +214,22 @@ struct cursor *store_open_sql(struct store *store, const char *sql, struct error
     return open_cursor(store, sql, error);
 }
 
+/* The connection belongs to one thread, so its values may be read without copying them. */
 static void fetch_cell(struct cursor *cursor, int column, struct rows *rows) {
-    sqlite3_stmt *statement = cursor->statement;
-    int type = sqlite3_column_type(statement, column);
+    sqlite3_value *value = sqlite3_column_value(cursor->statement, column);
+    int type = sqlite3_value_type(value);
     if (type == SQLITE_INTEGER) {
-        rows_add_integer(rows, sqlite3_column_int64(statement, column));
+        rows_add_integer(rows, sqlite3_value_int64(value));
     } else if (type == SQLITE_FLOAT) {
-        rows_add_real(rows, sqlite3_column_double(statement, column));
+        rows_add_real(rows, sqlite3_value_double(value));
     } else if (type == SQLITE_BLOB) {
-        char *size = text_format("(%d bytes)", sqlite3_column_bytes(statement, column));
+        char *size = text_format("(%d bytes)", sqlite3_value_bytes(value));
         rows_add_text(rows, size);
         free(size);
     } else {
-        rows_add_text(rows, db_column_text(cursor->store, statement, column));
+        rows_add_text(rows, type == SQLITE_NULL
+                                ? NULL
+                                : db_column_text(cursor->store, cursor->statement, column));
     }
 }
 
