@@ -19,7 +19,13 @@
     X(llama_batched_importer)                                                                      \
     X(guidellm_importer)                                                                           \
     X(llmperf_importer)                                                                            \
-    X(gpu_table_importer)
+    X(mlperf_importer)                                                                             \
+    X(gpu_table_importer)                                                                          \
+    X(server_metrics_importer)                                                                     \
+    X(srt_job_importer)                                                                            \
+    X(deployment_importer)                                                                         \
+    X(environment_importer)                                                                        \
+    X(server_log_importer)
 
 #define DECLARE(name) extern const struct importer name;
 #define ADDRESS(name) &(name),

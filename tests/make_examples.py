@@ -108,6 +108,7 @@ def write_rarer_layouts(root):
     write(root / "transformers/example/example_benchmark_20260302_120000.json", synthetic.transformers_hashed(
         {"e2e_latency": [0.14, 0.16], "time_to_first_token": [0.06, 0.08], "inter_token_latency": [0.04, 0.04]},
         model_id="example/model-8b"))
+    write(root / "mlperf/a40/mlperf_log_summary.txt", synthetic.mlperf())
     write(root / "llama.cpp/batched.jsonl", synthetic.lines(
         {"pp": 100, "tg": 50, "pl": 4, "t_pp": 1.0, "t_tg": 4.0, "t": 5.0, "speed_tg": 50.0, "speed": 120.0}))
 

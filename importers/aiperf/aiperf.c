@@ -2,6 +2,7 @@
 #include "importers/aiperf/aiperf.h"
 
 #include "base/files.h"
+#include "importers/telemetry/server_metrics.h"
 
 #include <string.h>
 
@@ -30,7 +31,8 @@ static const struct field_map scalar_fields[] = {
 
 double aiperf_to_ms(const cJSON *metric) {
     const char *unit = json_string(json_get(metric, "unit"));
-    return text_in(unit, "ns")              ? 1e-6
+    return text_equal(unit, "ms")           ? 1
+           : text_in(unit, "ns")            ? 1e-6
            : text_in(unit, "us")            ? 1e-3
            : text_in(unit, "s sec seconds") ? 1e3
                                             : 1;
@@ -156,6 +158,7 @@ static void read_record(struct reading *reading, const cJSON *record) {
         json_flag(json_get(record, "is_complete")) == 0) {
         evidence_variant(&run->evidence, run->rank, "interrupted", "1");
     }
+    server_metrics_read_beside(reading, run);
     read_gpu_name(run, json_at(record, "telemetry_data/endpoints"));
     run_keep_strings(run, record, "benchmark_id schema_version");
 }
@@ -163,6 +166,19 @@ static void read_record(struct reading *reading, const cJSON *record) {
 const struct importer aiperf_importer = {
     .name = "aiperf",
     .version = 1,
+    .set_endings = "_aiperf",
+    .fixed_names = "profile_export_aiperf profile_export_genai_perf profile_export profile_runs",
+    .unread_keys = "request_inputs response_outputs",
+    .by_products =
+        (const struct by_product[]){
+            {"timeslices", "timeslices", "aiperf's time slices of a run"},
+            {"schema_version", "metrics|per_combination_metrics|phases",
+             "aiperf's aggregate, manifest or server metrics"},
+            {"aggregation_type", "num_profile_runs", "aiperf's aggregate of other runs"},
+            {"benchmark_id", "cfg", "aiperf's settings for a run"},
+            {"experiments", "service_kind|version",
+             "genai-perf's raw export, which has no token counts"},
+            {0}},
     .bundled = true,
     .recognize = recognize,
     .read = read_record,

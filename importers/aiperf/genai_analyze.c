@@ -43,6 +43,7 @@ static void read_rows(struct reading *reading, struct csv *csv) {
 const struct importer genai_analyze_importer = {
     .name = "genai-perf-analyze",
     .version = 1,
+    .fixed_names = "analyze_export_genai_perf",
     .recognize_row = recognize_row,
     .read_rows = read_rows,
 };

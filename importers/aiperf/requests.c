@@ -2,6 +2,7 @@
  * it, and is a run by itself only without one, as when every request failed. */
 #include "base/files.h"
 #include "importers/aiperf/aiperf.h"
+#include "importers/kit/catalog.h"
 
 #include <string.h>
 
@@ -27,8 +28,8 @@ static void time_request(struct reading *reading, struct run *run, struct reques
     request->ttft_ms = metric_ms(reading, metrics, "time_to_first_token|ttft");
     request->tpot_ms = metric_ms(reading, metrics, "inter_token_latency");
     request->e2e_ms = metric_ms(reading, metrics, "request_latency");
-    if (isnan(request->tpot_ms) && request->output_tokens > 1) {
-        request->tpot_ms = (request->e2e_ms - request->ttft_ms) / (request->output_tokens - 1);
+    if (isnan(request->tpot_ms)) {
+        request->tpot_ms = formula_tpot(request->e2e_ms - request->ttft_ms, request->output_tokens);
     }
     const cJSON *chunks = json_get(metrics, "inter_chunk_latency");
     size_t count;
@@ -53,7 +54,7 @@ static double start_of(struct run *run, const cJSON *record) {
         return NAN;
     }
     int64_t second = ns / 1000000000;
-    if (run->requests.count == 1) {
+    if (run->requests.count == 1 && !run->continues) {
         run_set(run, RUN_WINDOW_START_S, (double)second);
     }
     return (double)second - run_number(run, RUN_WINDOW_START_S) + (double)(ns % 1000000000) / 1e9;
@@ -101,8 +102,7 @@ static void read_request_file(struct reading *reading, struct run *run, const ch
     struct reading inner = {.path = path};
     struct input input;
     if (input_open(&input, path, reading->limit, &inner.error)) {
-        struct records records = {.input = &input};
-        inner.records = &records;
+        struct records records = {.input = &input, .keys = catalog_special_keys()};
         while (records_next(&records, &inner.error) && recognize(records.value)) {
             inner.line = records.value_line;
             add_request(&inner, run, records.value);
@@ -124,7 +124,9 @@ void aiperf_read_requests_beside(struct reading *reading, struct run *run) {
     char *name = text_format("%.*s.jsonl", length, stem);
     char *path = reading_beside(reading, name);
     if (path && !text_equal(path, reading->path)) {
-        read_request_file(reading, run, path);
+        if (!reading_request_lines(reading, path, run, false, recognize, add_request)) {
+            read_request_file(reading, run, path);
+        }
         run->requests_apart = true;
         close_window(run);
     }
@@ -167,6 +169,14 @@ static void read_record(struct reading *reading, const cJSON *record) {
         (aiperf_skip_phase(reading) ||
          aiperf_summary_beside(reading, "_aiperf.json .json _aiperf.csv .csv"))) {
         reading->skipped = "aiperf's requests, which are read with their summary";
+        return;
+    }
+    if (!reading->runs.count) {
+        struct run *run = reading_add_run(reading, "aiperf", "serving", NULL);
+        reading->is_read =
+            reading_request_lines(reading, reading->path, run, true, recognize, add_request);
+    }
+    if (reading->is_read) {
         return;
     }
     add_request(reading, reading_only_run(reading, "aiperf", record), record);

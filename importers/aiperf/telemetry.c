@@ -39,6 +39,8 @@ static void read_record(struct reading *reading, const cJSON *record) {
 const struct importer aiperf_telemetry_importer = {
     .name = "aiperf-telemetry",
     .version = 1,
+    .set_endings = "_gpu_telemetry",
+    .set_aliases = "gpu_telemetry_export=profile_export",
     .is_gpu_log = true,
     .recognize = recognize,
     .read = read_record,

@@ -24,7 +24,7 @@ static void refuse(struct reading *reading, const cJSON *node, const char *name,
         return;
     }
     const char *string = json_string(node);
-    char *shown = string && *string != PREPASS_MARK ? redact_error(string) : NULL;
+    char *shown = string ? redact_error(string) : NULL;
     const char *kind = cJSON_IsBool(node)     ? "true or false"
                        : cJSON_IsObject(node) ? "an object"
                                               : "a list";
@@ -54,7 +54,7 @@ double reading_number(struct reading *reading, const cJSON *object, const char *
 }
 
 double *reading_numbers(struct reading *reading, const cJSON *array, size_t *count) {
-    const struct numbers *lifted = records_lifted(reading->records, array);
+    const struct numbers *lifted = json_lifted(array);
     const char *name = array ? name_of(array, "a list") : "";
     if (array && !(lifted ? !lifted->rows : cJSON_IsArray(array))) {
         refuse(reading, array, name, "a list of numbers");
@@ -71,6 +71,18 @@ double *reading_numbers(struct reading *reading, const cJSON *array, size_t *cou
         item = item ? item->next : NULL;
     }
     return numbers;
+}
+
+const double *reading_borrow_numbers(struct reading *reading, const cJSON *array, size_t *count,
+                                     double **copy) {
+    const struct numbers *lifted = json_lifted(array);
+    bool plain = lifted && !lifted->rows;
+    for (size_t i = 0; plain && i < lifted->count; i++) {
+        plain = isnan(lifted->values[i]) || !column_objection(RUN_DURATION_S, lifted->values[i]);
+    }
+    *count = plain ? lifted->count : 0;
+    *copy = plain || !array ? NULL : reading_numbers(reading, array, count);
+    return plain ? lifted->values : *copy;
 }
 
 static void map_text(struct reading *reading, struct run *run, const cJSON *node,
@@ -179,7 +191,7 @@ void run_variant(struct run *run, const char *key, const cJSON *value, const cha
     }
     if (!isnan(number)) {
         text_add_number(&text, number);
-    } else if (json_string(value) && value->valuestring[0] != PREPASS_MARK) {
+    } else if (json_string(value)) {
         char *copy = mem_strdup(value->valuestring);
         text_add(&text, text_trim(copy));
         free(copy);

@@ -11,7 +11,7 @@ struct run *reading_add_run(struct reading *reading, const char *tool, const cha
                             const cJSON *values) {
     struct run *run = run_new(tool, kind);
     run->record = ++reading->position;
-    key_add_json(&run->hash, values, reading->records);
+    key_add_json(&run->hash, values);
     *LIST_PUSH(&reading->runs) = run;
     return run;
 }
@@ -21,7 +21,7 @@ struct run *reading_only_run(struct reading *reading, const char *tool, const cJ
         reading_add_run(reading, tool, "serving", NULL);
     }
     struct run *run = reading->runs.items[0];
-    key_add_json(&run->hash, values, reading->records);
+    key_add_json(&run->hash, values);
     return run;
 }
 
@@ -108,8 +108,7 @@ void reading_rows(struct reading *reading, struct csv *csv,
 }
 
 char *reading_beside(const struct reading *reading, const char *name) {
-    static const char *const packings[] = {"", ".gz", ".zst"};
-    for (size_t i = 0; i < COUNT(packings); i++) {
+    for (size_t i = 0; packings[i]; i++) {
         char *path = text_format("%.*s%s%s", (int)(path_name(reading->path) - reading->path),
                                  reading->path, name, packings[i]);
         if (access(path, F_OK) == 0) {
@@ -118,20 +117,6 @@ char *reading_beside(const struct reading *reading, const char *name) {
         free(path);
     }
     return NULL;
-}
-
-char *file_stem(const char *path) {
-    char *stem = mem_strndup(path_name(path), strlen(path));
-    char *dot = strrchr(stem, '.');
-    if (dot && text_in(dot, ".gz .zst .zstd")) {
-        *dot = '\0';
-        dot = strrchr(stem, '.');
-    }
-    /* In "rate0.5" the dot starts no suffix. */
-    if (dot && dot != stem && !strchr("0123456789", dot[1])) {
-        *dot = '\0';
-    }
-    return stem;
 }
 
 void reading_free(struct reading *reading) {

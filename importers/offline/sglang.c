@@ -45,7 +45,8 @@ static void read_batch(struct reading *reading, struct run *run, const cJSON *re
     run_set(run, RUN_COMPLETED, batch);
     run_set(run, RUN_TOTAL_INPUT_TOKENS, batch * run_number(run, RUN_ISL));
     run_set(run, RUN_TOTAL_OUTPUT_TOKENS, batch * output);
-    run_set_in_step(run, prefill, whole > prefill ? (whole - prefill) / (output - 1) : NAN, whole);
+    run_set_in_step(run, prefill, whole > prefill ? formula_tpot(whole - prefill, output) : NAN,
+                    whole);
     double accepted = json_number(json_get(record, "acc_length")); /* -1 without speculation */
     run_set(run, RUN_ACCEPT_LENGTH, accepted > 0 ? accepted : NAN);
 }

@@ -141,7 +141,7 @@ static void read_scenario(struct reading *reading, const cJSON *scenario, const 
         double decoding =
             run_number(run, RUN_MEAN_E2E_MS + i) - run_number(run, RUN_MEAN_TTFT_MS + i);
         run_set(run, RUN_MEAN_TPOT_MS + i,
-                decoding > 0 ? decoding / (run_number(run, RUN_OSL) - 1) : NAN);
+                decoding > 0 ? formula_tpot(decoding, run_number(run, RUN_OSL)) : NAN);
     }
     free(e2e.values);
     free(ttft.values);
@@ -155,8 +155,8 @@ static void read_offsets(struct reading *reading, const cJSON *iterations, cJSON
         double *offsets = reading_numbers(reading, item, &count);
         if (count) {
             cJSON_AddItemToArray(ttfts, json_make_number(offsets[0]));
-            cJSON_AddItemToArray(
-                tpots, json_make_number((offsets[count - 1] - offsets[0]) / (double)(count - 1)));
+            cJSON_AddItemToArray(tpots, json_make_number(formula_tpot(
+                                            offsets[count - 1] - offsets[0], (double)count)));
         }
         free(offsets);
     }
@@ -261,6 +261,11 @@ static void read_record(struct reading *reading, const cJSON *record) {
 const struct importer transformers_importer = {
     .name = "transformers",
     .version = 1,
+    .unread_keys = "decoded_outputs shape_and_decoded_outputs",
+    .by_products =
+        (const struct by_product[]){{"run_metadata", "benchmark_results",
+                                     "a transformers summary, which holds no measurements"},
+                                    {0}},
     .recognize = recognize,
     .read = read_record,
 };

@@ -146,9 +146,16 @@ static void read_record(struct reading *reading, const cJSON *record) {
     }
 }
 
+static bool is_report_name(const struct run *run, const char *part, bool is_stem) {
+    return is_stem && text_equal(run_text(run, RUN_TOOL), "guidellm") &&
+           text_equal(part, "benchmarks");
+}
+
 const struct importer guidellm_importer = {
     .name = "guidellm",
     .version = 1,
+    .unread_texts = "prompt output",
+    .is_fixed_name = is_report_name,
     .recognize = recognize,
     .read = read_record,
 };

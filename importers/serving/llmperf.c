@@ -65,8 +65,7 @@ static void read_response(struct reading *reading, const cJSON *record) {
         reading_number(reading, record, "number_output_tokens");
     request->ttft_ms = reading_number(reading, record, "ttft_s") * 1000;
     request->e2e_ms = reading_number(reading, record, "end_to_end_latency_s") * 1000;
-    request->tpot_ms =
-        tokens > 1 ? fmax(request->e2e_ms - request->ttft_ms, 0) / (tokens - 1) : NAN;
+    request->tpot_ms = formula_tpot(fmax(request->e2e_ms - request->ttft_ms, 0), tokens);
 }
 
 static void read_record(struct reading *reading, const cJSON *record) {

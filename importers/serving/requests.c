@@ -2,14 +2,15 @@
  */
 #include "importers/serving/serving.h"
 
-enum array { TTFTS, INPUT_LENS, OUTPUT_LENS, START_TIMES, LATENCIES, ARRAY_COUNT };
+enum array { TTFTS, INPUT_LENS, OUTPUT_LENS, START_TIMES, LATENCIES, TPOTS, ARRAY_COUNT };
 
-static const char *const array_keys[ARRAY_COUNT] = {"ttfts", "input_lens", "output_lens",
-                                                    "start_times", "latencies"};
+static const char *const array_keys[ARRAY_COUNT] = {"ttfts",       "input_lens", "output_lens",
+                                                    "start_times", "latencies",  "tpots"};
 
 struct arrays {
     size_t count;
-    double *values[ARRAY_COUNT]; /* NULL where the record has none */
+    const double *values[ARRAY_COUNT]; /* NULL where the record has none */
+    double *copies[ARRAY_COUNT];
     const struct numbers *gaps;
     const cJSON *errors;
 };
@@ -23,7 +24,7 @@ static void check_length(struct reading *reading, const struct arrays *arrays, c
 }
 
 static void load_gaps(struct reading *reading, const cJSON *itls, struct arrays *arrays) {
-    const struct numbers *gaps = records_lifted(reading->records, itls);
+    const struct numbers *gaps = json_lifted(itls);
     if (!gaps || (!gaps->rows && gaps->count)) {
         READING_FAIL(reading, "\"itls\" must be a list of lists of numbers");
         return;
@@ -40,15 +41,16 @@ static void load_gaps(struct reading *reading, const cJSON *itls, struct arrays 
     }
 }
 
-static void load_arrays(struct reading *reading, const cJSON *record, struct arrays *arrays) {
-    for (enum array i = 0; i < ARRAY_COUNT; i++) {
+static void load_arrays(struct reading *reading, const cJSON *record, bool is_ours,
+                        struct arrays *arrays) {
+    for (enum array i = 0; i < (is_ours ? ARRAY_COUNT : TPOTS); i++) {
         size_t count;
-        arrays->values[i] = reading_numbers(reading, json_get(record, array_keys[i]), &count);
+        arrays->values[i] = reading_borrow_numbers(reading, json_get(record, array_keys[i]), &count,
+                                                   &arrays->copies[i]);
         arrays->count = i == TTFTS ? count : arrays->count;
         if (count && arrays->count) {
             check_length(reading, arrays, array_keys[i], count);
         } else {
-            free(arrays->values[i]);
             arrays->values[i] = NULL;
         }
     }
@@ -87,8 +89,10 @@ static void time_request(struct run *run, struct request *request, const struct 
     decoding = latency >= ttft ? latency - ttft : decoding;
     request->ttft_ms = ttft * 1000;
     request->e2e_ms = (ttft + decoding) * 1000;
+    /* benchdb's own client states it, since it knows which tokens were timed. */
     request->tpot_ms =
-        request->output_tokens > 1 ? decoding / (request->output_tokens - 1) * 1000 : NAN;
+        1000 * (arrays->values[TPOTS] ? entry(arrays, TPOTS, index)
+                                      : formula_tpot(decoding, request->output_tokens));
 }
 
 static bool has_error(const cJSON *error) {
@@ -109,6 +113,8 @@ static double silent_failures(const struct run *run, const struct arrays *arrays
 static void add_requests(struct run *run, const struct arrays *arrays, bool old_vllm) {
     double silent = silent_failures(run, arrays);
     const cJSON *error = arrays->errors ? arrays->errors->child : NULL;
+    run->requests.items =
+        mem_reserve(NULL, &run->requests.capacity, arrays->count, sizeof(struct request));
     if (arrays->gaps) {
         run->gaps.items =
             mem_reserve(NULL, &run->gaps.capacity, arrays->gaps->count, sizeof(double));
@@ -147,14 +153,14 @@ static void total_cached_tokens(struct run *run, const cJSON *cached) {
 
 void serving_read_requests(struct reading *reading, struct run *run, const cJSON *record) {
     struct arrays arrays = {0};
-    load_arrays(reading, record, &arrays);
-    if (!reading->record_failed) {
+    load_arrays(reading, record, text_equal(run_text(run, RUN_TOOL), "benchdb"), &arrays);
+    if (!reading->record_failed && arrays.count) {
         add_requests(run, &arrays,
                      text_equal(run_text(run, RUN_TOOL), "vllm") &&
                          !json_has(record, "total_token_throughput"));
     }
     total_cached_tokens(run, json_get(record, "cached_tokens"));
     for (enum array i = 0; i < ARRAY_COUNT; i++) {
-        free(arrays.values[i]);
+        free(arrays.copies[i]);
     }
 }

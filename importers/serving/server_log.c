@@ -1,8 +1,6 @@
 /* A server's log. It may hold several starts, a line for each rank, and the server's API key, so
  * only a few numbers are taken from it. */
-#include "base/mem.h"
-#include "importers/sidecars/sidecars.h"
-#include "read/input.h"
+#include "importers/kit/importer.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -103,15 +101,15 @@ static void add_topology(const struct seen *seen, struct evidence *evidence) {
     if (seen->differs[TP] || seen->differs[PP] || seen->differs[DP] || seen->disaggregated) {
         return;
     }
-    double replicas = seen->first[DP_ATTENTION] > 0 ? 1 : fmax(seen->first[DP], 1);
     evidence_number(evidence, RANK_LOG, RUN_GPUS,
-                    seen->first[TP] * fmax(seen->first[PP], 1) * replicas);
+                    formula_gpus(seen->first[TP], seen->first[PP], seen->first[DP],
+                                 seen->first[DP_ATTENTION] > 0));
     evidence_number(evidence, RANK_LOG, RUN_TP, seen->first[TP]);
     evidence_number(evidence, RANK_LOG, RUN_PP, seen->first[PP]);
     evidence_number(evidence, RANK_LOG, RUN_DP, seen->first[DP]);
 }
 
-bool sidecar_read_server_log(const char *path, struct sidecar *sidecar, struct error *error) {
+static bool read_log(const char *path, struct sidecar *sidecar, struct error *error) {
     struct input input;
     if (!input_open(&input, path, INPUT_DEFAULT_LIMIT, error)) {
         return false;
@@ -127,3 +125,8 @@ bool sidecar_read_server_log(const char *path, struct sidecar *sidecar, struct e
     add_topology(&seen, &sidecar->evidence);
     return ok;
 }
+
+const struct importer server_log_importer = {
+    .sidecars =
+        (const struct sidecar_kind[]){{"server.log", SCOPE_SERVER, read_log, NULL, NULL}, {0}},
+};

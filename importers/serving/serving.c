@@ -2,6 +2,8 @@
  * They share their keys and formulas, so a record is read the same way whichever wrote it. */
 #include "importers/serving/serving.h"
 
+#include "importers/telemetry/server_metrics.h"
+
 static const struct field_map summary_fields[] = {
     {"duration|benchmark_duration", RUN_DURATION_S, 0},
     {"completed", RUN_COMPLETED, 0},
@@ -113,6 +115,7 @@ static void read_record(struct reading *reading, const cJSON *record) {
     run_default(run, RUN_WINDOW_START_S, ended - run_number(run, RUN_DURATION_S));
     serving_read_setup(reading, run, record);
     serving_read_requests(reading, run, record);
+    server_metrics_read_beside(reading, run);
     reading_extras(reading, run, record, "", 0);
     run_keep_strings(run, record, "backend endpoint_type tokenizer_id");
     cJSON *goodput = cJSON_DetachItemFromObjectCaseSensitive(run->extra, "request_goodput:");
@@ -148,9 +151,19 @@ static void read_rows(struct reading *reading, struct csv *csv) {
     reading_rows(reading, csv, read_row);
 }
 
+static bool is_sweep_summary(const struct run *run, const char *part, bool is_stem) {
+    return is_stem && text_equal(part, "summary") && strstr(run->extra_text, "\"run_number\":");
+}
+
 const struct importer serving_importer = {
     .name = "serving",
     .version = 1,
+    .big_arrays = "ttfts itls input_lens output_lens start_times latencies",
+    .unread_keys = "generated_texts",
+    .is_fixed_name = is_sweep_summary,
+    .by_products = (const struct by_product[]){{"metric/benchmark_values", "metric",
+                                                "a copy of a vLLM result in PyTorch's format"},
+                                               {0}},
     .recognize = recognize,
     .read = read_record,
     .recognize_row = recognize_row,

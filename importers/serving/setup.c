@@ -37,12 +37,11 @@ static const struct {
     {"disable_radix_cache", "disable_radix_cache", "0"},
 };
 
-/* With DP attention, dp lies inside tp. */
 static double server_gpus(const cJSON *server) {
-    bool dp_inside = json_flag(json_get(server, "enable_dp_attention")) == 1;
-    return json_number(json_get(server, "tp_size")) *
-           fmax(json_number(json_get(server, "pp_size")), 1) *
-           (dp_inside ? 1 : fmax(json_number(json_get(server, "dp_size")), 1));
+    return formula_gpus(json_number(json_get(server, "tp_size")),
+                        json_number(json_get(server, "pp_size")),
+                        json_number(json_get(server, "dp_size")),
+                        json_flag(json_get(server, "enable_dp_attention")) == 1);
 }
 
 static void read_role(struct reading *reading, struct run *run, const cJSON *workers,
@@ -175,8 +174,8 @@ static void read_metadata(struct reading *reading, struct run *run, const cJSON 
         char *end = NULL;
         long named = hardware ? strtol(hardware, &end, 10) : 0; /* as in "4xNVIDIA_L40S" */
         run_default(run, RUN_GPUS,
-                    run_number(run, RUN_TP) * fmax(run_number(run, RUN_PP), 1) *
-                        fmax(run_number(run, RUN_DP), 1));
+                    formula_gpus(run_number(run, RUN_TP), run_number(run, RUN_PP),
+                                 run_number(run, RUN_DP), false));
         run_default(run, RUN_GPUS,
                     named > 0 && tolower((unsigned char)*end) == 'x' ? (double)named : NAN);
     }
@@ -184,12 +183,15 @@ static void read_metadata(struct reading *reading, struct run *run, const cJSON 
 
 void serving_read_setup(struct reading *reading, struct run *run, const cJSON *record) {
     const cJSON *info = json_get(record, "server_info");
-    if (cJSON_IsObject(info)) {
+    bool of_sglang = json_at(info, "model_path|tp_size|prefill|decode|max_total_num_tokens") &&
+                     !json_has(info, "vllm_config");
+    if (json_has(info, "vllm_config")) {
+        run_set_text(run, RUN_FRAMEWORK, "vllm");
+    } else if (of_sglang) {
         read_server_info(reading, run, info);
     }
     /* `backend` names the client's protocol, and only SGLang's own one tells the engine. */
-    if (cJSON_IsObject(info) ||
-        text_in(json_string(json_get(record, "backend")), "sglang sglang-native")) {
+    if (of_sglang || text_in(json_string(json_get(record, "backend")), "sglang sglang-native")) {
         run_set_text(run, RUN_FRAMEWORK, "sglang");
     }
     const cJSON *variant = json_get(record, "variant");

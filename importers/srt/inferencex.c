@@ -117,7 +117,7 @@ static void read_aggregated(struct run *run, const cJSON *record, struct per_gpu
                         fmax(size_at(record, "", "num_decode_gpu"), 0));
     }
     run_default(run, RUN_GPUS,
-                tp * fmax(pp, 1) * fmax(size_at(record, "", "pcp_size"), 1) *
+                formula_gpus(tp, pp, NAN, false) * fmax(size_at(record, "", "pcp_size"), 1) *
                     (multinode ? fmax(size_at(record, "", "prefill_num_workers"), 1) : 1));
     run_set(run, RUN_TP, tp);
     run_set(run, RUN_PP, pp);

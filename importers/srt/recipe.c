@@ -2,6 +2,7 @@
 #include "importers/srt/recipe.h"
 
 #include "base/mem.h"
+#include "model/formulas.h"
 #include "read/json.h"
 
 #include <string.h>
@@ -92,9 +93,9 @@ static struct role read_role(const cJSON *recipe, const char *name) {
 /* Without node counts, the parallel sizes give a worker's GPUs. Only vLLM's DP takes more of them.
  */
 static double role_gpus(const struct role *role, const char *engine) {
-    double replicas = text_equal(engine, "vllm") ? fmax(role->dp, 1) : 1;
-    return role->workers *
-           (isnan(role->gpus_each) ? role->tp * fmax(role->pp, 1) * replicas : role->gpus_each);
+    return role->workers * (isnan(role->gpus_each) ? formula_gpus(role->tp, role->pp, role->dp,
+                                                                  !text_equal(engine, "vllm"))
+                                                   : role->gpus_each);
 }
 
 static void add_role(struct evidence *evidence, const struct role *role, enum column first,

@@ -67,6 +67,7 @@ static void read_rows(struct reading *reading, struct csv *csv) {
 const struct importer srt_rollup_importer = {
     .name = "srt-rollup",
     .version = 1,
+    .fixed_names = "benchmark-rollup",
     .recognize_row = recognize_row,
     .read_rows = read_rows,
 };

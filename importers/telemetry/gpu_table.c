@@ -258,6 +258,8 @@ static void read_rows(struct reading *reading, struct csv *csv) {
 const struct importer gpu_table_importer = {
     .name = "gpu-log",
     .version = 1,
+    .set_endings = ".gpu",
+    .table_endings = "_gpu -gpu .dmon _dmon",
     .is_gpu_log = true,
     .recognize_row = recognize_row,
     .read_rows = read_rows,

@@ -106,6 +106,16 @@ size_t text_decode_utf8(const char *string, unsigned *code_point) {
     return value < smallest[length] || value > 0x10FFFF || surrogate ? 0 : length;
 }
 
+size_t text_encode_utf8(unsigned code, char out[4]) {
+    static const unsigned char lead[] = {0, 0, 0xC0, 0xE0, 0xF0};
+    size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+    for (size_t i = length - 1; i > 0; i--, code >>= 6) {
+        out[i] = (char)(0x80 | (code & 0x3F));
+    }
+    out[0] = (char)(lead[length] | code);
+    return length;
+}
+
 void text_add_utf8(struct text *text, const char *string) {
     const char *start = string;
     while (*string) {
@@ -158,16 +168,20 @@ bool text_ends_with(const char *string, const char *suffix) {
     return length >= wanted && strcasecmp(string + length - wanted, suffix) == 0;
 }
 
-bool text_in(const char *word, const char *words) {
-    size_t length = word ? strlen(word) : 0;
+bool text_span_in(const char *word, size_t length, const char *words) {
     while (length && *words) {
-        size_t span = strcspn(words, " ");
-        if (span == length && strncasecmp(word, words, length) == 0) {
+        const char *end = strchrnul(words, ' ');
+        if ((size_t)(end - words) == length && (*words | 0x20) == (*word | 0x20) &&
+            strncasecmp(word, words, length) == 0) {
             return true;
         }
-        words += span + (words[span] == ' ');
+        words = end + (*end == ' ');
     }
     return false;
+}
+
+bool text_in(const char *word, const char *words) {
+    return word && text_span_in(word, strlen(word), words);
 }
 
 char *text_trim(char *string) {

@@ -50,6 +50,7 @@ bool text_ends_with(const char *string, const char *suffix);
 
 /* Whether `word` is one of the space-separated `words`, in any letter case. */
 bool text_in(const char *word, const char *words);
+bool text_span_in(const char *word, size_t length, const char *words);
 
 /* Cuts white space from both ends, in place. */
 char *text_trim(char *string);
@@ -57,6 +58,9 @@ void text_lower(char *string);
 
 /* The length of the valid UTF-8 character at `string`, or 0. */
 size_t text_decode_utf8(const char *string, unsigned *code_point);
+
+/* Returns the length. */
+size_t text_encode_utf8(unsigned code, char out[4]);
 
 /* Owns its strings. Starts as {0}. */
 struct strings {

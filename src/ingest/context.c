@@ -1,20 +1,19 @@
 /* Which sidecars apply to the results in a folder. */
 #include "base/files.h"
 #include "base/mem.h"
+#include "importers/kit/catalog.h"
 #include "ingest/folders.h"
-#include "ingest/names.h"
+
+#include "labels/label_file.h"
 
 #include <search.h>
 #include <string.h>
 
-/* How far above its results a sweep's deployment_config.json, or a job's folder, may lie. */
-enum { LEVELS_ABOVE = 3 };
-
-typedef bool sidecar_reader(const char *path, struct sidecar *sidecar, struct error *error);
+static const char label_file[] = "benchdb.yaml";
 
 bool name_is_sidecar(const char *name) {
-    return name_server_log_prefix(name) >= 0 || name_is(name, "environment.json") ||
-           name_is(name, "deployment_config.json") || name_is(name, "benchdb.yaml");
+    return catalog_sidecar_named(name, NULL) ||
+           (text_starts_with(name, label_file) && name_unpacked_length(name) == strlen(label_file));
 }
 
 void sidecar_file_load(struct sidecar_file *file) {
@@ -45,11 +44,11 @@ static struct sidecar_file *sidecar_at(struct folders *folders, char *path, int6
 /* Folders above the named ones may be huge, so they are asked for the one name and never listed. */
 static struct sidecar_file *find(struct folders *folders, const struct folder *folder,
                                  const char *name, sidecar_reader *read) {
-    static const char *const packings[] = {"", ".gz", ".zst"};
-    for (size_t i = 0; i < COUNT(packings); i++) {
+    bool possible = folder_may_have(folder, name);
+    for (size_t i = 0; possible && packings[i]; i++) {
         char *path = text_format("%s/%s%s", folder->parent ? folder->path : "", name, packings[i]);
         struct stat status;
-        if (folder_may_have(folder, name) && stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
+        if (stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
             return sidecar_at(folders, path, stamp_of(&status), read);
         }
         free(path);
@@ -57,79 +56,85 @@ static struct sidecar_file *find(struct folders *folders, const struct folder *f
     return NULL;
 }
 
-static bool add(struct folder *folder, struct sidecar_file *file) {
+struct search {
+    struct sidecar_search base;
+    struct folders *folders;
+    struct folder *folder;
+};
+
+static struct folder *folder_at(const struct sidecar_search *base, int level) {
+    struct folder *folder = ((const struct search *)base)->folder;
+    while (folder && level--) {
+        folder = folder->parent;
+    }
+    return folder;
+}
+
+static const char *name_at(struct sidecar_search *base, int level) {
+    const struct folder *folder = folder_at(base, level);
+    return folder ? path_name(folder->path) : "";
+}
+
+static struct strings list_names(struct sidecar_search *base, int level) {
+    struct folder *folder = folder_at(base, level);
+    struct strings names = {0};
+    if (folder) {
+        folder_list(folder);
+    }
+    for (size_t i = 0; folder && i < folder->entries.count; i++) {
+        strings_add(&names, folder->entries.items[i].name);
+    }
+    return names;
+}
+
+static bool use(struct sidecar_search *base, int level, const char *path, sidecar_reader *read) {
+    const struct search *search = (struct search *)base;
+    const struct folder *folder = folder_at(base, level);
+    struct sidecar_file *file = folder ? find(search->folders, folder, path, read) : NULL;
     if (file) {
-        *LIST_PUSH(&folder->sidecars) = file;
+        *LIST_PUSH(&search->folder->sidecars) = file;
     }
     return file != NULL;
 }
 
-/* The resolved config_<variant>.yaml, if there is just one; else the recipe as it was submitted. */
-static struct sidecar_file *find_recipe(struct folders *folders, struct folder *job) {
-    folder_list(job);
-    const char *resolved = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < job->entries.count; i++) {
-        const char *name = job->entries.items[i].name;
-        if (text_starts_with(name, "config_") && text_ends_with(name, ".yaml")) {
-            resolved = name;
-            count++;
-        }
-    }
-    struct sidecar_file *recipe =
-        find(folders, job, count == 1 ? resolved : "config.yaml", sidecar_read_recipe);
-    return recipe ? recipe : find(folders, job, "recipe.lock.yaml", sidecar_read_recipe);
+/* By their prefixes alone. */
+static int compare_prefixed(const void *a, const void *b) {
+    const struct sidecar_file *first = *(struct sidecar_file *const *)a;
+    const struct sidecar_file *second = *(struct sidecar_file *const *)b;
+    int order = (first->prefix > second->prefix) - (first->prefix < second->prefix);
+    return order ? order : strncmp(path_name(first->path), path_name(second->path), first->prefix);
 }
 
-/* An srt-slurm job keeps its results below logs/, and its own file is named for the job. */
-static void add_job(struct folders *folders, struct folder *folder) {
-    const struct folder *below = NULL;
-    struct folder *job = folder;
-    for (int level = 0; job && level <= LEVELS_ABOVE; level++, below = job, job = job->parent) {
-        const char *name = path_name(job->path);
-        size_t digits = strspn(name, "0123456789");
-        bool has_logs = below && text_equal(path_name(below->path), "logs");
-        if (below && (digits || has_logs)) {
-            char *own = text_format("%.*s.json", (int)(digits ? digits : strlen(name)), name);
-            bool found = add(folder, find(folders, job, own, sidecar_read_job));
-            free(own);
-            if (found || (has_logs && text_starts_with(path_name(folder->path), "sa-bench")) ||
-                (has_logs && digits)) {
-                add(folder, find_recipe(folders, job));
-                return;
-            }
+static void add_beside(struct folders *folders, struct folder *folder,
+                       const struct sidecar_kind *kind) {
+    for (size_t i = 0; i < folder->entries.count; i++) {
+        const struct folder_entry *entry = &folder->entries.items[i];
+        size_t prefix;
+        if (!entry->is_folder && catalog_sidecar_named(entry->name, &prefix) == kind) {
+            struct sidecar_file *file =
+                sidecar_at(folders, path_join(folder->path, entry->name), entry->stamp, kind->read);
+            struct sidecar_list *list = prefix ? &folder->prefixed : &folder->sidecars;
+            file->prefix = prefix;
+            *LIST_PUSH(list) = file;
         }
     }
 }
 
-/* out-<profile>/environment.json lies beside runs/, or inside a results/ that stands for runs/. */
-static void add_environment(struct folders *folders, struct folder *folder) {
-    const struct folder *profile = folder->parent ? folder->parent->parent : NULL;
-    const struct folder *root = profile ? profile->parent : NULL;
-    if (add(folder, find(folders, folder, "environment.json", sidecar_read_environment)) || !root ||
-        !root->parent || !name_is_layout_root(path_name(root->path), path_name(profile->path))) {
-        return;
+struct sidecar_list folder_sidecars_of(const struct folder *folder, const char *name) {
+    struct sidecar_list list = {0};
+    for (size_t i = 0; i < folder->sidecars.count; i++) {
+        *LIST_PUSH(&list) = folder->sidecars.items[i];
     }
-    char *name = text_format("out-%s/environment.json", path_name(profile->path));
-    if (!add(folder, find(folders, root->parent, name, sidecar_read_environment))) {
-        add(folder, find(folders, root, name, sidecar_read_environment));
-    }
-    free(name);
-}
-
-static void add_server_logs(struct folders *folders, struct folder *folder) {
-    for (int with_prefix = 0; with_prefix <= 1; with_prefix++) {
-        for (size_t i = 0; i < folder->entries.count; i++) {
-            const struct folder_entry *entry = &folder->entries.items[i];
-            int prefix = entry->is_folder ? -1 : name_server_log_prefix(entry->name);
-            if (prefix >= 0 && (prefix > 0) == with_prefix) {
-                struct sidecar_file *log = sidecar_at(folders, path_join(folder->path, entry->name),
-                                                      entry->stamp, sidecar_read_server_log);
-                log->prefix = (size_t)prefix;
-                add(folder, log);
-            }
+    struct sidecar_file wanted = {.path = (char *)name};
+    while (folder->prefixed.count && name[wanted.prefix++]) {
+        struct sidecar_file **found =
+            bsearch(&(struct sidecar_file *){&wanted}, folder->prefixed.items,
+                    folder->prefixed.count, sizeof(struct sidecar_file *), compare_prefixed);
+        if (found) {
+            *LIST_PUSH(&list) = *found;
         }
     }
+    return list;
 }
 
 static bool read_labels(struct folders *folders, struct folder *folder, struct error *error) {
@@ -143,7 +148,7 @@ static bool read_labels(struct folders *folders, struct folder *folder, struct e
     if (folder->parent) {
         evidence_add_all(&folder->labels, &folder->parent->labels);
     }
-    struct sidecar_file *file = find(folders, folder, "benchdb.yaml", sidecar_read_labels);
+    struct sidecar_file *file = find(folders, folder, label_file, label_file_read);
     if (!file) {
         return true;
     }
@@ -162,14 +167,17 @@ bool folders_prepare(struct folders *folders, struct folder *folder, struct erro
         return true;
     }
     folder->prepared = true;
-    add_job(folders, folder);
-    const struct folder *above = folder;
-    for (int level = 0; above && level <= LEVELS_ABOVE; level++, above = above->parent) {
-        if (add(folder, find(folders, above, "deployment_config.json", sidecar_read_deployment))) {
-            break;
+    struct search search = {{name_at, list_names, use}, folders, folder};
+    for (const struct sidecar_kind *const *kind = catalog_sidecars(); *kind; kind++) {
+        if ((*kind)->find) {
+            (*kind)->find(&search.base);
+        } else {
+            add_beside(folders, folder, *kind);
         }
     }
-    add_environment(folders, folder);
-    add_server_logs(folders, folder);
+    if (folder->prefixed.count) {
+        qsort(folder->prefixed.items, folder->prefixed.count, sizeof(struct sidecar_file *),
+              compare_prefixed);
+    }
     return read_labels(folders, folder, error);
 }

@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "base/mem.h"
-#include "ingest/names.h"
+#include "importers/kit/catalog.h"
 #include "model/key.h"
 
 #include <dirent.h>
@@ -57,7 +57,7 @@ static int compare_entries(const void *a, const void *b) {
 void folder_add_entry(struct folder *folder, const char *name, const struct stat *status,
                       bool is_link) {
     *LIST_PUSH(&folder->entries) = (struct folder_entry){.name = mem_strdup(name),
-                                                         .bundle = name_bundle(name),
+                                                         .bundle = catalog_set_of(name),
                                                          .is_folder = S_ISDIR(status->st_mode),
                                                          .is_link = is_link,
                                                          .stamp = stamp_of(status)};
@@ -94,7 +94,7 @@ void folder_list(struct folder *folder) {
 }
 
 size_t folder_find(const struct folder *folder, const char *name) {
-    struct folder_entry wanted = {.name = (char *)name, .bundle = name_bundle(name)};
+    struct folder_entry wanted = {.name = (char *)name, .bundle = catalog_set_of(name)};
     const struct folder_entry *found = folder->sorted
                                            ? bsearch(&wanted, folder->entries.items, folder->sorted,
                                                      sizeof wanted, compare_entries)
@@ -112,7 +112,7 @@ bool folder_may_have(const struct folder *folder, const char *name) {
         return true;
     }
     char *first = mem_strndup(name, strcspn(name, "/"));
-    char *bundle = name_bundle(first);
+    char *bundle = catalog_set_of(first);
     bool found = folder->sorted && bsearch(bundle, folder->entries.items, folder->sorted,
                                            sizeof(struct folder_entry), compare_bundle);
     free(bundle);
@@ -128,6 +128,7 @@ static void free_folder(void *item) {
     }
     free(folder->entries.items);
     free(folder->sidecars.items);
+    free(folder->prefixed.items);
     evidence_free(&folder->labels);
     free(folder->path);
     free(folder);

@@ -3,7 +3,7 @@
 #ifndef BENCHDB_INGEST_FOLDERS_H
 #define BENCHDB_INGEST_FOLDERS_H
 
-#include "importers/sidecars/sidecars.h"
+#include "importers/kit/sidecar.h"
 
 #include <pthread.h>
 #include <stdint.h>
@@ -11,7 +11,7 @@
 
 struct folder_entry {
     char *name;
-    char *bundle; /* name_bundle() */
+    char *bundle; /* catalog_set_of() */
     bool is_folder;
     bool is_link;
     size_t task;   /* during the walk, its place in the plan from 1; else 0 */
@@ -22,7 +22,7 @@ struct folder_entry {
 struct sidecar_file {
     char *path;
     int64_t stamp;
-    bool (*read)(const char *path, struct sidecar *sidecar, struct error *error);
+    sidecar_reader *read;
     size_t prefix; /* it applies to the files whose names begin with this much of its own */
     pthread_mutex_t lock;
     bool loaded;
@@ -50,6 +50,7 @@ struct folder {
     } entries;
     size_t first_task;            /* the place in the plan of its first task, from 1; else 0 */
     struct sidecar_list sidecars; /* the farthest first */
+    struct sidecar_list prefixed; /* those that apply only to some of its files; by prefix */
     struct evidence labels;       /* from the benchdb.yaml files at and above it */
     bool prepared;
     bool has_labels;
@@ -80,6 +81,9 @@ int compare_by_path(const void *a, const void *b);
 
 /* Finds the folder's sidecars and reads its labels. A faulty benchdb.yaml is an error. */
 bool folders_prepare(struct folders *folders, struct folder *folder, struct error *error);
+
+/* The sidecars of a file in a prepared folder, the farthest first. The caller frees the items. */
+struct sidecar_list folder_sidecars_of(const struct folder *folder, const char *name);
 
 /* Whether a file of this name is read only for the results near it. */
 bool name_is_sidecar(const char *name);

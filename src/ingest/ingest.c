@@ -2,8 +2,9 @@
 #include "ingest/ingest.h"
 
 #include "base/files.h"
-#include "ingest/names.h"
+#include "importers/kit/catalog.h"
 #include "ingest/pipeline.h"
+#include "labels/layout.h"
 #include "store/write/import.h"
 
 #include <string.h>
@@ -74,11 +75,8 @@ static void note_file(struct writer *writer, const struct task *task, int64_t so
 /* Returns whether all of the run's sidecars could be read. */
 static bool use_sidecars(struct writer *writer, const struct task *task, int64_t run_id) {
     bool ok = true;
-    for (size_t i = 0; i < task->folder->sidecars.count; i++) {
-        struct sidecar_file *file = task->folder->sidecars.items[i];
-        if (!task_has_sidecar(task, file)) {
-            continue;
-        }
+    for (size_t i = 0; i < task->sidecars.count; i++) {
+        struct sidecar_file *file = task->sidecars.items[i];
         if (!file->reported && file->fault) {
             reject(writer, file->path, *file->fault);
         } else if (!file->reported) {
@@ -151,7 +149,7 @@ static void write_log(struct writer *writer, const struct task *task) {
     struct reading *reading = &task->outcome->reading;
     struct source source = source_of(writer, task);
     /* c8-s2.gpu.csv is never the log of c8-s1, even if that is the only run there. */
-    bool named_for_a_run = name_parse_run(source.stem, &(struct run_name){0});
+    bool named_for_a_run = layout_parse_stem(source.stem, &(struct run_name){0});
     int64_t run_id = store_find_log_run(writer->store, &source, &reading->log, !named_for_a_run);
     store_open_source(writer->store, &source);
     bool added = run_id >= 0 && store_put_gpu_log(writer->store, &source, &reading->log, run_id);
@@ -179,16 +177,17 @@ static void write_waiting_logs(struct writer *writer) {
     writer->logs.count = 0;
 }
 
-/* out-<profile>/environment.json counts by itself; any other sidecar only through its results. */
+/* A sidecar that describes a whole profile counts by itself; any other only through its results. */
 static void write_sidecar(struct writer *writer, const struct task *task) {
-    const char *folder = path_name(task->folder->path);
-    for (size_t i = 0; i < task->folder->sidecars.count && text_starts_with(folder, "out-"); i++) {
-        struct sidecar_file *file = task->folder->sidecars.items[i];
-        if (text_equal(file->path, task->outcome->path) && file->read == sidecar_read_environment) {
+    const struct sidecar_kind *kind = catalog_sidecar_named(task_entry(task)->name, NULL);
+    const char *profile =
+        kind && kind->profile_of ? kind->profile_of(path_name(task->folder->path)) : NULL;
+    for (size_t i = 0; profile && i < task->sidecars.count; i++) {
+        struct sidecar_file *file = task->sidecars.items[i];
+        if (text_equal(file->path, task->outcome->path)) {
             sidecar_file_load(file);
             if (file->content.environment) {
-                store_put_environment(writer->store, 0, folder + strlen("out-"),
-                                      file->content.environment);
+                store_put_environment(writer->store, 0, profile, file->content.environment);
                 writer->counts->recognized++;
             } else if (!file->reported) {
                 reject(writer, file->path, *file->fault);

@@ -1,7 +1,9 @@
 #include "ingest/pipeline.h"
 
-#include "ingest/names.h"
+#include "importers/kit/catalog.h"
+#include "ingest/identity.h"
 #include "ingest/recognize.h"
+#include "labels/layout.h"
 #include "labels/path.h"
 
 /* How far the readers may run ahead of the writer. */
@@ -28,20 +30,18 @@ void outcome_free(struct outcome *outcome) {
 
 static void add_evidence(const struct plan *plan, const struct task *task, const char *path,
                          struct run *run) {
-    const struct folder *folder = task->folder;
-    for (size_t i = 0; i < folder->sidecars.count; i++) {
-        struct sidecar_file *file = folder->sidecars.items[i];
-        if (task_has_sidecar(task, file)) {
-            sidecar_file_load(file);
-            evidence_add_all(&run->evidence, &file->content.evidence);
-            if (file->content.gpu_name && !json_has(run->extra, "gpu_name")) {
-                json_put(run->extra, "gpu_name", cJSON_CreateString(file->content.gpu_name));
-            }
+    for (size_t i = 0; i < task->sidecars.count; i++) {
+        const struct sidecar *sidecar = &task->sidecars.items[i]->content;
+        sidecar_file_load(task->sidecars.items[i]);
+        evidence_add_all(&run->evidence, &sidecar->evidence);
+        if (sidecar->gpu_name && !json_has(run->extra, "gpu_name")) {
+            json_put(run->extra, "gpu_name", cJSON_CreateString(sidecar->gpu_name));
         }
     }
     run_finish(run);
+    identity_complete(run, path);
     labels_from_path(run, path, plan_shown(plan, path));
-    evidence_add_all(&run->evidence, &folder->labels);
+    evidence_add_all(&run->evidence, &task->folder->labels);
     evidence_add_all(&run->evidence, &plan->options->evidence);
 }
 
@@ -51,7 +51,8 @@ static struct outcome *read_task(const struct plan *plan, const struct task *tas
     reading->path = outcome->path = task_path(task);
     reading->gpu_columns = plan->options->gpu_columns;
     reading->limit = plan->options->limit;
-    if (name_is_set_aside(task_entry(task)->name)) {
+    reading->jobs = plan->options->jobs;
+    if (layout_is_set_aside(task_entry(task)->name)) {
         reading->skipped = "set aside by its sweep";
     } else if (!name_is_sidecar(task_entry(task)->name)) {
         outcome->importer = recognize_and_read(reading, task->origin == NAMED);

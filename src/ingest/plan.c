@@ -2,7 +2,7 @@
 #include "ingest/plan.h"
 
 #include "base/files.h"
-#include "ingest/names.h"
+#include "importers/kit/catalog.h"
 #include "store/write/import.h"
 
 #include <string.h>
@@ -13,10 +13,6 @@ const struct folder_entry *task_entry(const struct task *task) {
 
 char *task_path(const struct task *task) {
     return path_join(task->folder->path, task_entry(task)->name);
-}
-
-bool task_has_sidecar(const struct task *task, const struct sidecar_file *file) {
-    return strncmp(task_entry(task)->name, path_name(file->path), file->prefix) == 0;
 }
 
 const char *plan_shown(const struct plan *plan, const char *path) {
@@ -50,10 +46,8 @@ static int64_t stamp_task(const struct task *task) {
             stamp = stamp_combine(stamp, first->stamp);
         }
     }
-    for (size_t i = 0; i < folder->sidecars.count; i++) {
-        if (task_has_sidecar(task, folder->sidecars.items[i])) {
-            stamp = stamp_combine(stamp, folder->sidecars.items[i]->stamp);
-        }
+    for (size_t i = 0; i < task->sidecars.count; i++) {
+        stamp = stamp_combine(stamp, task->sidecars.items[i]->stamp);
     }
     return stamp;
 }
@@ -76,6 +70,7 @@ static void compare_with_seen(struct task *task, struct store *store,
     bool read_always = found && seen.version == VERSION_READ_ALWAYS;
     bool outdated = found && !read_always &&
                     seen.version != (importer ? importer->version : plan_version_of_all());
+    task->sidecars = folder_sidecars_of(task->folder, task_entry(task)->name);
     task->stamp = stamp_task(task);
     task->was_gpu_log = importer && importer->is_gpu_log;
     task->reread = options->force || outdated;
@@ -109,6 +104,9 @@ void plan_find_unchanged(struct plan *plan, struct store *store) {
 }
 
 void plan_free(struct plan *plan) {
+    for (size_t i = 0; i < plan->tasks.count; i++) {
+        free(plan->tasks.items[i].sidecars.items);
+    }
     folders_free(&plan->folders);
     strings_free(&plan->faults);
     free(plan->tasks.items);

@@ -18,9 +18,10 @@ struct task {
     struct folder *folder;
     size_t entry;
     enum origin origin;
-    int64_t stamp;  /* of the file, the rest of its set, and its sidecars */
-    bool unchanged; /* it needn't be read */
-    bool reread;    /* a new reading replaces the stored one */
+    struct sidecar_list sidecars; /* the farthest first */
+    int64_t stamp;                /* of the file, the rest of its set, and its sidecars */
+    bool unchanged;               /* it needn't be read */
+    bool reread;                  /* a new reading replaces the stored one */
     bool was_gpu_log;
     int64_t source_id; /* of an unchanged file; 0 if that was skipped */
     struct outcome *outcome;
@@ -55,7 +56,6 @@ const struct folder_entry *task_entry(const struct task *task);
 
 /* Absolute; the caller frees it. */
 char *task_path(const struct task *task);
-bool task_has_sidecar(const struct task *task, const struct sidecar_file *file);
 
 /* Points into `path`, past the working folder if it lies below that. */
 const char *plan_shown(const struct plan *plan, const char *path);

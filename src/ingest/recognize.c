@@ -1,7 +1,7 @@
 #include "ingest/recognize.h"
 
 #include "base/files.h"
-#include "ingest/names.h"
+#include "importers/kit/catalog.h"
 
 #include <string.h>
 
@@ -29,14 +29,13 @@ static const struct importer *importer_for_record(const cJSON *record,
 
 static const struct importer *read_json(struct reading *reading, struct input *input,
                                         bool *has_json) {
-    struct records records = {.input = input};
+    struct records records = {.input = input, .keys = catalog_special_keys()};
     const struct importer *first = NULL;
     size_t strangers = 0;
     long stranger_line = 0;
     struct error fault = {0};
-    reading->records = &records;
     while ((first || strangers < FIRST_RECORDS) && !(reading->skipped && !reading->runs.count) &&
-           records_next(&records, &fault)) {
+           !reading->is_read && records_next(&records, &fault)) {
         const struct importer *importer = importer_for_record(records.value, first);
         reading->line = records.value_line;
         if (importer) {
@@ -57,7 +56,6 @@ static const struct importer *read_json(struct reading *reading, struct input *i
                         strangers, strangers == 1 ? "" : "s", stranger_line));
     }
     *has_json = records.values_seen || strangers || error_is_set(&fault);
-    reading->records = NULL;
     records_free(&records);
     return first;
 }
@@ -81,6 +79,31 @@ static const struct importer *read_table(struct reading *reading, struct input *
     }
     csv_free(&csv);
     return found;
+}
+
+static const struct importer *read_text(struct reading *reading, struct input *input) {
+    const struct importer *const *at = importers;
+    while (*at &&
+           !((*at)->marker && pattern_search((*at)->marker, input->data, input->end, NULL))) {
+        at++;
+    }
+    if (!*at) {
+        return NULL;
+    }
+    void *state = mem_zeroed(1, (*at)->state_size);
+    reading->error = (struct error){0}; /* it never was JSON */
+    reading->line = 0;
+    const char *line;
+    do {
+        line = input_line(input, &reading->line_is_whole);
+        reading->line += line != NULL;
+        (*at)->read_line(reading, state, line);
+    } while (line);
+    if (error_is_set(&input->fault)) {
+        error_set(&reading->error, reading->line, "%s", input->fault.message);
+    }
+    free(state);
+    return *at;
 }
 
 static bool may_hold_json(const struct input *input) {
@@ -117,7 +140,9 @@ const struct importer *recognize_and_read(struct reading *reading, bool named) {
                    input_open(&input, reading->path, reading->limit, &reading->error);
     }
     if (!binary && reopened) {
-        importer = read_table(reading, &input, named ? FIRST_ROWS_IF_NAMED : FIRST_ROWS);
+        importer = read_text(reading, &input);
+        importer = importer ? importer
+                            : read_table(reading, &input, named ? FIRST_ROWS_IF_NAMED : FIRST_ROWS);
     }
     input_close(&input);
     if (importer && importer->finish) {

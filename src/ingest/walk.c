@@ -1,6 +1,6 @@
 /* From the user's paths to tasks. */
 #include "base/files.h"
-#include "ingest/names.h"
+#include "importers/kit/catalog.h"
 #include "ingest/plan.h"
 
 #include <errno.h>

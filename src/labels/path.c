@@ -1,9 +1,9 @@
-/* The runs/ layout, and the key. */
 #include "labels/path.h"
 
 #include "base/files.h"
+#include "importers/kit/catalog.h"
 #include "importers/kit/importer.h"
-#include "ingest/names.h"
+#include "labels/layout.h"
 
 #include <string.h>
 
@@ -33,65 +33,29 @@ static void add_run_name(struct run *run, const struct run_name *name) {
     }
 }
 
-/* True if the file lies directly under runs/<profile>/<sweep>/<config>/. */
-static bool add_layout(struct run *run, const char *path, const struct run_name *name) {
-    static const enum column labels[] = {RUN_PROFILE, RUN_SWEEP, RUN_CONFIG};
-    struct strings parts = strings_split(path, '/');
-    bool in_layout = parts.count >= 5 && name_is_layout_root(parts.items[parts.count - 5],
-                                                             parts.items[parts.count - 4]);
-    for (size_t i = 0; in_layout && i < COUNT(labels); i++) {
-        evidence_text(&run->evidence, RANK_PATH_LABEL, labels[i], parts.items[parts.count - 4 + i]);
-        key_add_text(&run->hash, parts.items[parts.count - 4 + i]);
-    }
-    if (in_layout) {
-        key_add_text(&run->hash, (char[]){name->letter, '\0'});
-        key_add_number(&run->hash, name->x);
-        key_add_number(&run->hash, name->seed);
-    }
-    strings_free(&parts);
-    return in_layout;
-}
-
-/* Two failures with nothing measured can be equal in every value, and still be two runs. */
-static bool has_measurements(const struct run *run) {
-    static const enum column measured[] = {RUN_DURATION_S,       RUN_OUTPUT_THROUGHPUT,
-                                           RUN_TOTAL_THROUGHPUT, RUN_MEAN_E2E_MS,
-                                           RUN_MEDIAN_TTFT_MS,   RUN_WINDOW_START_S};
-    bool any = run_text(run, RUN_MEASURED_AT) != NULL;
-    for (size_t i = 0; i < COUNT(measured); i++) {
-        any = any || run_number(run, measured[i]) > 0;
-    }
-    return any;
-}
-
 void labels_from_path(struct run *run, const char *path, const char *shown) {
+    static const enum column layout_labels[LAYOUT_FOLDERS] = {RUN_PROFILE, RUN_SWEEP, RUN_CONFIG};
+    struct layout layout = layout_of(path);
     struct strings parts = strings_split(shown + (*shown == '/'), '/');
-    char *stem = file_stem(path);
-    free(parts.items[parts.count - 1]);
-    parts.items[parts.count - 1] = stem;
-    struct run_name name;
-    bool named = name_has_suffix(path_name(path), ".jsonl .json") && name_parse_run(stem, &name);
-    if (!has_measurements(run)) {
-        key_add_text(&run->hash, stem);
-    }
-    if (named) {
-        add_run_name(run, &name);
-        stem[0] = '\0';
-    }
-    if (named && add_layout(run, path, &name)) {
+    free(parts.items[--parts.count]);
+    if (layout.folders.count && parts.count < LAYOUT_FOLDERS) {
         /* The layout's folders say the same from wherever the import was run. */
-        if (parts.count < 4) {
-            strings_free(&parts);
-            parts = strings_split(path, '/');
-            parts.items[parts.count - 1][0] = '\0';
-            for (size_t i = 0; i + 4 < parts.count; i++) {
-                parts.items[i][0] = '\0';
-            }
+        strings_free(&parts);
+        for (size_t i = 0; i < LAYOUT_FOLDERS; i++) {
+            strings_add(&parts, layout.folders.items[i]);
         }
-    } else {
+    }
+    strings_adopt(&parts, layout.named ? mem_strdup("") : file_stem(path));
+    if (layout.named) {
+        add_run_name(run, &layout.name);
+    }
+    for (size_t i = 0; i < layout.folders.count; i++) {
+        evidence_text(&run->evidence, RANK_PATH_LABEL, layout_labels[i], layout.folders.items[i]);
+    }
+    if (!layout.folders.count) {
         labels_add_names(run, &parts);
     }
     labels_add_counts(run, &parts);
-    key_to_text(&run->hash, run->identity.key);
+    strings_free(&layout.folders);
     strings_free(&parts);
 }

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "model/run.h"
 
-/* Adds the path's evidence to a finished run, and gives the run its key. `path` is absolute, and
+/* Adds the path's evidence to a finished run. `path` is absolute, and
  * `shown` is the part of it that labels may use. */
 void labels_from_path(struct run *run, const char *path, const char *shown);
 

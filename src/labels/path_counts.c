@@ -127,7 +127,6 @@ void labels_add_counts(struct run *run, const struct strings *parts) {
     }
     if (!unsure && !isnan(fmax(hints[0], dp_inside ? NAN : hints[1]))) {
         evidence_number(&run->evidence, RANK_PATH_HINT, RUN_GPUS,
-                        fmax(hints[0], 1) * (dp_inside ? 1 : fmax(hints[1], 1)) *
-                            fmax(hints[2], 1));
+                        formula_gpus(fmax(hints[0], 1), hints[2], hints[1], dp_inside));
     }
 }

@@ -1,15 +1,12 @@
 /* `sweep` and `config` from a path: what is left once the words that differ between the runs of one
  * curve are dropped. Each rule returns how many words it drops at an index. */
 #include "base/mem.h"
+#include "importers/kit/catalog.h"
 #include "labels/path.h"
 #include "labels/words.h"
 #include "read/timestamp.h"
 
 #include <string.h>
-
-static const char fixed_names[] =
-    "profile_export_aiperf profile_export_genai_perf profile_export profile_runs "
-    "analyze_export_genai_perf benchmark-rollup";
 
 static bool is_digits(const char *word, size_t count) {
     return strlen(word) == count && strspn(word, "0123456789") == count;
@@ -146,17 +143,10 @@ static char *clean_part(struct run *run, const char *part) {
     return cleaned;
 }
 
-static bool is_fixed_name(const struct run *run, const char *part, bool is_stem) {
-    const char *tool = run_text(run, RUN_TOOL);
-    return text_in(part, fixed_names) ||
-           (is_stem && text_equal(tool, "guidellm") && text_equal(part, "benchmarks")) ||
-           (is_stem && text_equal(part, "summary") && strstr(run->extra_text, "\"run_number\":"));
-}
-
 void labels_add_names(struct run *run, const struct strings *parts) {
     struct strings kept = {0};
     for (size_t i = 0; i < parts->count; i++) {
-        char *part = is_fixed_name(run, parts->items[i], i + 1 == parts->count)
+        char *part = catalog_is_fixed_name(run, parts->items[i], i + 1 == parts->count)
                          ? NULL
                          : clean_part(run, parts->items[i]);
         if (part && *part && !(kept.count && strcasecmp(part, kept.items[kept.count - 1]) == 0)) {

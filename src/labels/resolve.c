@@ -12,10 +12,6 @@ static enum rank worse(enum rank a, enum rank b) {
     return a > b ? a : b;
 }
 
-static double or_one(const struct run *run, enum column column) {
-    return isnan(run_number(run, column)) ? 1 : run_number(run, column);
-}
-
 /* A rollup's row looks the same for an aggregated job that uses part of its node. So its roles are
  * dropped where the job's other files count GPUs, and name no roles. */
 static bool roles_are_refuted(const struct run *run) {
@@ -48,9 +44,10 @@ static void resolve_gpus(struct run *run) {
         rank = worse(prefill->rank, decode->rank);
         run_set(run, RUN_GPUS, prefill->value.number + decode->value.number);
     } else if (!prefill && !decode && tp && rank_is_users(tp->rank) && rank >= RANK_PATH_HINT) {
-        double replicas = run_number(run, RUN_DP_ATTENTION) == 1 ? 1 : or_one(run, RUN_DP);
         rank = tp->rank;
-        run_set(run, RUN_GPUS, tp->value.number * or_one(run, RUN_PP) * replicas);
+        run_set(run, RUN_GPUS,
+                formula_gpus(tp->value.number, run_number(run, RUN_PP), run_number(run, RUN_DP),
+                             run_number(run, RUN_DP_ATTENTION) == 1));
     }
     run_set_text(run, RUN_GPUS_FROM, rank == none ? NULL : rank_name(rank));
 }

@@ -9,22 +9,24 @@
 enum { HEADER = 9, LEVEL = 1 };
 #define MOST_INTEGERS ((uint64_t)1 << 31)
 
+/* Gaps are never negative, so this rounds; llround() would be a call for each. */
+static inline uint64_t microseconds(double ms) {
+    return (uint64_t)(int64_t)(ms * 1000 + 0.5); /* NOLINT(bugprone-incorrect-roundings) */
+}
+
 struct blob gaps_pack(const size_t *counts, size_t requests, const double *gaps_ms) {
     size_t gaps = 0;
+    uint64_t bits = requests;
     for (size_t i = 0; i < requests; i++) {
         gaps += counts[i];
+        bits |= counts[i];
     }
-    uint64_t total = 1 + requests + gaps;
-    uint64_t *integers = mem_resize(NULL, total, sizeof(uint64_t));
-    uint64_t bits = integers[0] = requests;
-    for (size_t i = 0; i < requests; i++) {
-        bits |= integers[1 + i] = counts[i];
-    }
+    double longest = 0;
     for (size_t i = 0; i < gaps; i++) {
-        /* Gaps are never negative, so this rounds; llround() would be a call for each. */
-        /* NOLINTNEXTLINE(bugprone-incorrect-roundings) */
-        bits |= integers[1 + requests + i] = (uint64_t)(int64_t)(gaps_ms[i] * 1000 + 0.5);
+        longest = gaps_ms[i] > longest ? gaps_ms[i] : longest;
     }
+    bits |= microseconds(longest);
+    uint64_t total = 1 + requests + gaps;
     size_t width = 1 + (size_t)(63 - __builtin_clzll(bits | 1)) / 8;
     size_t room = HEADER + width * ZSTD_compressBound(total);
     struct blob blob = {mem_resize(NULL, room, 1), HEADER};
@@ -33,8 +35,12 @@ struct blob gaps_pack(const size_t *counts, size_t requests, const double *gaps_
     unsigned char *plane = mem_resize(NULL, total, 1);
     ZSTD_CCtx *context = mem_check(ZSTD_createCCtx());
     for (size_t byte = 0; byte < width; byte++) {
-        for (size_t i = 0; i < total; i++) {
-            plane[i] = (unsigned char)(integers[i] >> 8 * byte);
+        plane[0] = (unsigned char)(requests >> 8 * byte);
+        for (size_t i = 0; i < requests; i++) {
+            plane[1 + i] = (unsigned char)(counts[i] >> 8 * byte);
+        }
+        for (size_t i = 0; i < gaps; i++) {
+            plane[1 + requests + i] = (unsigned char)(microseconds(gaps_ms[i]) >> 8 * byte);
         }
         size_t made = ZSTD_compressCCtx(context, blob.bytes + blob.length, room - blob.length,
                                         plane, total, LEVEL);
@@ -43,7 +49,6 @@ struct blob gaps_pack(const size_t *counts, size_t requests, const double *gaps_
     }
     ZSTD_freeCCtx(context);
     free(plane);
-    free(integers);
     blob.bytes = mem_resize(blob.bytes, blob.length, 1);
     return blob;
 }

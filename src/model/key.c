@@ -2,67 +2,90 @@
 
 #include "read/json.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
+
+#define XXH_INLINE_ALL /* most inputs are a few bytes, for which a call costs as much as the hash  \
+                        */
 #include <xxhash.h>
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "keys hash numbers as they lie in memory, and must be the same on every host"
 #endif
 
-void key_add_bytes(struct key *key, const void *bytes, size_t length) {
+static inline __attribute__((always_inline)) void fold(struct key *key, const void *bytes,
+                                                       size_t length) {
     XXH128_hash_t hash = XXH3_128bits_withSeed(bytes, length, key->low);
     *key = (struct key){hash.low64 ^ key->high, hash.high64};
 }
 
+void key_add_bytes(struct key *key, const void *bytes, size_t length) {
+    fold(key, bytes, length);
+}
+
 void key_add_text(struct key *key, const char *text) {
-    key_add_bytes(key, text ? text : "", text ? strlen(text) + 1 : 0);
+    fold(key, text ? text : "", text ? strlen(text) + 1 : 0);
 }
 
 void key_add_number(struct key *key, double number) {
     double canonical = isnan(number) ? NAN : number + 0.0; /* one NaN, and no -0 */
-    key_add_bytes(key, &canonical, sizeof canonical);
+    fold(key, &canonical, sizeof canonical);
 }
 
-static void add_members(struct key *key, const cJSON *object, const struct records *records) {
+struct key key_of_members(const cJSON *object) {
     struct key sum = {0};
     for (const cJSON *item = object->child; item; item = item->next) {
-        if (!cJSON_IsNull(item)) {
+        if (!json_is(item, cJSON_NULL)) {
             struct key member = {0};
             key_add_text(&member, item->string);
-            key_add_json(&member, item, records);
+            key_add_json(&member, item);
             sum.low += member.low;
             sum.high += member.high;
         }
     }
-    key_add_bytes(key, &sum, sizeof sum);
+    return sum;
 }
 
-void key_add_json(struct key *key, const cJSON *node, const struct records *records) {
-    const struct numbers *lifted = records_lifted(records, node);
+void key_add_members(struct key *key, struct key members) {
+    fold(key, &members, sizeof members);
+}
+
+static void add_array(struct key *key, const cJSON *array) {
+    const struct numbers *lifted = json_lifted(array);
     if (lifted) {
         key_add_bytes(key, lifted->values, lifted->count * sizeof(double));
         for (size_t row = 0; row < lifted->rows; row++) {
             key_add_number(key, (double)lifted->row_ends[row]);
         }
-    } else if (cJSON_IsObject(node)) {
-        add_members(key, node, records);
-    } else if (cJSON_IsArray(node)) {
-        key_add_number(key, cJSON_GetArraySize(node));
-        for (const cJSON *item = node->child; item; item = item->next) {
-            key_add_json(key, item, records);
-        }
-    } else if (cJSON_IsBool(node)) {
-        key_add_text(key, cJSON_IsTrue(node) ? "true" : "false");
-    } else if (cJSON_IsString(node) && isnan(json_number(node))) {
-        key_add_text(key, text_equal(node->valuestring, "Infinity") ? "inf" : node->valuestring);
+        return;
+    }
+    key_add_number(key, cJSON_GetArraySize(array));
+    for (const cJSON *item = array->child; item; item = item->next) {
+        key_add_json(key, item);
+    }
+}
+
+void key_add_json(struct key *key, const cJSON *node) {
+    if (json_is(node, cJSON_Object)) {
+        key_add_members(key, key_of_members(node));
+    } else if (json_is(node, cJSON_Array)) {
+        add_array(key, node);
+    } else if (json_is(node, cJSON_True | cJSON_False)) {
+        key_add_text(key, json_is(node, cJSON_True) ? "true" : "false");
     } else {
-        key_add_number(key, json_number(node));
+        double number = json_number(node);
+        if (json_is(node, cJSON_String) && isnan(number)) {
+            const char *text = node->valuestring;
+            key_add_text(key, *text == 'I' && text_equal(text, "Infinity") ? "inf" : text);
+        } else {
+            key_add_number(key, number);
+        }
     }
 }
 
 void key_to_text(const struct key *key, char text[KEY_TEXT_SIZE]) {
-    snprintf(text, KEY_TEXT_SIZE, "%016" PRIx64 "%016" PRIx64, key->high, key->low);
+    for (int i = 0; i < 32; i++) {
+        text[i] = "0123456789abcdef"[(i < 16 ? key->high : key->low) >> (60 - 4 * (i % 16)) & 15];
+    }
+    text[32] = '\0';
 }

@@ -2,7 +2,7 @@
 #ifndef BENCHDB_MODEL_KEY_H
 #define BENCHDB_MODEL_KEY_H
 
-#include "read/records.h"
+#include "read/json_parser.h"
 
 #include <stdint.h>
 
@@ -19,8 +19,12 @@ void key_add_text(struct key *key, const char *text); /* may be NULL */
 void key_add_number(struct key *key, double number);
 
 /* A JSON value by its meaning: the order of members, spacing, null members, and whether a number
- * stands in quotes make no difference. `records` has the lifted arrays, and may be NULL. */
-void key_add_json(struct key *key, const cJSON *node, const struct records *records);
+ * stands in quotes make no difference. */
+void key_add_json(struct key *key, const cJSON *node);
+
+/* The same for an object in two steps, of which the long first one needs no `key` yet. */
+struct key key_of_members(const cJSON *object);
+void key_add_members(struct key *key, struct key members);
 
 void key_to_text(const struct key *key, char text[KEY_TEXT_SIZE]);
 

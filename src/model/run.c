@@ -71,7 +71,7 @@ void run_set_text(struct run *run, enum column column, const char *text) {
 
 struct request *run_add_request(struct run *run) {
     struct request *request = LIST_PUSH(&run->requests);
-    *request = (struct request){REQUEST_OK, NULL, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, 0};
+    *request = (struct request){REQUEST_OK, 0, NULL, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     return request;
 }
 
@@ -86,10 +86,32 @@ double run_add_gaps(struct run *run, const double *gaps, size_t count, double to
     }
     run->gaps.count += count;
     struct request *request = &run->requests.items[run->requests.count - 1];
-    request->gap_count = count;
+    request->gap_count = (unsigned)count;
     request->chunks = (double)count + 1;
     request->itl_mean_ms = count ? sum / (double)count * to_ms : NAN;
     return sum;
+}
+
+/* Moves the items of one list to the end of another, without a copy if that is empty. */
+#define MOVE_ITEMS(to, from)                                                                       \
+    do {                                                                                           \
+        if (!(to)->count) {                                                                        \
+            __typeof__(*(to)) empty = *(to);                                                       \
+            *(to) = *(from);                                                                       \
+            *(from) = empty;                                                                       \
+        } else if ((from)->count) {                                                                \
+            size_t size = sizeof *(to)->items;                                                     \
+            (to)->items =                                                                          \
+                mem_reserve((to)->items, &(to)->capacity, (to)->count + (from)->count, size);      \
+            memcpy((to)->items + (to)->count, (from)->items, (from)->count * size);                \
+            (to)->count += (from)->count;                                                          \
+            (from)->count = 0;                                                                     \
+        }                                                                                          \
+    } while (0)
+
+void run_take_requests(struct run *run, struct run *from) {
+    MOVE_ITEMS(&run->requests, &from->requests);
+    MOVE_ITEMS(&run->gaps, &from->gaps);
 }
 
 void request_fail(struct request *request, const char *cause) {

@@ -3,6 +3,7 @@
 #define BENCHDB_MODEL_RUN_H
 
 #include "model/evidence.h"
+#include "model/formulas.h"
 #include "model/gaps.h"
 #include "model/key.h"
 
@@ -10,6 +11,7 @@ enum request_status { REQUEST_OK, REQUEST_FAILED, REQUEST_EMPTY };
 
 struct request {
     enum request_status status;
+    unsigned gap_count;
     char *error;
     double start_s; /* on any clock; run_finish() moves the earliest to 0 */
     double input_tokens;
@@ -19,7 +21,6 @@ struct request {
     double tpot_ms;
     double itl_mean_ms;
     double e2e_ms;
-    size_t gap_count;
 };
 
 /* As the table request_totals describes them. */
@@ -82,6 +83,7 @@ struct run {
         size_t capacity;
     } requests;
     bool requests_apart; /* they are a sample, or from a file of their own that may be cut short */
+    bool continues;      /* its requests are a later part of another run's, on that one's clock */
     struct request_totals totals;
     struct {
         double *items; /* ms */
@@ -116,6 +118,9 @@ struct request *run_add_request(struct run *run);
 /* Gives the last request its gaps, each `to_ms` ms a unit, and with them its chunks and mean gap.
  * Returns their sum, in their own unit. */
 double run_add_gaps(struct run *run, const double *gaps, size_t count, double to_ms);
+
+/* Moves the requests of `from`, with their gaps, to the end of the run's. */
+void run_take_requests(struct run *run, struct run *from);
 
 /* Marks the request as failed, and keeps a redacted line of `cause`, which may be NULL. */
 void request_fail(struct request *request, const char *cause);

@@ -1,6 +1,7 @@
 #include "read/decoder.h"
 
 #include "base/mem.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,7 +11,7 @@
 #include <zlib.h>
 #include <zstd.h>
 
-enum { CHUNK = 16 << 10, TYPICAL_RATIO = 4 };
+enum { CHUNK = 16 << 10 };
 enum packing { PLAIN, GZIP, ZSTD };
 enum encoding { UTF8, UTF16_LITTLE, UTF16_BIG };
 
@@ -23,7 +24,6 @@ struct queue {
 
 struct decoder {
     int fd;
-    size_t file_size;
     enum packing packing;
     enum encoding encoding;
     bool inside_frame;
@@ -131,16 +131,6 @@ static unsigned next_unit(const struct decoder *decoder) {
                                           : (unsigned)at[1] << 8 | at[0];
 }
 
-static size_t encode_utf8(unsigned code, unsigned char *out) {
-    static const unsigned char lead[] = {0, 0, 0xC0, 0xE0, 0xF0};
-    size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-    for (size_t i = length - 1; i > 0; i--, code >>= 6) {
-        out[i] = (unsigned char)(0x80 | (code & 0x3F));
-    }
-    out[0] = (unsigned char)(lead[length] | code);
-    return length;
-}
-
 static size_t transcode(struct decoder *decoder, unsigned char *out, size_t size) {
     size_t made = 0;
     while (made + 4 <= size && top_up(decoder, &decoder->unpacked, unpack, 2)) {
@@ -151,7 +141,7 @@ static size_t transcode(struct decoder *decoder, unsigned char *out, size_t size
             code = 0x10000 + ((code & 0x3FF) << 10) + (next_unit(decoder) & 0x3FF);
             decoder->unpacked.start += 2;
         }
-        made += encode_utf8((code & ~0x7FFU) == 0xD800 ? 0xFFFD : code, out + made);
+        made += text_encode_utf8((code & ~0x7FFU) == 0xD800 ? 0xFFFD : code, (char *)out + made);
     }
     return made;
 }
@@ -198,7 +188,6 @@ struct decoder *decoder_open(const char *path, struct error *error) {
     } else if (!S_ISREG(status.st_mode)) {
         error_set(error, 0, "is not a regular file");
     } else {
-        decoder->file_size = (size_t)status.st_size;
         detect_packing(decoder);
         detect_encoding(decoder);
         return decoder;
@@ -221,10 +210,6 @@ size_t decoder_read(struct decoder *decoder, char *out, size_t size, struct erro
         *fault = decoder->fault;
     }
     return got;
-}
-
-size_t decoder_size_hint(const struct decoder *decoder) {
-    return decoder->file_size * (decoder->packing == PLAIN ? 1 : TYPICAL_RATIO);
 }
 
 void decoder_close(struct decoder *decoder) {

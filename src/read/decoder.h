@@ -13,9 +13,6 @@ struct decoder *decoder_open(const char *path, struct error *error);
 /* Up to `size` bytes. 0 at the end, and also after a fault, which then is in `fault`. */
 size_t decoder_read(struct decoder *decoder, char *out, size_t size, struct error *fault);
 
-/* A guess at the decoded size of the whole file. */
-size_t decoder_size_hint(const struct decoder *decoder);
-
 void decoder_close(struct decoder *decoder);
 
 #endif

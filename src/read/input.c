@@ -8,19 +8,25 @@
 
 enum {
     FIRST_READ = 64 << 10,
-    USUAL_WINDOW = 8 << 20,
-    LARGE_WINDOW = 64 << 20,
+    USUAL_WINDOW = 256 << 10,
+    LARGE_RECORD = 64 << 20,
     LONGEST_LINE = 1 << 20,
 };
 
-/* Only one thread at a time holds a large window, so more threads don't multiply the limit. */
+/* Only one thread at a time holds a large record, so more threads don't multiply the limit. */
 static pthread_mutex_t large_lock = PTHREAD_MUTEX_INITIALIZER;
-static _Thread_local int large_windows;
+static _Thread_local int large_inputs;
+
+void input_note_record_size(struct input *input, size_t bytes) {
+    if (bytes > LARGE_RECORD && !input->is_large) {
+        input->is_large = true;
+        if (!large_inputs++) {
+            pthread_mutex_lock(&large_lock);
+        }
+    }
+}
 
 static void resize(struct input *input, size_t capacity) {
-    if (capacity > LARGE_WINDOW && input->capacity <= LARGE_WINDOW && !large_windows++) {
-        pthread_mutex_lock(&large_lock);
-    }
     input->data = mem_resize(input->data, capacity + INPUT_PADDING, 1);
     input->capacity = capacity;
 }
@@ -60,10 +66,7 @@ bool input_more(struct input *input) {
     memmove(input->data, input->data + input->start, kept);
     input->start = 0;
     input->end = kept;
-    /* A record that doesn't fit is scanned again, so aim to hold the whole file at once. */
-    size_t wanted = decoder_size_hint(input->decoder) + 1;
-    wanted = wanted < USUAL_WINDOW ? wanted : USUAL_WINDOW;
-    wanted = wanted > kept * 2 ? wanted : kept * 2;
+    size_t wanted = USUAL_WINDOW > kept * 2 ? USUAL_WINDOW : kept * 2;
     wanted = wanted < input->limit ? wanted : input->limit;
     if (wanted > input->capacity) {
         resize(input, wanted);
@@ -76,9 +79,9 @@ char *input_line(struct input *input, bool *whole) {
     for (;;) {
         char *line = input->data + input->start;
         size_t left = input->end - input->start;
-        size_t length = 0;
-        while (length < left && line[length] != '\n' && line[length] != '\r') {
-            length++;
+        size_t length = strcspn(line, "\r\n");
+        while (length < left && !line[length]) {
+            length += 1 + strcspn(line + length + 1, "\r\n");
         }
         if (length + 1 >= left && length < LONGEST_LINE && input_more(input)) {
             continue;
@@ -93,10 +96,40 @@ char *input_line(struct input *input, bool *whole) {
     }
 }
 
+bool input_take_lines(struct input *input, struct input *slice) {
+    const char *last;
+    input_more(input);
+    while (!(last = memrchr(input->data + input->start, '\n', input->end - input->start)) &&
+           input->end - input->start < LONGEST_LINE && input_more(input)) {
+    }
+    if (input->start == input->end || !(last || input->finished)) {
+        return false;
+    }
+    size_t end = input->finished ? input->end : (size_t)(last + 1 - input->data);
+    struct input taken = {.data = input->data,
+                          .start = input->start,
+                          .end = end,
+                          .finished = true,
+                          .limit = input->limit,
+                          .capacity = input->capacity};
+    input->data = slice->data;
+    if (slice->capacity < input->capacity) {
+        resize(input, input->capacity);
+    } else {
+        input->capacity = slice->capacity;
+    }
+    input->start = 0;
+    input->end -= end;
+    memcpy(input->data, taken.data + end, input->end + INPUT_PADDING);
+    memset(taken.data + end, 0, INPUT_PADDING);
+    *slice = taken;
+    return true;
+}
+
 void input_close(struct input *input) {
     decoder_close(input->decoder);
     free(input->data);
-    if (input->capacity > LARGE_WINDOW && !--large_windows) {
+    if (input->is_large && !--large_inputs) {
         pthread_mutex_unlock(&large_lock);
     }
     *input = (struct input){0};

@@ -20,6 +20,7 @@ struct input {
     struct error fault; /* why it finished early: an I/O error, or damaged compression */
     size_t limit;       /* the most that the window may hold */
     size_t capacity;
+    bool is_large;
     struct decoder *decoder;
 };
 
@@ -37,6 +38,14 @@ bool input_more(struct input *input);
  * NULL at the end. A line of over a megabyte comes in pieces. `*whole` is false for a last line
  * that has no line end. */
 char *input_line(struct input *input, bool *whole);
+
+/* Moves the next whole lines, a window's worth, into `slice`, a finished input that starts as {0}
+ * and can be used again. False at the end, and at a line of over a megabyte. */
+bool input_take_lines(struct input *input, struct input *slice);
+
+/* Says how much the current record takes so far. With a large one, this waits until no other thread
+ * has an input open that had one. */
+void input_note_record_size(struct input *input, size_t bytes);
 
 void input_close(struct input *input);
 

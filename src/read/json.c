@@ -10,10 +10,10 @@
 
 static const cJSON *member(const cJSON *object, const char *key, size_t length) {
     const cJSON *found = NULL;
-    for (const cJSON *item = object && cJSON_IsObject(object) ? object->child : NULL; item;
+    for (const cJSON *item = json_is(object, cJSON_Object) ? object->child : NULL; item;
          item = item->next) {
-        if (item->string[0] == key[0] && strncmp(item->string, key, length) == 0 &&
-            !item->string[length]) {
+        if (item->string[0] == key[0] && (length < 2 || item->string[1] == key[1]) &&
+            strncmp(item->string, key, length) == 0 && !item->string[length]) {
             found = item;
         }
     }
@@ -22,7 +22,7 @@ static const cJSON *member(const cJSON *object, const char *key, size_t length) 
 
 const cJSON *json_get(const cJSON *object, const char *key) {
     const cJSON *found = member(object, key, strlen(key));
-    return cJSON_IsNull(found) ? NULL : found;
+    return json_is(found, cJSON_NULL) ? NULL : found;
 }
 
 bool json_has(const cJSON *object, const char *key) {
@@ -33,12 +33,12 @@ const cJSON *json_at(const cJSON *node, const char *paths) {
     const cJSON *at = node;
     for (;;) {
         size_t length = strcspn(paths, "/|");
-        at = cJSON_IsArray(at) && isdigit((unsigned char)*paths)
+        at = json_is(at, cJSON_Array) && isdigit((unsigned char)*paths)
                  ? cJSON_GetArrayItem(at, (int)strtol(paths, NULL, 10))
                  : member(at, paths, length);
         paths += length;
         if (*paths != '/') {
-            if (at && !cJSON_IsNull(at)) {
+            if (at && !json_is(at, cJSON_NULL)) {
                 return at;
             }
             if (!*paths) {
@@ -52,9 +52,9 @@ const cJSON *json_at(const cJSON *node, const char *paths) {
 
 double json_number(const cJSON *node) {
     double number = NAN;
-    if (node && cJSON_IsNumber(node)) {
+    if (json_is(node, cJSON_Number)) {
         number = node->valuedouble;
-    } else if (node && cJSON_IsString(node)) {
+    } else if (json_is(node, cJSON_String)) {
         number_parse(node->valuestring, &number);
     }
     return isfinite(number) ? number : NAN;
@@ -76,14 +76,14 @@ bool json_int64(const cJSON *node, int64_t *integer) {
 }
 
 const char *json_string(const cJSON *node) {
-    return node && cJSON_IsString(node) && node->valuestring[0] ? node->valuestring : NULL;
+    return json_is(node, cJSON_String) && node->valuestring[0] ? node->valuestring : NULL;
 }
 
 double json_flag(const cJSON *node) {
-    if (cJSON_IsTrue(node) || text_in(json_string(node), "true on yes")) {
+    if (json_is(node, cJSON_True) || text_in(json_string(node), "true on yes")) {
         return 1;
     }
-    if (cJSON_IsFalse(node) || text_in(json_string(node), "false off no")) {
+    if (json_is(node, cJSON_False) || text_in(json_string(node), "false off no")) {
         return 0;
     }
     double number = json_number(node);
@@ -101,7 +101,14 @@ cJSON *json_make_number(double number) {
 }
 
 void json_write_string(struct text *out, const char *string) {
+    size_t plain = 0;
+    while (string[plain] >= ' ' && string[plain] <= '~' && string[plain] != '"' &&
+           string[plain] != '\\') {
+        plain++;
+    }
     text_add_char(out, '"');
+    text_append(out, string, plain);
+    string += plain;
     for (size_t length; *string; string += length ? length : 1) {
         unsigned code;
         length = text_decode_utf8(string, &code);
@@ -125,8 +132,8 @@ static void break_line(struct text *out, int indent, int depth) {
 }
 
 void json_write_nested(struct text *out, const cJSON *node, int indent, int depth) {
-    bool object = cJSON_IsObject(node);
-    if (object || cJSON_IsArray(node)) {
+    bool object = json_is(node, cJSON_Object);
+    if (object || json_is(node, cJSON_Array)) {
         text_add_char(out, object ? '{' : '[');
         for (const cJSON *item = node->child; item; item = item->next) {
             break_line(out, indent, depth + 1);
@@ -142,14 +149,16 @@ void json_write_nested(struct text *out, const cJSON *node, int indent, int dept
             }
         }
         text_add_char(out, object ? '}' : ']');
-    } else if (cJSON_IsString(node)) {
+    } else if (json_is(node, cJSON_String)) {
         json_write_string(out, node->valuestring);
-    } else if (cJSON_IsNumber(node) && isfinite(node->valuedouble)) {
+    } else if (json_is(node, cJSON_Number) && isfinite(node->valuedouble)) {
         text_add_number(out, node->valuedouble);
-    } else if (cJSON_IsRaw(node)) {
+    } else if (json_is(node, cJSON_Raw)) {
         text_add(out, node->valuestring);
     } else {
-        text_add(out, cJSON_IsTrue(node) ? "true" : cJSON_IsFalse(node) ? "false" : "null");
+        text_add(out, json_is(node, cJSON_True)    ? "true"
+                      : json_is(node, cJSON_False) ? "false"
+                                                   : "null");
     }
 }
 

@@ -7,6 +7,11 @@
 #include <cjson/cJSON.h>
 #include <stdint.h>
 
+/* Whether the node has one of the cJSON types. cJSON's own tests are calls into its library. */
+static inline bool json_is(const cJSON *node, int types) {
+    return node && node->type & types;
+}
+
 /* The member, or NULL if it is absent or null. Of two with one key it is the last, as in Python. */
 const cJSON *json_get(const cJSON *object, const char *key);
 

@@ -192,6 +192,9 @@ size_t number_scan_list(const char **text, double *numbers, size_t room) {
 }
 
 bool number_parse(const char *text, double *number) {
+    if (*text > '9') { /* most text is turned away here */
+        return false;
+    }
     text += strspn(text, " \t");
     size_t length = strspn(text, "0123456789+-.eE");
     if (!length || text[length + strspn(text + length, " \t")]) {

@@ -49,48 +49,47 @@ static bool surely_json(const char *at) {
            (*at == '[' && strchr("{[]", opens_with(at)));
 }
 
-static bool scan(struct records *records, struct error *error) {
+static bool scan(struct records *records, bool on_trial, struct error *error) {
     struct input *input = records->input;
     struct error fault;
-    bool ok;
-    do {
-        fault.message[0] = '\0';
-        ok = prepass_run(&records->pass, here(records), input->data + input->end, input->limit,
-                         &fault);
-    } while (records->pass.cut && input_more(input));
-    if (ok) {
+    fault.message[0] = '\0';
+    records->value = json_parse(&records->parser, input, records->keys, on_trial, &fault);
+    if (records->value) {
         return true;
     }
     long first = records->lines + 1;
-    if (records->pass.too_large || (records->pass.cut && !input->finished)) {
+    if (records->parser.too_large) {
         return FAIL_AT(error, first,
                        "one record takes more than the limit of %zu MiB; raise it with "
                        "--max-record-mib",
                        input->limit >> 20);
     }
-    if (!records->pass.cut && records->pass.lines && records->pass.end[0] == '{' &&
-        records->pass.end[-1] == '\n') {
-        return FAIL_AT(error, first + records->pass.lines - 1,
+    if (!records->parser.cut && records->parser.lines && records->parser.end[0] == '{' &&
+        records->parser.end[-1] == '\n') {
+        return FAIL_AT(error, first + records->parser.lines - 1,
                        "the record ends before the next begins; was the run cut short?");
     }
-    bool bad_input = records->pass.cut && error_is_set(&input->fault);
+    bool bad_input = records->parser.cut && error_is_set(&input->fault);
     bool after_line_end =
-        records->pass.cut && records->pass.lines && input->data[input->end - 1] == '\n';
-    return FAIL_AT(error, first + records->pass.lines - after_line_end, "%s",
+        records->parser.cut && records->parser.lines && input->data[input->end - 1] == '\n';
+    return FAIL_AT(error, first + records->parser.lines - after_line_end, "%s",
                    bad_input ? input->fault.message : fault.message);
 }
 
 /* A scalar or a plain list that fills its line, or its place in the array. */
 static bool other_value(struct records *records) {
     struct error ignored = {0};
-    if (!scan(records, &ignored)) {
+    if (!scan(records, true, &ignored)) {
         return false;
     }
-    const char *after = records->pass.end + strspn(records->pass.end, " \t\r");
+    const char *after = records->parser.end + strspn(records->parser.end, " \t\r");
     return !*after || *after == '\n' || (records->in_array && strchr(",]", *after));
 }
 
 static bool pass_log_line(struct records *records, struct error *error) {
+    while (!memchr(here(records), '\n', left(records)) && left(records) < MOST_PREAMBLE &&
+           input_more(records->input)) {
+    }
     const char *line = here(records);
     const char *end = memchr(line, '\n', left(records));
     size_t length = end ? (size_t)(end - line) : left(records);
@@ -117,21 +116,15 @@ static bool pass_log_line(struct records *records, struct error *error) {
 }
 
 static bool accept(struct records *records) {
-    const struct text *skeleton = &records->pass.skeleton;
-    records->value = mem_check(cJSON_ParseWithLength(skeleton->data, skeleton->length));
     records->value_line = records->lines + 1;
-    records->lines += records->pass.lines;
-    records->input->start = (size_t)(records->pass.end - records->input->data);
+    records->lines += records->parser.lines;
+    records->input->start = (size_t)(records->parser.end - records->input->data);
     records->values_seen += !records->in_array;
     return true;
 }
 
 bool records_next(struct records *records, struct error *error) {
-    cJSON_Delete(records->value);
     records->value = NULL;
-    if (!records->values_seen && !records->passed_over) {
-        input_more(records->input);
-    }
     while (records->passed_over < MOST_PREAMBLE && skip_filler(records)) {
         const char *at = here(records);
         if (surely_json(at) && *at == '[' && !records->in_array) {
@@ -139,7 +132,7 @@ bool records_next(struct records *records, struct error *error) {
             records->values_seen++;
             records->input->start++;
         } else if (surely_json(at)) {
-            return scan(records, error) && accept(records);
+            return scan(records, false, error) && accept(records);
         } else if ((records->in_array || *at == '[') && other_value(records)) {
             return accept(records);
         } else if (!pass_log_line(records, error)) {
@@ -155,31 +148,24 @@ bool records_next(struct records *records, struct error *error) {
     return false;
 }
 
-const struct numbers *records_lifted(const struct records *records, const cJSON *node) {
-    if (!records || !cJSON_IsString(node) || node->valuestring[0] != PREPASS_MARK) {
-        return NULL;
-    }
-    size_t index = strtoul(node->valuestring + 1, NULL, 10);
-    return index < records->pass.lifted.count ? &records->pass.lifted.items[index] : NULL;
-}
-
 void records_free(struct records *records) {
-    cJSON_Delete(records->value);
-    prepass_free(&records->pass);
+    json_parser_free(&records->parser);
     *records = (struct records){0};
 }
 
 cJSON *records_load_first(const char *path, struct error *error) {
+    return records_load_first_with(path, NULL, error);
+}
+
+cJSON *records_load_first_with(const char *path, const struct special_keys *keys,
+                               struct error *error) {
     struct input input;
     if (!input_open(&input, path, INPUT_DEFAULT_LIMIT, error)) {
         return NULL;
     }
-    struct records records = {.input = &input};
-    if (!records_next(&records, error)) {
-        error_set(error, 1, "holds no JSON record");
-    }
-    cJSON *value = records.value;
-    records.value = NULL;
+    struct records records = {.input = &input, .keys = keys};
+    bool found = records_next(&records, error) || FAIL_AT(error, 1, "holds no JSON record");
+    cJSON *value = found ? cJSON_Duplicate(records.value, true) : NULL;
     records_free(&records);
     input_close(&input);
     return value;

@@ -3,7 +3,7 @@
 #include "base/mem.h"
 #include "read/input.h"
 #include "read/json.h"
-#include "read/prepass.h"
+#include "read/json_parser.h"
 
 #include <string.h>
 #include <yaml.h>
@@ -37,9 +37,9 @@ static bool advance(struct loader *loader) {
 }
 
 static bool within_limits(struct loader *loader, int depth) {
-    if (depth > PREPASS_MAX_DEPTH) {
+    if (depth > JSON_MOST_DEPTH) {
         return FAIL_AT(loader->error, event_line(loader),
-                       "nested deeper than the limit of %d levels", PREPASS_MAX_DEPTH);
+                       "nested deeper than the limit of %d levels", JSON_MOST_DEPTH);
     }
     return (++loader->nodes <= MOST_NODES && loader->text <= MOST_TEXT) ||
            FAIL_AT(loader->error, event_line(loader),

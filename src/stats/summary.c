@@ -101,7 +101,7 @@ static void select_ranks(const double *values, size_t count, const size_t *ranks
 /* `levels` ascend, and there are at most STAT_COUNT. */
 static void quantiles(const double *values, size_t count, const double *levels, size_t wanted,
                       double *results) {
-    size_t ranks[2 * STAT_COUNT];
+    size_t ranks[2 * STAT_COUNT] = {0};
     size_t places[STAT_COUNT];
     size_t distinct = 0;
     for (size_t i = 0; i < wanted; i++) {

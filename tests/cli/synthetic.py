@@ -219,3 +219,14 @@ benchmark: {isl: 1024, osl: 1024}
 
 ROLLUP_HEADER = ("Config,Total GPU Count,Decode GPU Count,Concurrency,Total Token Throughput,Output Token Throughput,"
                  "Median TTFT,Median TPOT,Median ITL,Total Token Throughput per GPU\n")
+
+
+def mlperf(scenario="Server", tokens=True):
+    """LoadGen's summary, at 4 requests/s of 50 tokens, with a median TTFT of 80 ms and TPOT of 20."""
+    rule = "=" * 48
+    rates = "Completed samples per second    : 4.00\n" + ("Completed tokens per second: 200.00\n" if tokens else "")
+    per_token = ("Mean First Token latency (ns)  : 90000000\n50.00 percentile first token latency (ns) : 80000000\n"
+                 "50.00 percentile time to output token (ns) : 20000000\n") if tokens else ""
+    return (f"{rule}\nMLPerf Results Summary\n{rule}\nSUT name : synthetic\nScenario : {scenario}\n{rates}"
+            f"Result is : VALID\n\nMean latency (ns) : 1070000000\n99.00 percentile latency (ns) : 1500000000\n"
+            f"{per_token}\n{rule}\nTest Parameters Used\n{rule}\ntarget_qps : 4.1\nttft_latency (ns): 2000000000\n")

@@ -34,7 +34,7 @@ class ImportAgain(Case):
 
         self.benchdb("import", EXAMPLES, "--jobs", 1)
         wanted = report()
-        files = [path for suffix in ("json", "jsonl", "csv") for path in found(EXAMPLES, f"**/*.{suffix}")]
+        files = [path for suffix in ("json", "jsonl", "csv", "txt") for path in found(EXAMPLES, f"**/*.{suffix}")]
         for seed in range(3):
             self.db.unlink()
             random.Random(seed).shuffle(files)

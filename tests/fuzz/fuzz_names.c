@@ -1,7 +1,7 @@
 /* Paths and logs: labels from a path, accelerator names, dates, redaction and the server log. */
 #include "base/redact.h"
 #include "fuzz.h"
-#include "importers/sidecars/sidecars.h"
+#include "importers/kit/catalog.h"
 #include "labels/hardware.h"
 #include "labels/path.h"
 #include "labels/resolve.h"
@@ -33,7 +33,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     free(line);
 
     struct sidecar sidecar = {0};
-    sidecar_read_server_log(as_file(data, size), &sidecar, &(struct error){0});
+    catalog_sidecar_named("server.log", NULL)
+        ->read(as_file(data, size), &sidecar, &(struct error){0});
     sidecar_free(&sidecar);
     free(path);
     free(text);

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/mem.h"
 #include "cli/say.h"
+#include "importers/kit/catalog.h"
 #include "importers/srt/recipe.h"
 #include "read/json.h"
 #include "read/number.h"
@@ -135,7 +136,7 @@ static bool write_row(const struct settings *settings, const cJSON *row, struct 
 
 static bool process(const struct settings *settings, struct error *error) {
     char *path = text_format("%s.json", settings->text[RESULT_FILENAME]);
-    cJSON *raw = records_load_first(path, error);
+    cJSON *raw = records_load_first_with(path, catalog_special_keys(), error);
     double total = json_number(json_at(raw, "total_token_throughput|total_throughput"));
     double output = json_number(json_get(raw, "output_throughput"));
     if (json_number(json_get(raw, "completed")) == 0 || total == 0) {

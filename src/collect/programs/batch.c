@@ -54,9 +54,11 @@ static bool read_with_model(const char *path, const char *model, struct report *
     while (records_next(&records, error) &&
            (json_get(records.value, "n_batch") ||
             FAIL_AT(error, records.value_line, "this row has no n_batch"))) {
-        json_put(records.value, "model", cJSON_CreateString(model));
+        cJSON *row = cJSON_Duplicate(records.value, true);
+        json_put(row, "model", cJSON_CreateString(model));
         text_add(&report->text, report->rows++ ? ",\n  " : "[\n  ");
-        json_write(&report->text, records.value, 0);
+        json_write(&report->text, row, 0);
+        cJSON_Delete(row);
         report->failed += json_get(records.value, "error") != NULL;
     }
     text_add(&report->text, "\n]\n");

@@ -151,6 +151,7 @@ void db_load_requests(struct store *store, int64_t run_id, struct run *run) {
         {INT(run_id)});
     while (db_step(store, row)) {
         *run_add_request(run) = (struct request){(enum request_status)count_at(row, 0),
+                                                 0,
                                                  mem_strdup(db_column_text(store, row, 1)),
                                                  db_column_number(row, 2),
                                                  db_column_number(row, 3),
@@ -159,8 +160,7 @@ void db_load_requests(struct store *store, int64_t run_id, struct run *run) {
                                                  db_column_number(row, 6),
                                                  db_column_number(row, 7),
                                                  db_column_number(row, 8),
-                                                 db_column_number(row, 9),
-                                                 0};
+                                                 db_column_number(row, 9)};
     }
     row = DB_QUERY(
         store,

@@ -1,11 +1,15 @@
-/* The pre-pass changes nothing that cJSON would have read, and mends what it wouldn't. */
+/* The parser reads what cJSON reads, wherever its window ends, and mends what cJSON wouldn't read.
+ */
 #include "unit.h"
 
+#include "importers/kit/catalog.h"
 #include "read/json.h"
 #include "read/records.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static void add_random_value(struct text *out, int depth, bool numbers_only) {
     static const char *const keys[] = {
@@ -41,8 +45,8 @@ static size_t expect_numbers(const cJSON *list, const struct numbers *lifted, si
 }
 
 /* Returns how many lifted arrays it met. */
-static size_t expect_same(const struct records *records, const cJSON *got, const cJSON *wanted) {
-    const struct numbers *lifted = records_lifted(records, got);
+static size_t expect_same(const cJSON *got, const cJSON *wanted) {
+    const struct numbers *lifted = json_lifted(got);
     if (lifted) {
         size_t next = lifted->rows ? 0 : expect_numbers(wanted, lifted, 0);
         for (size_t row = 0; row < lifted->rows; row++) {
@@ -59,7 +63,7 @@ static size_t expect_same(const struct records *records, const cJSON *got, const
     size_t count = 0;
     for (got = got->child, wanted = wanted->child; got && wanted;
          got = got->next, wanted = wanted->next) {
-        count += expect_same(records, got, wanted);
+        count += expect_same(got, wanted);
     }
     return count;
 }
@@ -76,12 +80,12 @@ static void agrees_with_cjson_and_sees_every_cut(void **state) {
             struct input input;
             struct error error = {0};
             input_from_memory(&input, text.data, length);
-            struct records records = {.input = &input};
+            struct records records = {.input = &input, .keys = catalog_special_keys()};
             bool whole = records_next(&records, &error);
             assert_int_equal(whole, length == text.length);
-            assert_int_equal(records.pass.cut,
+            assert_int_equal(records.parser.cut,
                              !whole); /* or else a streamed file would be misjudged */
-            lifted += whole ? expect_same(&records, records.value, wanted) : 0;
+            lifted += whole ? expect_same(records.value, wanted) : 0;
             records_free(&records);
             input_close(&input);
         }
@@ -91,6 +95,41 @@ static void agrees_with_cjson_and_sees_every_cut(void **state) {
     assert_true(lifted > 500);
 }
 
+/* One record that is many windows long, with long strings both read and unread. */
+static void agrees_with_cjson_across_windows(void **state) {
+    (void)state;
+    struct text text = {0};
+    text_add(&text, "{\"prompt\":\"");
+    for (int part = 0; part < 2; part++) {
+        for (int i = 0; i < 200000; i++) {
+            text_add(&text,
+                     (const char *[]){"\\\\", "\\\"", "é", "\\ud83d\\ude00"}[random_below(4)]);
+        }
+        text_add(&text, part ? "\"" : "\",\"long\":\"");
+    }
+    while (text.length < 8 << 20) {
+        text_add(&text, ",\"part\":");
+        add_random_value(&text, 0, false);
+    }
+    text_add_char(&text, '}');
+    char path[] = "/tmp/benchdb-json-XXXXXX";
+    int fd = mkstemp(path);
+    assert_true(fd >= 0 && write(fd, text.data, text.length) == (ssize_t)text.length &&
+                close(fd) == 0);
+    struct input input;
+    assert_true(input_open(&input, path, INPUT_DEFAULT_LIMIT, &(struct error){0}) &&
+                unlink(path) == 0);
+    struct records records = {.input = &input, .keys = catalog_special_keys()};
+    assert_true(records_next(&records, &(struct error){0}));
+    cJSON *wanted = cJSON_Parse(text.data);
+    json_put(wanted, "prompt", cJSON_CreateNull());
+    assert_true(expect_same(records.value, wanted) > 500);
+    cJSON_Delete(wanted);
+    records_free(&records);
+    input_close(&input);
+    text_free(&text);
+}
+
 static void mends_what_cjson_cannot_read(void **state) {
     (void)state;
     static const char text[] =
@@ -98,7 +137,7 @@ static void mends_what_cjson_cannot_read(void **state) {
         " \"generated_texts\": [\"x\\\\\", \"\\\"]\"], \"prompt\": {\"n\": 1}}";
     struct input input;
     input_from_memory(&input, text, strlen(text));
-    struct records records = {.input = &input};
+    struct records records = {.input = &input, .keys = catalog_special_keys()};
     assert_true(records_next(&records, &(struct error){0}));
     struct text written = {0};
     json_write(&written, records.value, 0);
@@ -112,6 +151,7 @@ static void mends_what_cjson_cannot_read(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_cjson_and_sees_every_cut),
+                                       cmocka_unit_test(agrees_with_cjson_across_windows),
                                        cmocka_unit_test(mends_what_cjson_cannot_read)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

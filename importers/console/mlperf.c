@@ -1,0 +1,110 @@
+/* MLPerf LoadGen's summary, mlperf_log_summary.txt: lines of "label : value" under a banner. Only a
+ * language model's has token figures. The system and the model stand only in the path. */
+#include "importers/kit/importer.h"
+
+static struct pattern banner = {.source = "MLPerf Results Summary"};
+
+/* A rate marked "(inferred)" is no count of tokens; its label keeps the mark, and so fills nothing.
+ */
+static const struct field_map fields[] = {
+    {"samples_per_second|completed_samples_per_second|qps_w_loadgen_overhead",
+     RUN_REQUEST_THROUGHPUT, 0},
+    {"tokens_per_second|completed_tokens_per_second|tps_w_loadgen_overhead", RUN_OUTPUT_THROUGHPUT,
+     0},
+    {0},
+};
+
+static const struct {
+    const char *label;
+    enum column mean;
+} latencies[] = {
+    {"_latency_ns", RUN_MEAN_E2E_MS},
+    {"_first_token_latency_ns", RUN_MEAN_TTFT_MS},
+    {"_time_to_output_token_ns", RUN_MEAN_TPOT_MS},
+    {"_time_per_output_token_ns", RUN_MEAN_TPOT_MS},
+};
+
+struct summary {
+    cJSON *values; /* NULL before the first banner */
+};
+
+/* results/<system>/<model>/<scenario>/performance/run_1/ */
+static void read_model(struct run *run, const char *path) {
+    static struct pattern layout = {.source = "/([^/]+)/[^/]+/performance/run_\\d+/[^/]+$"};
+    struct match match;
+    if (pattern_find(&layout, path, &match)) {
+        char *model = match_text(&match, 1);
+        evidence_text(&run->evidence, RANK_PATH_HINT, RUN_MODEL, model);
+        free(model);
+    }
+}
+
+static void read_summary(struct reading *reading, const cJSON *values) {
+    static const char statistics[] =
+        "mean,50_00_percentile,std,90_00_percentile,95_00_percentile,99_00_percentile";
+    if (!json_at(values, fields[1].path) && !json_get(values, "mean_first_token_latency_ns")) {
+        reading->skipped = "an MLPerf summary without token figures";
+        return;
+    }
+    const char *scenario = json_string(json_get(values, "scenario"));
+    if (text_in(scenario, "Server") && !json_get(values, "target_qps")) {
+        READING_FAIL(reading, "the summary ends before \"target_qps\"; was the file cut short?");
+    }
+    struct run *run = reading_add_run(reading, "mlperf", "serving", values);
+    reading_map(reading, run, values, fields);
+    for (size_t i = 0; i < COUNT(latencies); i++) {
+        reading_latency(reading, run, values,
+                        (struct statistic_names){"", statistics, latencies[i].label},
+                        latencies[i].mean, 1e-6);
+    }
+    run_set(run, RUN_REQUEST_RATE,
+            text_in(scenario, "Server") ? reading_number(reading, values, "target_qps") : NAN);
+    run_set(run, RUN_CONCURRENCY, text_in(scenario, "SingleStream") ? 1 : NAN);
+    run_variant(run, "scenario", json_get(values, "scenario"), "");
+    run_keep_strings(run, values, "result_is");
+    read_model(run, reading->path);
+}
+
+static void add_value(cJSON *values, const char *line) {
+    static struct pattern pair = {.source = "^\\s*([^:]*?)\\s*:\\s*(\\S+)\\s*$"};
+    struct match match;
+    if (pattern_find(&pair, line, &match)) {
+        char *label = text_format("%.*s:", (int)match.groups[1].length, match.groups[1].start);
+        char *name = csv_name(label, NULL); /* the colon keeps its bracketed unit a part of it */
+        char *value = match_text(&match, 2);
+        json_put(values, name, cJSON_CreateString(value));
+        free(value);
+        free(name);
+        free(label);
+    }
+}
+
+static void read_line(struct reading *reading, void *state, const char *line) {
+    struct summary *summary = state;
+    if (line && !pattern_find(&banner, line, NULL)) {
+        if (summary->values && reading->line_is_whole) {
+            add_value(summary->values, line);
+        }
+        return;
+    }
+    if (summary->values) {
+        reading_record(reading, summary->values, read_summary);
+        cJSON_Delete(summary->values);
+    }
+    summary->values = line ? cJSON_CreateObject() : NULL;
+}
+
+static bool is_layout_name(const struct run *run, const char *part, bool is_stem) {
+    (void)is_stem;
+    return text_equal(run_text(run, RUN_TOOL), "mlperf") && text_equal(part, "performance");
+}
+
+const struct importer mlperf_importer = {
+    .name = "mlperf",
+    .version = 1,
+    .fixed_names = "mlperf_log_summary",
+    .is_fixed_name = is_layout_name,
+    .marker = &banner,
+    .state_size = sizeof(struct summary),
+    .read_line = read_line,
+};

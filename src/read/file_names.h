@@ -1,0 +1,20 @@
+/* Names of files that may be compressed. */
+#ifndef BENCHDB_READ_FILE_NAMES_H
+#define BENCHDB_READ_FILE_NAMES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* What compression may add to a name, starting with nothing. Ends with NULL. */
+extern const char *const packings[];
+
+/* The length of the name without that. */
+size_t name_unpacked_length(const char *name);
+
+/* Whether its suffix, before any of compression, is one of the space-separated ones. */
+bool name_has_suffix(const char *name, const char *suffixes);
+
+/* The file's name without its suffix and that of any compression. The caller frees it. */
+char *file_stem(const char *path);
+
+#endif
