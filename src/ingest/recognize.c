@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "importers/kit/catalog.h"
+#include "ingest/printed.h"
 
 #include <string.h>
 
@@ -81,31 +82,6 @@ static const struct importer *read_table(struct reading *reading, struct input *
     return found;
 }
 
-static const struct importer *read_text(struct reading *reading, struct input *input) {
-    const struct importer *const *at = importers;
-    while (*at &&
-           !((*at)->marker && pattern_search((*at)->marker, input->data, input->end, NULL))) {
-        at++;
-    }
-    if (!*at) {
-        return NULL;
-    }
-    void *state = mem_zeroed(1, (*at)->state_size);
-    reading->error = (struct error){0}; /* it never was JSON */
-    reading->line = 0;
-    const char *line;
-    do {
-        line = input_line(input, &reading->line_is_whole);
-        reading->line += line != NULL;
-        (*at)->read_line(reading, state, line);
-    } while (line);
-    if (error_is_set(&input->fault)) {
-        error_set(&reading->error, reading->line, "%s", input->fault.message);
-    }
-    free(state);
-    return *at;
-}
-
 static bool may_hold_json(const struct input *input) {
     for (const char *at = input->data; (at = strchr(at, '{')); at++) {
         if (at[1 + strspn(at + 1, " \t\r\n")] == '"') {
@@ -140,7 +116,7 @@ const struct importer *recognize_and_read(struct reading *reading, bool named) {
                    input_open(&input, reading->path, reading->limit, &reading->error);
     }
     if (!binary && reopened) {
-        importer = read_text(reading, &input);
+        importer = printed_read(reading, &input);
         importer = importer ? importer
                             : read_table(reading, &input, named ? FIRST_ROWS_IF_NAMED : FIRST_ROWS);
     }

@@ -1,0 +1,79 @@
+/* The reading of one file, which an importer adds its runs to. */
+#ifndef BENCHDB_IMPORTERS_KIT_READING_H
+#define BENCHDB_IMPORTERS_KIT_READING_H
+
+#include "base/mem.h"
+#include "model/gpu_log.h"
+#include "model/run.h"
+#include "read/csv.h"
+#include "read/json.h"
+
+/* What the importer is told, and what it found. */
+struct reading {
+    const char *path;
+    const char *gpu_columns; /* the user's names for the columns of a log without a header */
+    size_t limit;            /* bytes for one record */
+    size_t jobs;             /* threads that one large file may be read on */
+    long line;               /* of the current record, row or line of text */
+    bool line_is_whole;      /* false for a last line without a line end, which may have been cut */
+
+    struct {
+        struct run **items;
+        size_t count;
+        size_t capacity;
+    } runs;
+    long position; /* of the last run in the file */
+    struct gpu_log log;
+    struct strings notes;
+    const char *skipped; /* why a file of a known kind adds nothing */
+    bool undecoded;      /* it is a GPU log, but its columns are unknown */
+    struct error error;  /* the file's first fault */
+    bool is_read;        /* the importer has read the rest of the file by itself */
+    bool record_failed;  /* the current record's runs will be dropped */
+
+    struct {
+        const cJSON **items; /* parts of the current record that have filled a column */
+        size_t count;
+        size_t capacity;
+    } used;
+};
+
+/* Starts a run, whose key is the hash of `values`. The reading owns it. */
+struct run *reading_add_run(struct reading *reading, const char *tool, const char *kind,
+                            const cJSON *values);
+
+/* For formats with a record for each request: the file's one run, with `values` added to its key.
+ */
+struct run *reading_only_run(struct reading *reading, const char *tool, const cJSON *values);
+
+/* For formats with a line for each request. Adds the requests of a large file to `run`, which has
+ * none yet, on several threads; with `keyed`, the lines go into its key. False, with nothing
+ * changed, for a small file and for one with anything irregular: the caller then reads it a record
+ * at a time. */
+bool reading_request_lines(const struct reading *reading, const char *path, struct run *run,
+                           bool keyed, bool (*recognize)(const cJSON *record),
+                           void (*add)(struct reading *reading, struct run *run,
+                                       const cJSON *record));
+
+/* Names a fault of the current record, which is then not stored. */
+#define READING_FAIL(reading, ...)                                                                 \
+    (error_set(&(reading)->error, (reading)->line, __VA_ARGS__),                                   \
+     (void)((reading)->record_failed = true))
+
+/* Calls `read` on a record or row, and drops the runs that it started if it found a fault. */
+void reading_record(struct reading *reading, const cJSON *record,
+                    void (*read)(struct reading *reading, const cJSON *record));
+
+/* Does that for each row below the current one, as an object with the csv_name() of each column. */
+void reading_rows(struct reading *reading, struct csv *csv,
+                  void (*read)(struct reading *reading, const cJSON *record));
+
+/* Whether the row has a cell with that csv_name(). */
+bool row_has_column(const struct csv *csv, const char *name);
+
+/* The path of a file in the same folder, also if compressed; or NULL. The caller frees it. */
+char *reading_beside(const struct reading *reading, const char *name);
+
+void reading_free(struct reading *reading);
+
+#endif
