@@ -9,9 +9,12 @@
 /* How far a file is searched before it counts as no result. */
 enum { FIRST_RECORDS = 16, FIRST_ROWS = 50, FIRST_ROWS_IF_NAMED = 5000 };
 
-/* These may quote a result without being one. */
+/* Source code may quote a result without being one. */
 static const char never_results[] =
-    ".md .rst .html .htm .ipynb .py .sh .yaml .yml .toml .c .h .cpp .js .ts .rs .go .sql .svg .xml .tex .patch .diff";
+    ".html .htm .py .sh .toml .c .h .cpp .js .ts .rs .go .sql .svg .xml .tex .patch .diff";
+
+/* JSON in these is an example or a setting, but what a tool printed is a result. */
+static const char only_printed[] = ".md .markdown .rst .ipynb .yaml .yml";
 
 static const struct importer *importer_for_record(const cJSON *record,
                                                   const struct importer *first) {
@@ -91,9 +94,16 @@ static bool may_hold_json(const struct input *input) {
     return false;
 }
 
+/* Each way of reading starts at the file's first byte. */
+static bool start_again(struct reading *reading, struct input *input) {
+    input_close(input);
+    return input_open(input, reading->path, reading->limit, &reading->error);
+}
+
 const struct importer *recognize_and_read(struct reading *reading, bool named) {
     const char *name = path_name(reading->path);
     bool promises_json = name_has_suffix(name, ".json .jsonl .ndjson");
+    bool is_prose = !named && name_has_suffix(name, only_printed);
     struct input input;
     if ((!named && name_has_suffix(name, never_results)) ||
         !input_open(&input, reading->path, reading->limit, &reading->error)) {
@@ -107,18 +117,18 @@ const struct importer *recognize_and_read(struct reading *reading, bool named) {
     bool empty =
         input.finished && !error_is_set(&input.fault) && !input.data[strspn(input.data, " \t\r\n")];
     bool has_json = false;
-    bool reopened = true;
+    bool going = !binary;
     const struct importer *importer = NULL;
-    if (!binary && (promises_json || named || may_hold_json(&input))) {
+    if (going && !is_prose && (promises_json || named || may_hold_json(&input))) {
         importer = read_json(reading, &input, &has_json);
-        input_close(&input);
-        reopened = !importer && !(has_json && promises_json) &&
-                   input_open(&input, reading->path, reading->limit, &reading->error);
+        going = !importer && start_again(reading, &input);
     }
-    if (!binary && reopened) {
+    if (going && !is_prose && !(has_json && promises_json)) {
+        importer = read_table(reading, &input, named ? FIRST_ROWS_IF_NAMED : FIRST_ROWS);
+        going = !importer && start_again(reading, &input);
+    }
+    if (going) {
         importer = printed_read(reading, &input);
-        importer = importer ? importer
-                            : read_table(reading, &input, named ? FIRST_ROWS_IF_NAMED : FIRST_ROWS);
     }
     input_close(&input);
     if (importer && importer->finish) {
