@@ -12,7 +12,7 @@ struct pattern {
     _Atomic(void *) code;
 };
 
-enum { MOST_GROUPS = 10 };
+enum { MOST_GROUPS = 20 };
 
 struct match {
     struct span {

@@ -4,16 +4,18 @@
 #include "importers/kit/catalog.h"
 #include "ingest/folders.h"
 
-#include "labels/label_file.h"
-
 #include <search.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char label_file[] = "benchdb.yaml";
 
+static bool is_label_file(const char *name) {
+    return text_starts_with(name, label_file) && name_unpacked_length(name) == strlen(label_file);
+}
+
 bool name_is_sidecar(const char *name) {
-    return catalog_sidecar_named(name, NULL) ||
-           (text_starts_with(name, label_file) && name_unpacked_length(name) == strlen(label_file));
+    return catalog_sidecar_named(name, NULL) || is_label_file(name);
 }
 
 void sidecar_file_load(struct sidecar_file *file) {
@@ -41,15 +43,14 @@ static struct sidecar_file *sidecar_at(struct folders *folders, char *path, int6
     return file;
 }
 
-/* Folders above the named ones may be huge, so they are asked for the one name and never listed. */
-static struct sidecar_file *find(struct folders *folders, const struct folder *folder,
-                                 const char *name, sidecar_reader *read) {
+/* The path of the file, also if it is compressed; or NULL. Folders above the named ones may be
+ * huge, so they are asked for the one name and never listed. */
+static char *find(const struct folder *folder, const char *name, struct stat *status) {
     bool possible = folder_may_have(folder, name);
     for (size_t i = 0; possible && packings[i]; i++) {
         char *path = text_format("%s/%s%s", folder->parent ? folder->path : "", name, packings[i]);
-        struct stat status;
-        if (stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
-            return sidecar_at(folders, path, stamp_of(&status), read);
+        if (stat(path, status) == 0 && S_ISREG(status->st_mode)) {
+            return path;
         }
         free(path);
     }
@@ -90,11 +91,14 @@ static struct strings list_names(struct sidecar_search *base, int level) {
 static bool use(struct sidecar_search *base, int level, const char *path, sidecar_reader *read) {
     const struct search *search = (struct search *)base;
     const struct folder *folder = folder_at(base, level);
-    struct sidecar_file *file = folder ? find(search->folders, folder, path, read) : NULL;
-    if (file) {
-        *LIST_PUSH(&search->folder->sidecars) = file;
+    struct stat status;
+    char *found = folder ? find(folder, path, &status) : NULL;
+    if (!found) {
+        return false;
     }
-    return file != NULL;
+    *LIST_PUSH(&search->folder->sidecars) =
+        sidecar_at(search->folders, found, stamp_of(&status), read);
+    return true;
 }
 
 /* By their prefixes alone. */
@@ -137,6 +141,25 @@ struct sidecar_list folder_sidecars_of(const struct folder *folder, const char *
     return list;
 }
 
+/* The user meant such a file to count, so it must not be passed over in silence. */
+static void find_near_label_files(struct folders *folders, const struct folder *folder) {
+    static const char *const unlisted[] = {".benchdb.yaml", ".benchdb.yml", "benchdb.yml"};
+    for (size_t i = 0; i < folder->entries.count; i++) {
+        const char *name = folder->entries.items[i].name;
+        if (strncasecmp(name, label_file, strlen("benchdb.y")) == 0 && !is_label_file(name) &&
+            name_has_suffix(name, ".yaml .yml .txt")) {
+            strings_adopt(&folders->near_label_files, path_join(folder->path, name));
+        }
+    }
+    for (size_t i = 0; i < COUNT(unlisted); i++) {
+        char *path = path_join(folder->path, unlisted[i]);
+        if ((*unlisted[i] == '.' || !folder->listed) && access(path, F_OK) == 0) {
+            strings_add(&folders->near_label_files, path);
+        }
+        free(path);
+    }
+}
+
 static bool read_labels(struct folders *folders, struct folder *folder, struct error *error) {
     if (!folder || folder->has_labels) {
         return true;
@@ -147,19 +170,20 @@ static bool read_labels(struct folders *folders, struct folder *folder, struct e
     folder->has_labels = true;
     if (folder->parent) {
         evidence_add_all(&folder->labels, &folder->parent->labels);
+        folder->label_file = folder->parent->label_file;
     }
-    struct sidecar_file *file = find(folders, folder, label_file, label_file_read);
-    if (!file) {
+    find_near_label_files(folders, folder);
+    char *path = find(folder, label_file, &(struct stat){0});
+    if (!path) {
         return true;
     }
-    sidecar_file_load(file);
-    if (file->fault) {
-        *error = *file->fault;
-        error_locate(error, file->path);
-        return false;
+    folder->label_file = label_file_load(path, folder->label_file, error);
+    folder->owns_label_file = true;
+    free(path);
+    if (folder->label_file) {
+        evidence_add_all(&folder->labels, &folder->label_file->labels);
     }
-    evidence_add_all(&folder->labels, &file->content.evidence);
-    return true;
+    return folder->label_file != NULL;
 }
 
 bool folders_prepare(struct folders *folders, struct folder *folder, struct error *error) {

@@ -130,6 +130,7 @@ static void free_folder(void *item) {
     free(folder->sidecars.items);
     free(folder->prefixed.items);
     evidence_free(&folder->labels);
+    label_file_free(folder->owns_label_file ? folder->label_file : NULL);
     free(folder->path);
     free(folder);
 }
@@ -146,5 +147,6 @@ static void free_sidecar(void *item) {
 void folders_free(struct folders *folders) {
     tdestroy(folders->by_path, free_folder);
     tdestroy(folders->sidecars_by_path, free_sidecar);
+    strings_free(&folders->near_label_files);
     *folders = (struct folders){0};
 }

@@ -4,6 +4,7 @@
 #define BENCHDB_INGEST_FOLDERS_H
 
 #include "importers/kit/sidecar.h"
+#include "labels/label_file.h"
 
 #include <pthread.h>
 #include <stdint.h>
@@ -48,10 +49,12 @@ struct folder {
         size_t count;
         size_t capacity;
     } entries;
-    size_t first_task;            /* the place in the plan of its first task, from 1; else 0 */
-    struct sidecar_list sidecars; /* the farthest first */
-    struct sidecar_list prefixed; /* those that apply only to some of its files; by prefix */
-    struct evidence labels;       /* from the benchdb.yaml files at and above it */
+    size_t first_task;             /* the place in the plan of its first task, from 1; else 0 */
+    struct sidecar_list sidecars;  /* the farthest first */
+    struct sidecar_list prefixed;  /* those that apply only to some of its files; by prefix */
+    struct evidence labels;        /* from the benchdb.yaml files at and above it */
+    struct label_file *label_file; /* the nearest of those, or NULL */
+    bool owns_label_file;
     bool prepared;
     bool has_labels;
     bool changed; /* some result in it has to be read */
@@ -61,6 +64,7 @@ struct folder {
 struct folders {
     void *by_path;
     void *sidecars_by_path;
+    struct strings near_label_files; /* paths of files that look like a benchdb.yaml, but aren't */
 };
 
 struct folder *folders_get(struct folders *folders, const char *path);

@@ -1,20 +1,135 @@
 #include "labels/label_file.h"
 
+#include "base/files.h"
+#include "base/mem.h"
+#include "model/key.h"
 #include "read/json.h"
 #include "read/yaml.h"
 
-bool label_file_read(const char *path, struct sidecar *sidecar, struct error *error) {
-    cJSON *map = yaml_load(path, error);
+#include <string.h>
+
+static bool is_nested(const cJSON *node) {
+    return cJSON_IsArray(node) || cJSON_IsObject(node);
+}
+
+static const char *plain_text(const cJSON *node) {
+    const char *text =
+        cJSON_IsBool(node) ? (cJSON_IsTrue(node) ? "true" : "false") : json_string(node);
+    return text ? text : "";
+}
+
+static bool read_label(const char *key, const cJSON *value, struct evidence *labels,
+                       struct error *error) {
+    bool ok = (!value->child || FAIL(error, "%s must have one plain value", key)) &&
+              evidence_from_user(labels, RANK_YAML, key, plain_text(value), error);
+    error->line = ok ? error->line : yaml_line(value);
+    return ok;
+}
+
+static bool read_paths(struct label_file *file, const cJSON *list, struct error *error) {
+    for (const cJSON *item = list->child; item; item = item->next) {
+        if (!cJSON_IsArray(list) || !json_string(item)) {
+            return FAIL_AT(error, yaml_line(item),
+                           "paths takes a list of patterns, each in quotes, as in"
+                           " - \"{model}/c{concurrency}.json\"");
+        }
+        if (!path_patterns_add(&file->paths, json_string(item), yaml_line(item), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_aliases(struct label_file *file, const cJSON *map, struct error *error) {
+    struct evidence trial = {0};
+    bool ok = true;
+    for (const cJSON *names = map->child; ok && names; names = names->next) {
+        enum column column = names->string ? column_find(names->string) : COLUMN_COUNT;
+        ok = (cJSON_IsObject(map) && cJSON_IsObject(names) &&
+              (column == COLUMN_COUNT || columns[column].type == TYPE_TEXT)) ||
+             FAIL_AT(error, yaml_line(names),
+                     "aliases takes a map for each label that is text, as in"
+                     " model: {/models/qwen3: Qwen/Qwen3-32B}");
+        for (const cJSON *name = ok ? names->child : NULL; ok && name; name = name->next) {
+            ok = read_label(names->string, name, &trial, error);
+        }
+    }
+    evidence_free(&trial);
+    file->aliases = map;
+    return ok;
+}
+
+static void stamp_with(int64_t *stamp, const char *folder, const cJSON *node) {
+    struct key key = {.low = (uint64_t)*stamp};
+    key_add_text(&key, folder);
+    key_add_json(&key, node);
+    *stamp = (int64_t)key.low;
+}
+
+static bool read_entry(struct label_file *file, const cJSON *item, struct error *error) {
+    bool paths = text_equal(item->string, "paths");
+    if (is_nested(item) && text_equal(item->string, "formats")) {
+        stamp_with(&file->formats_stamp, file->folder, item);
+        file->formats = item;
+        return true;
+    }
+    if (is_nested(item) && (paths || text_equal(item->string, "aliases"))) {
+        stamp_with(&file->naming_stamp, file->folder, item);
+        return paths ? read_paths(file, item, error) : read_aliases(file, item, error);
+    }
+    /* One pattern without its dash would otherwise pass for a label. */
+    if (paths && strpbrk(plain_text(item), "{*")) {
+        stamp_with(&file->naming_stamp, file->folder, item);
+        return path_patterns_add(&file->paths, plain_text(item), yaml_line(item), error);
+    }
+    return read_label(item->string, item, &file->labels, error);
+}
+
+struct label_file *label_file_load(const char *path, struct label_file *above,
+                                   struct error *error) {
+    struct label_file *file = mem_zeroed(1, sizeof *file);
+    *file = (struct label_file){.path = mem_strdup(path),
+                                .folder = path_folder(path),
+                                .above = above,
+                                .naming_stamp = above ? above->naming_stamp : 0,
+                                .formats_stamp = above ? above->formats_stamp : 0,
+                                .document = yaml_load(path, error)};
+    const cJSON *map = file->document;
     bool ok = map && (cJSON_IsObject(map) || cJSON_IsNull(map) ||
                       FAIL_AT(error, 1, "expected lines of \"column: value\""));
     for (const cJSON *item = ok ? map->child : NULL; ok && item; item = item->next) {
-        const char *text =
-            cJSON_IsBool(item) ? (cJSON_IsTrue(item) ? "true" : "false") : json_string(item);
-        ok = (!item->child || FAIL(error, "%s must have one plain value", item->string)) &&
-             evidence_from_user(&sidecar->evidence, RANK_YAML, item->string, text ? text : "",
-                                error);
-        error->line = ok ? error->line : yaml_line(item);
+        ok = read_entry(file, item, error);
     }
-    cJSON_Delete(map);
-    return ok;
+    if (!ok) {
+        error_locate(error, path);
+        label_file_free(file);
+    }
+    return ok ? file : NULL;
+}
+
+void label_file_free(struct label_file *file) {
+    if (file) {
+        evidence_free(&file->labels);
+        path_patterns_free(&file->paths);
+        cJSON_Delete(file->document);
+        free(file->folder);
+        free(file->path);
+        free(file);
+    }
+}
+
+void label_file_add_aliases(const struct label_file *file, struct evidence *evidence) {
+    for (; file; file = file->above) {
+        for (const cJSON *names = file->aliases ? file->aliases->child : NULL; names;
+             names = names->next) {
+            const struct claim *claim = evidence_best(evidence, names->string);
+            const cJSON *name = claim && claim->rank > RANK_ALIAS && claim->value.text
+                                    ? cJSON_GetObjectItem(names, claim->value.text)
+                                    : NULL;
+            if (name) { /* it was checked when the file was loaded */
+                (void)evidence_from_user(evidence, RANK_ALIAS, names->string, plain_text(name),
+                                         &(struct error){0});
+            }
+        }
+    }
 }

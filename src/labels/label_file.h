@@ -1,9 +1,33 @@
-/* The user's benchdb.yaml: a map of column to value. */
+/* The user's benchdb.yaml: labels for its folder and all below it, and three keys that take a list
+ * or a map: paths, aliases and formats. */
 #ifndef BENCHDB_LABELS_LABEL_FILE_H
 #define BENCHDB_LABELS_LABEL_FILE_H
 
-#include "importers/kit/sidecar.h"
+#include "labels/path_pattern.h"
 
-sidecar_reader label_file_read;
+#include <cjson/cJSON.h>
+#include <stdint.h>
+
+struct label_file {
+    char *path;
+    char *folder;             /* absolute; its patterns and mappings are relative to this */
+    struct label_file *above; /* the next that applies, or NULL */
+    struct evidence labels;   /* its own */
+    struct path_patterns paths;
+    const cJSON *aliases; /* column to {name: better name}; or NULL */
+    const cJSON *formats; /* as written and unchecked, with yaml_line(); or NULL */
+    /* Hashes that change with those keys, here or above; 0 if there are none. */
+    int64_t naming_stamp; /* paths and aliases */
+    int64_t formats_stamp;
+    cJSON *document;
+};
+
+/* NULL for a faulty file; the error then names it and its line. */
+struct label_file *label_file_load(const char *path, struct label_file *above, struct error *error);
+void label_file_free(struct label_file *file);
+
+/* Adds, at RANK_ALIAS, the name that the nearest alias gives to each winning label. `file` may be
+ * NULL. */
+void label_file_add_aliases(const struct label_file *file, struct evidence *evidence);
 
 #endif

@@ -27,10 +27,13 @@ void value_clear(struct value *value) {
 
 const char *rank_name(enum rank rank) {
     static const char *const names[] = {
-        [RANK_LABEL] = "label",     [RANK_FLAG] = "flag",           [RANK_YAML] = "benchdb.yaml",
-        [RANK_SIDECAR] = "sidecar", [RANK_RECORD] = "record",       [RANK_PROCESSED] = "agg row",
-        [RANK_ROLLUP] = "rollup",   [RANK_PATH_COUNT] = "path",     [RANK_RECIPE] = "recipe",
-        [RANK_LOG] = "log",         [RANK_PATH_HINT] = "path hint",
+        [RANK_LABEL] = "label",          [RANK_FLAG] = "flag",
+        [RANK_YAML] = "benchdb.yaml",    [RANK_SIDECAR] = "sidecar",
+        [RANK_RECORD] = "record",        [RANK_PROCESSED] = "agg row",
+        [RANK_ROLLUP] = "rollup",        [RANK_PATH_COUNT] = "path",
+        [RANK_RECIPE] = "recipe",        [RANK_LOG] = "log",
+        [RANK_PATH_HINT] = "path hint",  [RANK_FLAG_PATTERN] = "pattern",
+        [RANK_YAML_PATTERN] = "pattern",
     };
     return rank < COUNT(names) && names[rank] ? names[rank] : "path";
 }
@@ -40,7 +43,7 @@ bool rank_is_users(enum rank rank) {
 }
 
 bool rank_is_paths(enum rank rank) {
-    return rank == RANK_PATH_COUNT || rank >= RANK_PATH_HINT;
+    return rank == RANK_TAG || rank == RANK_PATH_COUNT || rank >= RANK_PATH_HINT;
 }
 
 void evidence_put(struct evidence *evidence, enum rank rank, const char *key, struct value value) {
@@ -198,7 +201,7 @@ const struct claim *evidence_best(const struct evidence *evidence, const char *k
     const struct claim *best = NULL;
     for (size_t i = 0; i < evidence->count; i++) {
         const struct claim *claim = &evidence->items[i];
-        if (claim->key[0] == key[0] && text_equal(claim->key, key) &&
+        if (claim->key[0] == key[0] && text_equal(claim->key, key) && claim->rank != RANK_REFUTED &&
             (!best || claim->rank < best->rank)) {
             best = claim;
         }

@@ -24,8 +24,12 @@ void value_clear(struct value *value);
 enum rank {
     RANK_LABEL = 10,
     RANK_FLAG = 20,
+    RANK_ALIAS = 22,
+    RANK_FLAG_PATTERN = 24,
+    RANK_YAML_PATTERN = 26,
     RANK_YAML = 30,
     RANK_SIDECAR = 40,
+    RANK_TAG = 45, /* the record's tag, cleaned like a path */
     RANK_RECORD = 50,
     RANK_PROCESSED = 60,
     RANK_ROLLUP = 65,
@@ -33,7 +37,11 @@ enum rank {
     RANK_RECIPE = 80,
     RANK_LOG = 90,
     RANK_PATH_HINT = 100,
+    RANK_PATTERN_REST = 105, /* sweep and config, from what a pattern left; "" for none */
     RANK_PATH_LABEL = 110,
+    RANK_CLIENT = 115,   /* what the client's settings suggest about the server */
+    RANK_SIBLINGS = 120, /* what sets a run apart from others that would share its curve */
+    RANK_REFUTED = 130,  /* what a path says against the record; it never wins */
 };
 
 /* For `gpus_from`. */
