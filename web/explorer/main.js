@@ -1,0 +1,3 @@
+import { Chart } from "chart.js";
+
+Chart.defaults.animation = false;
