@@ -14,3 +14,6 @@ add_custom_command(
   COMMAND ${CMAKE_COMMAND} -DSCRIPT=explorer.js -DLICENCE=${CHART_JS_LICENCE} -DOUTPUT=explorer.c
           -P ${PROJECT_SOURCE_DIR}/cmake/embed_explorer.cmake)
 target_sources(benchdb_core PRIVATE explorer.c)
+
+include(GNUInstallDirs)
+install(FILES ${CHART_JS_LICENCE} RENAME copyright.chart.js DESTINATION ${CMAKE_INSTALL_DOCDIR})
