@@ -88,12 +88,12 @@ const double *reading_borrow_numbers(struct reading *reading, const cJSON *array
 static void map_text(struct reading *reading, struct run *run, const cJSON *node,
                      enum column column) {
     struct text digits = {0};
-    if (cJSON_IsNumber(node)) {
+    if (cJSON_IsNumber(node) && !json_text(node)) {
         json_write(&digits, node, 0);
-    } else if (!cJSON_IsString(node)) {
+    } else if (!json_is(node, cJSON_String | cJSON_Number)) {
         refuse(reading, node, name_of(node, columns[column].name), "text");
     }
-    const char *text = digits.data ? digits.data : json_string(node);
+    const char *text = digits.data ? digits.data : json_text(node);
     char *safe = text && strstr(text, "://") ? redact_secrets(text) : NULL;
     run_set_text(run, column, safe ? safe : text);
     free(safe);
@@ -200,6 +200,48 @@ void run_variant(struct run *run, const char *key, const cJSON *value, const cha
         evidence_variant(&run->evidence, run->rank, key, text.data);
     }
     text_free(&text);
+}
+
+void run_variant_as_written(struct run *run, const char *key, const cJSON *value) {
+    const char *text = json_text(value);
+    /* A table's column of whole numbers gets ".0" from pandas as soon as one cell is empty. */
+    if (!text || isnan(json_number(value)) ||
+        (cJSON_IsNumber(value) && text_ends_with(text, ".0"))) {
+        run_variant(run, key, value, "");
+        return;
+    }
+    char *copy = mem_strdup(text);
+    evidence_variant(&run->evidence, run->rank, key, text_trim(copy));
+    free(copy);
+}
+
+static bool lost_bytes(const struct run *run) {
+    bool lost = false;
+    for (enum column column = 0; column < COLUMN_COUNT && !lost; column++) {
+        const char *text = run->values[column].text;
+        lost = text && column != RUN_ERROR && strstr(text, "\uFFFD");
+    }
+    for (size_t i = 0; i < run->evidence.count && !lost; i++) {
+        const struct claim *claim = &run->evidence.items[i];
+        lost = strstr(claim->key, "\uFFFD") ||
+               (claim->value.text && strstr(claim->value.text, "\uFFFD"));
+    }
+    return lost;
+}
+
+void reading_note_encoding(struct reading *reading, long foreign_line) {
+    bool lost = foreign_line > 0;
+    for (size_t i = 0; i < reading->runs.count && !lost; i++) {
+        lost = lost_bytes(reading->runs.items[i]);
+    }
+    if (lost) {
+        char *place = foreign_line ? text_format(", first in line %ld", foreign_line) : NULL;
+        strings_adopt(&reading->notes,
+                      text_format("has bytes that are not UTF-8%s, so names and units that hold "
+                                  "them are garbled; save it as UTF-8",
+                                  place ? place : ""));
+        free(place);
+    }
 }
 
 void run_set_in_step(struct run *run, double ttft, double tpot, double e2e) {

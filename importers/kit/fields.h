@@ -48,6 +48,13 @@ void run_keep_strings(struct run *run, const cJSON *object, const char *keys);
 /* Adds a scalar to the run's variant, unless it is absent or spelt like one of `defaults`. */
 void run_variant(struct run *run, const char *key, const cJSON *value, const char *defaults);
 
+/* The same for a user's own setting, which may be text that looks like a number, such as "2.10". */
+void run_variant_as_written(struct run *run, const char *key, const cJSON *value);
+
+/* Adds a note if the file that was read is not UTF-8: by a table's `foreign_line`, or with 0 by
+ * what became of its runs' labels. */
+void reading_note_encoding(struct reading *reading, long foreign_line);
+
 /* For a batch whose sequences all move in step, so that each latency, in s, is both mean and
  * median. */
 void run_set_in_step(struct run *run, double ttft, double tpot, double e2e);

@@ -144,7 +144,7 @@ static bool fill_column(struct run *run, const cJSON *item) {
             return fits || text_starts_with(item->string, "random_");
         }
         if (!run_text(run, column)) {
-            run_set_text(run, column, json_string(item));
+            run_set_text(run, column, json_text(item));
         }
         return true;
     }
@@ -166,7 +166,7 @@ static void read_metadata(struct reading *reading, struct run *run, const cJSON 
         } else if (fill_column(run, item)) {
             *LIST_PUSH(&reading->used) = item;
         } else if (is_setting) {
-            run_variant(run, item->string, item, "");
+            run_variant_as_written(run, item->string, item);
         }
     }
     if (!json_get(record, "server_info")) {

@@ -2,14 +2,17 @@
 
 #include "base/mem.h"
 #include "base/text.h"
-#include "read/number.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { SAMPLE_LINES = 60 };
+enum {
+    SAMPLE_LINES = 60,
+    MOST_ROW_BYTES = 16 << 20,
+    MOST_CELLS = 4096,
+    MOST_CELL_SPAN = 128 << 10
+};
 
 /* How many of the first lines the separator splits. */
 static size_t lines_split_by(const struct input *input, char separator) {
@@ -31,17 +34,14 @@ static size_t lines_split_by(const struct input *input, char separator) {
     return split;
 }
 
-static bool starts_group(const char *at) {
-    return strspn(at + 1, "0123456789") == 3;
-}
-
-static bool has_decimal_comma(const struct input *input, char separator) {
+/* Whether any cell holds a comma between digits. Without one, every point is a decimal mark. */
+static bool has_comma_in_digits(const struct input *input, char separator) {
     bool quoted = false;
     for (size_t i = input->start + 1; i < input->end; i++) {
         const char *at = input->data + i;
         quoted = at[-1] != '\n' && quoted != (at[-1] == '"');
         if (*at == ',' && (quoted || separator != ',') && isdigit((unsigned char)at[-1]) &&
-            isdigit((unsigned char)at[1]) && !starts_group(at)) {
+            isdigit((unsigned char)at[1])) {
             return true;
         }
     }
@@ -59,7 +59,14 @@ void csv_start(struct csv *csv, struct input *input) {
             csv->separator = *candidate;
         }
     }
-    csv->decimal_commas = has_decimal_comma(input, csv->separator);
+    if (has_comma_in_digits(input, csv->separator)) {
+        struct input copy;
+        input_from_memory(&copy, input->data + input->start, input->end - input->start);
+        struct csv sample = {.input = &copy, .separator = csv->separator};
+        csv_survey(csv, &sample);
+        csv_free(&sample);
+        input_close(&copy);
+    }
 }
 
 static bool ends_cell(const struct csv *csv, char c) {
@@ -91,14 +98,76 @@ static char *cut_cell(const struct csv *csv, char **at) {
     return text_trim(cell);
 }
 
+/* The quote that ends the cell which opens at `at`; NULL if none is near, or text follows it. */
+static char *closing_quote(const struct csv *csv, char *at) {
+    const char *start = at;
+    while ((at = strchr(at + 1, '"')) && at[1] == '"') {
+        at++;
+    }
+    bool closes = at && at - start < MOST_CELL_SPAN &&
+                  (ends_cell(csv, at[1]) || at[1] == '\r' || at[1] == '\n');
+    return closes ? at : NULL;
+}
+
+/* Turns the line ends inside the next row's quoted cells into spaces. */
+static void join_lines(struct csv *csv) {
+    char *row = csv->input->data + csv->input->start;
+    for (char *at = row; *(at += strcspn(at, "\"\r\n")) == '"'; at++) {
+        char *end = at == row || at[-1] == csv->separator ? closing_quote(csv, at) : NULL;
+        for (; end && at < end; at++) {
+            csv->joined += *at == '\n';
+            *at = *at == '\r' || *at == '\n' ? ' ' : *at;
+        }
+    }
+}
+
+/* The next row as one line; NULL at the end, and with a fault for a row that is too long. */
+static char *next_line(struct csv *csv) {
+    struct input *input = csv->input;
+    if (input->end - input->start < MOST_CELL_SPAN) {
+        input_more(input);
+    }
+    for (size_t length;
+         (length = strcspn(input->data + input->start, "\r\n")) == input->end - input->start;) {
+        if (length >= MOST_ROW_BYTES) {
+            error_set(&input->fault, 0, "a row is longer than the limit of %d MiB",
+                      MOST_ROW_BYTES >> 20);
+            return NULL;
+        }
+        if (!input_more(input)) {
+            break;
+        }
+    }
+    csv->line += csv->joined;
+    csv->joined = 0;
+    join_lines(csv);
+    return input_line(input, &csv->whole);
+}
+
+static bool is_utf8(const char *text) {
+    unsigned code;
+    for (size_t length; *text; text += length) {
+        length = *text & 0x80 ? text_decode_utf8(text, &code) : 1;
+        if (!length) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool csv_next(struct csv *csv) {
-    for (char *line; (line = input_line(csv->input, &csv->whole));) {
+    for (char *line; (line = next_line(csv));) {
         csv->line++;
+        csv->foreign_line = csv->foreign_line || is_utf8(line) ? csv->foreign_line : csv->line;
         csv->cells.count = 0;
         line += text_starts_with(line, "\xEF\xBB\xBF") ? 3 : 0;
         line = csv->separator == ' ' ? text_trim(line) : line;
         bool empty = true;
         while (line) {
+            if (csv->cells.count == MOST_CELLS) {
+                return FAIL(&csv->input->fault, "a row has more than the limit of %d cells",
+                            MOST_CELLS);
+            }
             char *cell = cut_cell(csv, &line);
             *LIST_PUSH(&csv->cells) = cell;
             empty = empty && !*cell;
@@ -112,71 +181,6 @@ bool csv_next(struct csv *csv) {
 
 const char *csv_cell(const struct csv *csv, size_t index) {
     return index < csv->cells.count ? csv->cells.items[index] : "";
-}
-
-/* The character that is the decimal mark in these digits, or 0. */
-static char decimal_mark(const struct csv *csv, const char *digits, size_t length) {
-    const char *comma = memrchr(digits, ',', length);
-    const char *point = memrchr(digits, '.', length);
-    const char *last = !comma ? point : !point || comma > point ? comma : point;
-    if (!last || (comma && point)) {
-        return last ? *last : '\0';
-    }
-    if (memchr(digits, *last, length) != last) {
-        return '\0';
-    }
-    bool may_group =
-        *last == '.' ? csv->decimal_commas : !csv->decimal_commas && csv->separator != ';';
-    bool groups = may_group && starts_group(last) && *digits != '0' && last - digits <= 3;
-    return groups ? '\0' : *last;
-}
-
-double csv_number(const struct csv *csv, const char *cell, const char **unit) {
-    cell += *cell == '\''; /* a spreadsheet's mark for "this is text" */
-    size_t length = *cell == '-' || *cell == '+';
-    while (isdigit((unsigned char)cell[length]) || cell[length] == '.' || cell[length] == ',' ||
-           (length && cell[length] && strchr(" '", cell[length]) && starts_group(cell + length))) {
-        length++;
-    }
-    char mark = decimal_mark(csv, cell, length);
-    char plain[64];
-    size_t kept = 0;
-    bool valid = length < sizeof plain - 8;
-    for (size_t i = 0; valid && i < length; i++) {
-        if (!strchr(",. '", cell[i]) || cell[i] == mark) {
-            plain[kept++] = cell[i] == mark ? '.' : cell[i];
-        } else {
-            valid = starts_group(cell + i);
-        }
-    }
-    const char *rest = cell + length;
-    size_t sign = (*rest | 0x20) != 'e' ? 0 : rest[1] == '-' || rest[1] == '+' ? 2 : 1;
-    size_t exponent = sign ? strspn(rest + sign, "0123456789") : 0;
-    if (valid && exponent && exponent < 4) {
-        memcpy(plain + kept, rest, sign + exponent);
-        kept += sign + exponent;
-        rest += sign + exponent;
-    }
-    plain[kept] = '\0';
-    rest += strspn(rest, " ");
-    double number;
-    if (!valid || !number_parse(plain, &number) || (*rest && !unit)) {
-        return NAN;
-    }
-    if (unit) {
-        *unit = rest;
-    }
-    return number;
-}
-
-bool csv_has_number(const struct csv *csv) {
-    const char *unit;
-    for (size_t i = 0; i < csv->cells.count; i++) {
-        if (!isnan(csv_number(csv, csv->cells.items[i], &unit))) {
-            return true;
-        }
-    }
-    return false;
 }
 
 char *csv_name(const char *cell, char unit[CSV_UNIT_SIZE]) {
@@ -203,5 +207,6 @@ char *csv_name(const char *cell, char unit[CSV_UNIT_SIZE]) {
 
 void csv_free(struct csv *csv) {
     free(csv->cells.items);
+    free(csv->shown.items);
     *csv = (struct csv){0};
 }

@@ -1,10 +1,12 @@
 /* The rows of a table as tools and spreadsheets save it: split at commas, semicolons, tabs or bars,
- * with RFC 4180 quotes, and with cells trimmed. Rows that are empty are passed over. A cell can't
- * span lines, which none does in a benchmark's table. */
+ * with RFC 4180 quotes, and with cells trimmed. Rows that are empty are passed over. Line ends
+ * inside a quoted cell become spaces. */
 #ifndef BENCHDB_READ_CSV_H
 #define BENCHDB_READ_CSV_H
 
 #include "read/input.h"
+
+#include <cjson/cJSON.h>
 
 struct csv {
     struct input *input;
@@ -14,23 +16,40 @@ struct csv {
         size_t count;
         size_t capacity;
     } cells;
-    bool decimal_commas; /* its first lines have a comma that can only be a decimal mark */
-    long line;
-    bool whole; /* false for a last row without a line end, which may have been cut */
+    struct {
+        unsigned *items; /* the decimal marks that each column's first cells show */
+        size_t count;
+        size_t capacity;
+    } shown;
+    bool decimal_commas; /* the columns that show a decimal mark mostly show a comma */
+    long line;           /* on which the row starts */
+    long joined;         /* further lines that the row takes */
+    long foreign_line;   /* the first one so far that is not UTF-8, or 0 */
+    bool whole;          /* false for a last row without a line end, which may have been cut */
 };
 
 /* Picks the separator that splits the input's first lines most evenly. */
 void csv_start(struct csv *csv, struct input *input);
+
+/* False at the end, and past a limit on a row's bytes or cells, which sets the input's fault. */
 bool csv_next(struct csv *csv);
+
+/* For csv_start(): learns the columns' decimal marks from the rows of `sample`. */
+void csv_survey(struct csv *csv, struct csv *sample);
 
 /* "" past the row's end. */
 const char *csv_cell(const struct csv *csv, size_t index);
 
 /* A number that may be followed by a unit, to which `*unit` then points; else NaN. Digit groups and
  * decimal commas are understood: "2,016.96", "2.016,96", and "58,50". A lone mark before three
- * digits is read by the file's habit: "2.048" is 2048 where other cells have decimal commas, and
- * "2,048" is 2048 where none has and no semicolons separate them. */
+ * digits is read as the other cells of its column show: "2.048" is 2048 above "1.017,5". Where they
+ * show nothing, a point is decimal between commas, and so is a comma between semicolons. The rest
+ * goes by what the other columns of numbers show. Cells of text never count. */
 double csv_number(const struct csv *csv, const char *cell, const char **unit);
+
+/* The cell as a number or a string; NULL if it is empty or says "n/a". A number keeps its spelling,
+ * which json_text() gives, since "2.10" may be a version. The caller deletes the result. */
+cJSON *csv_value(const struct csv *csv, size_t index);
 
 /* Whether any cell of the row is one, with or without a unit. */
 bool csv_has_number(const struct csv *csv);

@@ -79,6 +79,10 @@ const char *json_string(const cJSON *node) {
     return json_is(node, cJSON_String) && node->valuestring[0] ? node->valuestring : NULL;
 }
 
+const char *json_text(const cJSON *node) {
+    return json_is(node, cJSON_Number) ? node->valuestring : json_string(node);
+}
+
 double json_flag(const cJSON *node) {
     if (json_is(node, cJSON_True) || text_in(json_string(node), "true on yes")) {
         return 1;

@@ -30,6 +30,9 @@ bool json_int64(const cJSON *node, int64_t *integer);
 /* A string that is not empty; else NULL. */
 const char *json_string(const cJSON *node);
 
+/* The same, or the spelling of a number that came from csv_value(). */
+const char *json_text(const cJSON *node);
+
 /* 1 or 0 from true, "false", "on", 0 and their kin; else NaN. */
 double json_flag(const cJSON *node);
 

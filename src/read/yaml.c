@@ -17,6 +17,8 @@ struct loader {
     cJSON *anchors;
     size_t nodes;
     size_t text;
+    size_t anchor_count;
+    bool refuses_foreign; /* the file has bytes that are not UTF-8, which only a comment may hold */
     struct error *error;
 };
 
@@ -84,11 +86,24 @@ static void merge_missing(cJSON *map, const cJSON *from) {
     }
 }
 
+static bool has_foreign_bytes(struct loader *loader) {
+    bool found =
+        loader->refuses_foreign && strstr((const char *)loader->event.data.scalar.value, "\uFFFD");
+    if (found) {
+        error_set(loader->error, event_line(loader),
+                  "has bytes that are not UTF-8; save it as UTF-8");
+    }
+    return found;
+}
+
 static cJSON *load_node(struct loader *loader, int depth);
 
 static bool load_member(struct loader *loader, cJSON *map, int depth) {
     if (loader->event.type != YAML_SCALAR_EVENT) {
         return FAIL_AT(loader->error, event_line(loader), "a key must be plain text");
+    }
+    if (has_foreign_bytes(loader)) {
+        return false;
     }
     long line = event_line(loader);
     char *key = mem_strdup((const char *)loader->event.data.scalar.value);
@@ -138,6 +153,9 @@ static cJSON *load_node(struct loader *loader, int depth) {
         return anchored ? copy(loader, anchored, depth) : NULL;
     }
     bool scalar = event->type == YAML_SCALAR_EVENT;
+    if (scalar && has_foreign_bytes(loader)) {
+        return NULL;
+    }
     char *anchor = mem_strdup(
         (const char *)(scalar ? event->data.scalar.anchor : event->data.mapping_start.anchor));
     cJSON *node = scalar ? load_scalar(event) : load_collection(loader, depth);
@@ -145,7 +163,10 @@ static cJSON *load_node(struct loader *loader, int depth) {
         node->valueint = (int)line;
     }
     if (node && anchor) {
-        cJSON *kept = copy(loader, node, depth);
+        bool has_room =
+            ++loader->anchor_count <= MOST_KEYS ||
+            FAIL_AT(loader->error, line, "has more than the limit of %d anchors", MOST_KEYS);
+        cJSON *kept = has_room ? copy(loader, node, depth) : NULL;
         if (kept) {
             json_put(loader->anchors, anchor, kept);
         } else {
@@ -157,6 +178,22 @@ static cJSON *load_node(struct loader *loader, int depth) {
     return node;
 }
 
+/* The line of the next document that holds anything, or 0. */
+static long next_document(struct loader *loader) {
+    struct error *error = loader->error;
+    struct error fault = {0};
+    loader->error = &fault;
+    const yaml_event_t *event = &loader->event;
+    while (advance(loader) &&
+           (event->type == YAML_DOCUMENT_END_EVENT || event->type == YAML_DOCUMENT_START_EVENT ||
+            (event->type == YAML_SCALAR_EVENT && !event->data.scalar.length))) {
+    }
+    loader->error = error;
+    return error_is_set(&fault)                   ? fault.line
+           : event->type == YAML_STREAM_END_EVENT ? 0
+                                                  : event_line(loader);
+}
+
 cJSON *yaml_load(const char *path, struct error *error) {
     char *raw = input_read_all(path, MOST_FILE_BYTES, error);
     if (!raw) {
@@ -164,8 +201,10 @@ cJSON *yaml_load(const char *path, struct error *error) {
     }
     struct text text = {0};
     text_add_utf8(&text, raw); /* a comment saved as Latin-1 shouldn't cost the file */
+    struct loader loader = {.anchors = cJSON_CreateObject(),
+                            .error = error,
+                            .refuses_foreign = text.length != strlen(raw)};
     free(raw);
-    struct loader loader = {.anchors = cJSON_CreateObject(), .error = error};
     mem_check(yaml_parser_initialize(&loader.parser) ? &loader : NULL);
     yaml_parser_set_input_string(&loader.parser, (const unsigned char *)text.data, text.length);
     bool ok;
@@ -177,6 +216,13 @@ cJSON *yaml_load(const char *path, struct error *error) {
     if (ok) {
         root =
             loader.event.type == YAML_STREAM_END_EVENT ? cJSON_CreateNull() : load_node(&loader, 0);
+    }
+    long more = root && loader.event.type != YAML_STREAM_END_EVENT ? next_document(&loader) : 0;
+    if (more) {
+        error_set(error, more,
+                  "a second document starts here; remove the \"---\" to make them one");
+        cJSON_Delete(root);
+        root = NULL;
     }
     yaml_event_delete(&loader.event);
     yaml_parser_delete(&loader.parser);

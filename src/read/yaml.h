@@ -7,8 +7,9 @@
 
 #include <cjson/cJSON.h>
 
-/* The first document, or NULL. An empty one is a null node. The caller deletes it. The error has a
- * line, but doesn't name the path. */
+/* The file's one document, or NULL. An empty one is a null node. The caller deletes it. A second
+ * document is a fault, and so is a key or value that is not UTF-8. The error has a line, but
+ * doesn't name the path. */
 cJSON *yaml_load(const char *path, struct error *error);
 
 /* The line of a node of such a tree, from 1; for a member of a map, that of its key. */

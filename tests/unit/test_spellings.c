@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "labels/hardware.h"
 #include "read/csv.h"
+#include "read/json.h"
 #include "read/timestamp.h"
 
 #include <math.h>
@@ -36,18 +37,34 @@ static void dates_become_iso_or_nothing(void **state) {
     }
 }
 
-static void a_lone_mark_follows_the_files_habit(void **state) {
+static void a_lone_mark_follows_its_column_and_the_separator(void **state) {
     (void)state;
     static const struct {
         const char *row;
         double first;
     } cases[] = {
-        {"\"2,016.96\",1", 2016.96},  {"\"2,048\",1", 2048},
-        {"\"2,048\",\"1,5\"", 2.048}, {"2,048;1", 2.048},
-        {"2.048;1,5", 2048},          {"2.048;1", 2.048},
-        {"2.016,96;1", 2016.96},      {"1 234,5\t1", 1234.5},
-        {"1,5E+03;1", 1500},          {"1.2.3;1", NAN},
+        {"\"2,016.96\",1", 2016.96},
+        {"\"2,048\",1", 2048},
+        {"\"2,048\",\"58,50\"", 2.048},
+        {"2,048;1", 2.048},
+        {"2.048;58,50", 2048},
+        {"2.048;1", 2.048},
+        {"2.016,96;1", 2016.96},
+        {"1 234,5\t1", 1234.5},
+        {"1,5E+03;1", 1500},
+        {"1.2.3;1", NAN},
         {"12 apples,1", NAN},
+        {"27.311,\"tp4,8\"", 27.311},
+        {"27.311,\"0,1\",\"16,32\"", 27.311},
+        {"27.311;1,2,4", 27.311},
+        {"27.311;0,1", 27.311},
+        {"27.311\t4,8 GPUs, warm", 27.311},
+        {"27.311;58,50\n9.5;1", 27.311},
+        {"2.048,1\n\"1.017,5\",1", 2048},
+        {"2,048;1\n1,017.5;1", 2048},
+        {"\"2,048\",1.5\n\"1,25\",1", 2.048},
+        {"-0.125;58,50", -0.125},
+        {"1.500e3;58,50", 1500},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         struct input input;
@@ -62,6 +79,26 @@ static void a_lone_mark_follows_the_files_habit(void **state) {
         csv_free(&csv);
         input_close(&input);
     }
+}
+
+static void a_quoted_cell_may_span_lines(void **state) {
+    (void)state;
+    static const char table[] = "1,\"two\r\n\"\"lines\"\"\",2.10\n\"stray,4\n5,6\n";
+    struct input input;
+    struct csv csv;
+    input_from_memory(&input, table, strlen(table));
+    csv_start(&csv, &input);
+    assert_true(csv_next(&csv));
+    assert_string_equal(csv_cell(&csv, 1), "two  \"lines\"");
+    cJSON *version = csv_value(&csv, 2);
+    assert_true(json_number(version) == 2.1);
+    assert_string_equal(json_text(version), "2.10");
+    cJSON_Delete(version);
+    assert_true(csv_next(&csv) && csv_next(&csv));
+    assert_string_equal(csv_cell(&csv, 1), "6");
+    assert_int_equal(csv.line, 4);
+    csv_free(&csv);
+    input_close(&input);
 }
 
 static void accelerators_get_their_short_names(void **state) {
@@ -89,8 +126,10 @@ static void accelerators_get_their_short_names(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(dates_become_iso_or_nothing),
-                                       cmocka_unit_test(a_lone_mark_follows_the_files_habit),
-                                       cmocka_unit_test(accelerators_get_their_short_names)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(dates_become_iso_or_nothing),
+        cmocka_unit_test(a_lone_mark_follows_its_column_and_the_separator),
+        cmocka_unit_test(a_quoted_cell_may_span_lines),
+        cmocka_unit_test(accelerators_get_their_short_names)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
