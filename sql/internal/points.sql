@@ -18,11 +18,7 @@ SELECT
     @each(pooled) @point_median AS $name,
     max(max_temp_c) AS max_temp_c, max(thermal_share) AS thermal_share,
     min(kv_pool_tokens) AS kv_pool_tokens,
-    (SELECT group_concat(code, ' ') FROM (
-        SELECT code FROM benchdb_findings WHERE point_id = p.point_id AND severity = 'warning'
-        UNION
-        SELECT code FROM benchdb_live_findings WHERE point_id = p.point_id AND severity = 'warning'
-        ORDER BY code)) AS warnings
+    @point_warnings(p.point_id) AS warnings
 FROM repeats AS p
 WHERE NOT EXISTS (SELECT 1 FROM benchdb_points WHERE point_id = p.point_id)
 GROUP BY profile, series_id, point_id;

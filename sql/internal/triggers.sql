@@ -1,8 +1,7 @@
 -- Whoever changes the warehouse, benchdb or the sqlite3 shell, drops the stored rows that the change
 -- outdates. New requests and samples need no trigger: they come with a row of runs,
 -- request_totals or gpu_logs.
-@watch(runs; DELETE FROM benchdb_checked WHERE point_id = old.point_id;
-    DELETE FROM benchdb_checked WHERE point_id = new.point_id)
+@watch(runs; @forget_point(old); @forget_point(new))
 @watch(request_totals; @forget_run(old); @forget_run(new))
 @watch_changes(requests; @forget_run(old); @forget_run(new))
 @watch_changes(benchdb_server_samples; @forget_run(old); @forget_run(new))

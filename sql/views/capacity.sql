@@ -1,45 +1,69 @@
 CREATE VIEW capacity AS
--- One serving series: the highest load at which the median attainment of the repeats meets
--- slo.attainment, and what broke at the next load up. Loads without request data are passed over.
+-- One serving series: the highest load that is proven to meet the SLO, and what broke above it.
 SELECT
     series_id, @columns(brief -load -seed),
     iif(met, x, NULL) AS x, -- the highest load that meets the SLO; NULL if none does, or it is the unlimited one
-    iif(met, share, NULL) AS attainment, -- the median there; NULL if no load meets the SLO
+    iif(met, @point_attainment(c.point_id), NULL)
+        AS attainment, -- the median there; NULL if no load meets the SLO, or without request data
     @median(goodput_rps; goodput WHERE point_id = c.point_id AND met AND worked) AS goodput_rps, -- good requests/s there; NULL likewise
-    iif(failing_share IS NULL, NULL, iif(met, next_x, x))
-        AS failing_x, -- the next load up; NULL if none was measured, or it is the unlimited one
-    failing_share AS failing_attainment, -- the median there; NULL if none was measured
-    iif(failing_share IS NULL, NULL, (
-        SELECT CASE max(errors, ttft, tpot, e2e)
-            WHEN errors THEN 'errors' WHEN ttft THEN 'ttft' WHEN tpot THEN 'tpot' ELSE 'e2e' END
-        FROM (
-            SELECT
-                total(status != 'ok') AS errors, total(broke_ttft) AS ttft,
-                total(broke_tpot) AS tpot, total(broke_e2e) AS e2e
-            FROM judged_requests
-            WHERE run_id IN (SELECT run_id FROM current_runs WHERE point_id = c.failing_point_id))))
-        AS failing_limit, -- what most requests broke there: ttft, tpot, e2e or errors; NULL likewise
+    nullif(failing_load, 9e999)
+        AS failing_x, -- the next load up that fails; NULL if none does, or it is the unlimited one
+    @point_attainment(c.failing_point_id)
+        AS failing_attainment, -- the median there; NULL if none fails, or without request data
+    @failing_limit(c.failing_point_id)
+        AS failing_limit, -- what broke there: ttft, tpot, e2e, errors, or rate if that wasn't served
     CASE
-        WHEN share IS NULL THEN 'no request data'
+        WHEN NOT met AND unsure_load NOT NULL THEN iif(too_short, 'runs too short', 'no request data')
         WHEN NOT met THEN 'no load meets the SLO'
-        WHEN failing_share NOT NULL THEN 'limit found'
+        WHEN failing_load NOT NULL THEN 'limit found'
         WHEN x IS NULL THEN 'met at unlimited load'
+        WHEN unsure_load NOT NULL THEN 'limit unsure'
         ELSE 'limit not reached'
-    END AS outcome -- in words, which tells the kinds of NULL apart
+    END AS outcome, -- in words, which tells the kinds of NULL apart
+    @short_names(r)
+    @basis(c.point_id) AS basis, -- what x rests on, else the lowest load: requests or summary
+    nullif(unsure_load, 9e999)
+        AS unsure_x, -- the highest load above x that may still meet the SLO; NULL if none, or the unlimited one
+    CASE
+        WHEN NOT met AND unsure_load NOT NULL THEN 'unsure'
+        WHEN @borderline(c.point_id) THEN 'borderline'
+        ELSE verdict
+    END AS verdict, -- on x, else on the lowest load: meets, borderline, unsure or fails
+    iif(met, low, NULL) AS attainment_low, -- the least that the attainment at x can be
+    failing_high AS failing_attainment_high, -- the most that it can be at failing_x
+    (SELECT code FROM (
+        SELECT code FROM benchdb_findings WHERE point_id = c.failing_point_id
+        UNION ALL
+        SELECT code FROM benchdb_live_findings WHERE point_id = c.failing_point_id)
+     WHERE code IN ('preempted', 'kv_full', 'server_queue') ORDER BY code != 'preempted', code LIMIT 1)
+        AS failing_cause, -- why, by the server's metrics: preempted, kv_full or server_queue; NULL if they don't say
+    CASE
+        WHEN unsure_load NOT NULL THEN printf('run %s again %s',
+            iif(unsure_load = 9e999, 'the unlimited load', printf('%g', unsure_load)),
+            iif(too_short, 'for longer', 'with request data'))
+        WHEN @borderline(c.point_id) THEN printf('run %s again with more requests',
+            iif(x IS NULL, 'the unlimited load', printf('%g', x)))
+        WHEN NOT met THEN iif(x_name = 'concurrency' AND x <= 1, NULL, 'run a lower load')
+        WHEN failing_load IS NULL OR failing_load = 9e999 THEN iif(x IS NULL, NULL, 'run a higher load')
+        WHEN failing_load > 2 * x THEN printf('run a load between %g and %g', x, failing_load)
+    END AS next_step -- the measurement that would tell more; NULL if none is needed
 FROM (
     SELECT
-        *, iif(met, next_share, share) AS failing_share,
-        iif(met, next_point_id, point_id) AS failing_point_id,
-        coalesce(max(step) FILTER (WHERE met) OVER (PARTITION BY profile, series_id), 1) AS best_step
+        *, verdict = 'meets' AS met,
+        first_value(iif(broke, point_id, NULL)) OVER broken AS failing_point_id,
+        first_value(iif(broke, load, NULL)) OVER broken AS failing_load,
+        first_value(iif(broke, high, NULL)) OVER broken AS failing_high,
+        max(load) FILTER (WHERE open) OVER curve AS unsure_load,
+        max(load) FILTER (WHERE open) OVER curve = max(load) FILTER (WHERE open AND pace < 2) OVER curve AS too_short,
+        row_number() OVER (curve ORDER BY verdict != 'meets', iif(verdict = 'meets', -load, load), point_id) AS turn
     FROM (
-        SELECT
-            *, attainment AS share, attainment >= (SELECT attainment FROM slo) AS met,
-            lead(point_id) OVER rising AS next_point_id,
-            lead(x) OVER rising AS next_x,
-            lead(attainment) OVER rising AS next_share,
-            row_number() OVER rising AS step
-        FROM point_attainment
-        WINDOW rising AS (PARTITION BY profile, series_id ORDER BY attainment IS NULL, x NULLS LAST, point_id)
+        SELECT *, verdict = 'fails' AND load >= met_load AS broke, verdict = 'unsure' AND load > met_load AS open
+        FROM (
+            SELECT *, max(iif(verdict = 'meets', load, -1)) OVER (PARTITION BY profile, series_id) AS met_load
+            FROM benchdb_verdicts
+        )
     )
+    WINDOW curve AS (PARTITION BY profile, series_id), broken AS (curve ORDER BY NOT broke, load, point_id)
 ) AS c
-WHERE step = best_step;
+CROSS JOIN runs AS r USING (run_id, profile, series_id, point_id)
+WHERE turn = 1;

@@ -8,7 +8,7 @@ SELECT
         output_throughput > coalesce(max(output_throughput) OVER faster, -1)
         AND output_throughput >= max(output_throughput) OVER as_fast)
         AS on_frontier, -- 0 if a point of its series is as good in both and better in one; NULL if it lacks either
-    warnings
+    warnings, setup, workload
 FROM points
 WINDOW
     by_speed AS (PARTITION BY profile, series_id ORDER BY median_intvty DESC),

@@ -1,6 +1,7 @@
 CREATE VIEW goodput AS
 -- One run's requests that were ok and met the SLO. The figures are NULL without request data, when
--- a separate request file is cut short, and when the data lacks a latency that the SLO limits.
+-- a separate request file is cut short, and when the data lacks a latency that the SLO limits. The
+-- summary then still bounds the attainment.
 WITH
 judged AS NOT MATERIALIZED (
     SELECT t.run_id, t.sent, t.chunks, t.without_tpot = 0 OR s.tpot_ms IS NULL AS has_tpot
@@ -31,6 +32,10 @@ SELECT
     c.requests / c.duration_s AS goodput_rps, -- good requests/s; NULL without a duration
     c.tokens / c.duration_s AS goodput_tps, -- their output tokens/s; NULL without a duration
     1.0 * c.requests / c.sent AS attainment, -- good / sent, from 0 to 1
-    c.by_chunk / c.duration_s AS chunk_goodput_rps -- requests/s, with the mean chunk gap for TPOT
+    c.by_chunk / c.duration_s AS chunk_goodput_rps, -- requests/s, with the mean chunk gap for TPOT
+    coalesce(1.0 * c.requests / c.sent, (SELECT low FROM benchdb_summary_bounds WHERE run_id = l.run_id))
+        AS attainment_low, -- attainment, or else the least that a serving run's summary allows
+    coalesce(1.0 * c.requests / c.sent, (SELECT high FROM benchdb_summary_bounds WHERE run_id = l.run_id))
+        AS attainment_high -- attainment, or else the most
 FROM run_labels AS l
 JOIN counted AS c USING (run_id);

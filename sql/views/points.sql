@@ -16,5 +16,6 @@ SELECT
     kv_pool_tokens, -- the smallest repeat's; NULL if unknown
     warnings, -- the codes of its warnings in checks, joined by spaces; NULL if none
     @each(ranged) @with_range
+    @short_names(p)
     @each(pooled) $name, -- $meaning
-FROM (SELECT * FROM benchdb_points UNION ALL SELECT * FROM benchdb_live_points);
+FROM (SELECT * FROM benchdb_points UNION ALL SELECT * FROM benchdb_live_points) AS p;

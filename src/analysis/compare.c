@@ -1,8 +1,8 @@
 #include "analysis/compare.h"
 
-#include "analysis/compare_sides.h"
+#include "analysis/choices.h"
+#include "analysis/compare_evidence.h"
 #include "base/mem.h"
-#include "base/suggest.h"
 #include "report/text/display.h"
 #include "stats/summary.h"
 #include "stats/welch.h"
@@ -12,23 +12,9 @@
 
 #define SIGNIFICANCE 0.05
 #define UNLIKE_LENGTHS 0.1
-
-/* Every pooled metric that has a better direction, the released ones in their released order. */
-static void list_metrics(struct column_list *metrics) {
-    struct column_list pooled;
-    columns_select(
-        "output_throughput total_throughput request_throughput tput_per_gpu "
-        "output_tput_per_gpu input_tput_per_gpu output_tput_per_cluster_gpu goodput_rps "
-        "median_intvty median_ttft_ms p99_ttft_ms mean_ttft_ms median_tpot_ms p99_tpot_ms "
-        "mean_tpot_ms median_itl_ms p99_itl_ms median_e2e_ms p99_e2e_ms pooled",
-        &pooled);
-    metrics->count = 0;
-    for (size_t i = 0; i < pooled.count; i++) {
-        if (pooled.items[i]->better != NEITHER) {
-            metrics->items[metrics->count++] = pooled.items[i];
-        }
-    }
-}
+#define LEAST_CHANGE_PCT 1.0
+/* The requests of one run share its luck, so they can't vouch for a change smaller than this. */
+#define LEAST_SINGLE_CHANGE_PCT 5.0
 
 static const char *const copied[] = {"profile", "sweep", "config", "model", "dataset",
                                      "isl",     "osl",   "x_name", "x"};
@@ -40,12 +26,15 @@ struct work {
     struct comparison *result;
     struct rows repeats;
     struct rows checks; /* sorted by run */
-    struct strings wanted;
+    struct store *store;
+    struct rows requests[2]; /* of the point at hand, where a side has only one run */
     struct column_list metrics;
     double log_sums[MOST_COLUMNS];
     size_t log_counts[MOST_COLUMNS];
     size_t zero_counts[MOST_COLUMNS]; /* points that a geometric mean has to leave out */
     size_t untested;
+    size_t by_requests;
+    size_t by_size;
     size_t unsure_and_large;
 };
 
@@ -138,6 +127,33 @@ static void add_label(struct work *work, const struct side_point *base, const ch
     free(both);
 }
 
+/* Notes each difference between the tools once. */
+static void check_tools(struct work *work, const struct side_point *base, const char *metric) {
+    const char *before = rows_text(&work->repeats, base->items[0], "tool");
+    const char *after = rows_text(&work->repeats, base->match->items[0], "tool");
+    const char *difference = evidence_of_tools(metric, before, after);
+    char *note = difference ? text_format("warning: %s and %s measure differently: %s", before,
+                                          after, difference)
+                            : NULL;
+    if (note && !strings_contain(&work->result->notes, note)) {
+        strings_add(&work->result->notes, note);
+    }
+    free(note);
+}
+
+/* For a side with one run: whether the requests or the sheer size show a change. */
+static bool shows_without_repeats(struct work *work, const char *metric, double before,
+                                  double after, double *p) {
+    *p = evidence_of_requests(metric, &work->requests[0], &work->requests[1]);
+    bool by_requests =
+        *p < SIGNIFICANCE && 100 * fabs(after - before) >= LEAST_SINGLE_CHANGE_PCT * before;
+    bool by_size = isnan(*p) && before != after && evidence_is_beyond_noise(metric, before, after);
+    work->by_requests += by_requests;
+    work->by_size += by_size;
+    work->untested += !by_requests && !by_size;
+    return by_requests || by_size;
+}
+
 static void judge(struct work *work, const struct side_point *base, size_t index,
                   struct sample before, struct sample after, const char *findings) {
     struct rows *rows = &work->result->rows;
@@ -145,6 +161,12 @@ static void judge(struct work *work, const struct side_point *base, size_t index
     double change = after.median == before.median ? 0 : 100 * (after.median / before.median - 1);
     double p = welch_on_logarithms(before.values, before.count, after.values, after.count);
     double loss = metric->better == HIGHER ? -change : change;
+    double shown_p = p;
+    bool shows =
+        before.count < 2 || after.count < 2
+            ? shows_without_repeats(work, metric->name, before.median, after.median, &shown_p)
+            : p < SIGNIFICANCE;
+    check_tools(work, base, metric->name);
     for (size_t i = 0; i < COUNT(copied); i++) {
         add_label(work, base, copied[i]);
     }
@@ -152,10 +174,10 @@ static void judge(struct work *work, const struct side_point *base, size_t index
     rows_add_real(rows, before.median);
     rows_add_real(rows, after.median);
     rows_add_real(rows, change);
-    rows_add_real(rows, p);
-    rows_add_text(rows, !(p < SIGNIFICANCE) || loss == 0 ? "unsure"
-                        : loss > 0                       ? "worse"
-                                                         : "better");
+    rows_add_real(rows, shown_p);
+    rows_add_text(rows, !shows || fabs(loss) < LEAST_CHANGE_PCT ? "unsure"
+                        : loss > 0                              ? "worse"
+                                                                : "better");
     rows_add_integer(rows, (int64_t)before.count);
     rows_add_integer(rows, (int64_t)after.count);
     rows_add_text(rows, findings);
@@ -165,7 +187,6 @@ static void judge(struct work *work, const struct side_point *base, size_t index
     } else {
         work->zero_counts[index]++;
     }
-    work->untested += before.count < 2 || after.count < 2;
     work->unsure_and_large += p >= SIGNIFICANCE && fabs(change) > 5;
     if (loss > work->request->fail_over_pct && !(p >= SIGNIFICANCE)) {
         char *name = describe(work, base);
@@ -178,7 +199,7 @@ static void judge(struct work *work, const struct side_point *base, size_t index
 static bool is_wanted(const struct work *work, const struct side_point *base,
                       const struct column_info *metric) {
     if (work->request->metrics) {
-        return strings_contain(&work->wanted, metric->name);
+        return true;
     }
     if (text_equal(metric->name, "tput_per_gpu")) { /* it tells more than throughput only then */
         return fabs(median_of(work, base, "gpus") - median_of(work, base->match, "gpus")) > 0;
@@ -188,11 +209,66 @@ static bool is_wanted(const struct work *work, const struct side_point *base,
                                             median_of(work, base->match, metric->stands_in_for)));
 }
 
+/* Of the requests that the point's runs sent, the percentage that failed; NaN if none is counted.
+ */
+static double failed_pct(const struct work *work, const struct side_point *point) {
+    double failed = 0;
+    double completed = 0;
+    for (size_t i = 0; i < point->count; i++) {
+        failed += fmax(rows_number(&work->repeats, point->items[i], "failed"), 0);
+        completed += fmax(rows_number(&work->repeats, point->items[i], "completed"), 0);
+    }
+    return 100 * failed / (failed + completed);
+}
+
+/* A candidate that answers fewer requests, or has no numbers at all, must not pass for one that is
+ * no slower. */
+static void check_failures(struct work *work, const struct side_point *base) {
+    double limit = work->request->fail_over_pct;
+    double before = fmax(failed_pct(work, base), 0);
+    double after = failed_pct(work, base->match);
+    char *name = describe(work, base->match);
+    if (median_of(work, base->match, "worked") == 0 && median_of(work, base, "worked") > 0) {
+        strings_adopt(isnan(limit) ? &work->result->notes : &work->result->regressions,
+                      text_format("most or all runs failed at %s", name));
+    } else if (after - before > fmin(limit, LEAST_CHANGE_PCT)) {
+        strings_adopt(
+            after - before > limit ? &work->result->regressions : &work->result->notes,
+            text_format("failed requests rose from %.1f%% to %.1f%% at %s", before, after, name));
+    }
+    free(name);
+}
+
+/* Pools the requests of the runs that worked; none, unless all of those have them. A failure shows
+ * in the store. */
+static void read_requests(struct work *work, const struct side_point *point,
+                          struct rows *requests) {
+    for (size_t i = 0; i < point->count; i++) {
+        if (rows_number(&work->repeats, point->items[i], "worked") == 0) {
+            continue;
+        }
+        if (rows_number(&work->repeats, point->items[i], "has_requests") == 0) {
+            rows_clear(requests);
+            return;
+        }
+        struct view_request request = {.name = "compared_requests",
+                                       .embedded = true,
+                                       .whole = true,
+                                       .parameter =
+                                           rows_number(&work->repeats, point->items[i], "run_id")};
+        (void)store_read(work->store, &request, requests, &(struct error){0});
+    }
+}
+
 static void compare_point(struct work *work, const struct side_point *base) {
     struct text findings = {0};
     add_findings(work, base, "base:", &findings);
     add_findings(work, base->match, "candidate:", &findings);
     check_lengths(work, base, &findings);
+    if (base->count < 2 || base->match->count < 2) {
+        read_requests(work, base, &work->requests[0]);
+        read_requests(work, base->match, &work->requests[1]);
+    }
     for (size_t i = 0; i < work->metrics.count; i++) {
         struct sample before = sample_of(work, base, work->metrics.items[i]->name);
         struct sample after = sample_of(work, base->match, work->metrics.items[i]->name);
@@ -206,28 +282,27 @@ static void compare_point(struct work *work, const struct side_point *base) {
         free(after.values);
     }
     text_free(&findings);
-    /* A candidate that has no numbers at all must not pass for one that is no slower. */
-    if (median_of(work, base->match, "worked") == 0 && median_of(work, base, "worked") > 0) {
-        char *name = describe(work, base->match);
-        strings_adopt(isnan(work->request->fail_over_pct) ? &work->result->notes
-                                                          : &work->result->regressions,
-                      text_format("most or all runs failed at %s", name));
-        free(name);
-    }
+    rows_free(&work->requests[0]);
+    rows_free(&work->requests[1]);
+    check_failures(work, base);
 }
 
-static void note_unmatched(struct work *work, const struct side *side) {
+/* Returns how many they are. */
+static size_t note_unmatched(struct work *work, const struct side *side, struct strings *lines) {
+    size_t count = 0;
     for (size_t i = 0; i < side->points.count; i++) {
         const struct side_point *point = &side->points.items[i];
         if (!point->match) {
             char *name = describe(work, point);
-            strings_adopt(&work->result->notes,
+            strings_adopt(lines,
                           text_format(point->ambiguous ? "%s has several matches; name more labels"
                                                        : "%s has no match on the other side",
                                       name));
             free(name);
+            count++;
         }
     }
+    return count;
 }
 
 static void conclude(struct work *work) {
@@ -243,15 +318,22 @@ static void conclude(struct work *work) {
             strings_adopt(&work->result->means, text_take(&line));
         }
     }
-    if (work->untested) {
-        strings_add(
-            &work->result->notes,
-            "with one repeat a change can't be told from noise; more repeats are needed, 3 or more a side");
-    }
-    if (work->unsure_and_large) {
-        strings_add(
-            &work->result->notes,
-            "some changes of over 5% lie within the noise; more repeats are needed to tell");
+    const struct {
+        size_t count;
+        const char *note;
+    } notes[] = {
+        {work->by_size,
+         "with one run a side, a verdict without a p-value is a change far beyond ordinary noise"},
+        {work->by_requests,
+         "with one run a side, the p-values come from its requests, and leave out the noise between runs"},
+        {work->untested,
+         "with one repeat a small change can't be told from noise; more repeats are needed, 3 or more a side"},
+        {work->unsure_and_large,
+         "some changes of over 5% lie within the noise; more repeats are needed to tell"}};
+    for (size_t i = 0; i < COUNT(notes); i++) {
+        if (notes[i].count) {
+            strings_add(&work->result->notes, notes[i].note);
+        }
     }
 }
 
@@ -272,69 +354,92 @@ static bool share_runs(const struct side *base, const struct side *candidate, si
 
 bool compare_check(const struct compare_request *request, struct error *error) {
     struct column_list metrics;
-    list_metrics(&metrics);
-    struct strings wanted =
-        strings_split(request->metrics ? request->metrics : metrics.items[0]->name, ',');
-    for (size_t i = 0; i < wanted.count; i++) {
-        struct suggestion suggestion = {.typed = wanted.items[i]};
-        for (size_t j = 0; j < metrics.count; j++) {
-            suggest_offer(&suggestion, metrics.items[j]->name);
-        }
-        if (!text_equal(suggestion.best, wanted.items[i])) {
-            error_set(error, 0, "no metric \"%s\"%s", wanted.items[i],
-                      suggest_phrase(&suggestion, ""));
+    return choices_of_metrics(request->metrics, &metrics, error) &&
+           side_check_syntax(request->base, error) && side_check_syntax(request->candidate, error);
+}
+
+static bool compare_points(struct work *work, struct side *base, struct side *candidate,
+                           struct error *error) {
+    struct comparison *result = work->result;
+    struct strings names = strings_split(computed, ',');
+    for (size_t i = 0; i < COUNT(copied) + names.count; i++) {
+        strings_add(&result->rows.names,
+                    i < COUNT(copied) ? copied[i] : names.items[i - COUNT(copied)]);
+    }
+    strings_free(&names);
+    sides_match(base, candidate, &work->repeats);
+    bool required = work->request->require_all;
+    if (note_unmatched(work, base, required ? &result->regressions : &result->notes) && !required &&
+        !isnan(work->request->fail_over_pct)) {
+        strings_add(
+            &result->notes,
+            "the gate passes over points that the candidate lacks, unless you add --require-all");
+    }
+    note_unmatched(work, candidate, &result->notes);
+    for (size_t i = 0; i < base->points.count; i++) {
+        if (base->points.items[i].match) {
+            compare_point(work, &base->points.items[i]);
         }
     }
-    strings_free(&wanted);
-    return !error_is_set(error) && side_check_syntax(request->base, error) &&
-           side_check_syntax(request->candidate, error);
+    conclude(work);
+    return store_ok(work->store, error) &&
+           (rows_count(&result->rows) || result->regressions.count ||
+            FAIL(error, "the two sides have no measured point in common"));
+}
+
+static bool compare_settings(struct work *work, const struct side *base,
+                             const struct side *candidate, struct error *error) {
+    struct rows documents = {0};
+    bool ok = store_read(
+        work->store,
+        &(struct view_request){.name = "benchdb_settings", .whole = true, .sort = "run_id"},
+        &documents, error);
+    const char *lacking =
+        evidence_of_settings(&work->result->settings, &documents, &work->repeats, base, candidate);
+    if (ok && work->request->settings_only && !rows_count(&work->result->settings)) {
+        strings_adopt(
+            &work->result->notes,
+            lacking
+                ? text_format(
+                      "no server settings are stored for %s; they come from a server.log beside the results, or SGLang's server_info",
+                      lacking)
+                : mem_strdup("the servers' settings are the same"));
+    }
+    rows_free(&documents);
+    return ok;
 }
 
 bool compare_run(struct store *store, const struct compare_request *request,
                  struct comparison *result, struct error *error) {
-    struct work work = {request, result,
-                        .wanted = strings_split(request->metrics ? request->metrics : "", ',')};
-    list_metrics(&work.metrics);
+    struct work work = {request, result, .store = store};
     struct side base = {.text = request->base};
     struct side candidate = {.text = request->candidate};
     bool ok =
-        store_read(store, &(struct view_request){.name = "repeats"}, &work.repeats, error) &&
+        choices_of_metrics(request->metrics, &work.metrics, error) &&
+        store_read(store,
+                   &(struct view_request){.name = "compared_runs",
+                                          .embedded = true,
+                                          .for_people = request->for_people},
+                   &work.repeats, error) &&
         store_read(
             store,
             &(struct view_request){.name = "checks", .columns = "run_id,code", .sort = "run_id"},
             &work.checks, error) &&
         side_select(&base, &work.repeats, error) && side_select(&candidate, &work.repeats, error) &&
         (!share_runs(&base, &candidate, rows_count(&work.repeats)) ||
-         FAIL(error, "some runs are on both sides; name labels that tell them apart"));
-    if (ok) {
-        struct strings names = strings_split(computed, ',');
-        for (size_t i = 0; i < COUNT(copied) + names.count; i++) {
-            strings_add(&result->rows.names,
-                        i < COUNT(copied) ? copied[i] : names.items[i - COUNT(copied)]);
-        }
-        strings_free(&names);
-        sides_match(&base, &candidate, &work.repeats);
-        note_unmatched(&work, &base);
-        note_unmatched(&work, &candidate);
-        for (size_t i = 0; i < base.points.count; i++) {
-            if (base.points.items[i].match) {
-                compare_point(&work, &base.points.items[i]);
-            }
-        }
-        conclude(&work);
-        ok = rows_count(&result->rows) || result->regressions.count ||
-             FAIL(error, "the two sides have no measured point in common");
-    }
+         FAIL(error, "some runs are on both sides; name labels that tell them apart")) &&
+        (request->settings_only || compare_points(&work, &base, &candidate, error)) &&
+        compare_settings(&work, &base, &candidate, error);
     side_free(&base);
     side_free(&candidate);
     rows_free(&work.repeats);
     rows_free(&work.checks);
-    strings_free(&work.wanted);
     return ok;
 }
 
 void comparison_free(struct comparison *result) {
     rows_free(&result->rows);
+    rows_free(&result->settings);
     strings_free(&result->means);
     strings_free(&result->notes);
     strings_free(&result->regressions);

@@ -11,10 +11,13 @@ struct compare_request {
     const char *metrics;  /* comma-separated; NULL for the usual ones */
     double fail_over_pct; /* NaN for no gate */
     bool for_people;      /* a point's findings stand only in its first row */
+    bool require_all;     /* a point of the base without a match trips the gate */
+    bool settings_only;
 };
 
 struct comparison {
     struct rows rows;
+    struct rows settings; /* those of the servers that differ: name, base, candidate */
     struct strings means; /* a line for each metric, with its geometric mean change */
     struct strings notes;
     struct strings regressions; /* a line for each row that trips the gate */

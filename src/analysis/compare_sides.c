@@ -3,6 +3,7 @@
 #include "base/mem.h"
 #include "base/suggest.h"
 #include "model/columns.h"
+#include "model/variant.h"
 #include "read/number.h"
 
 #include <math.h>
@@ -40,15 +41,14 @@ bool side_check_syntax(const char *text, struct error *error) {
 
 /* A column's value, or that of a key of `variant`; "" for neither. The caller frees it. */
 static char *value_of(const struct rows *repeats, size_t row, const char *key) {
+    char *in_variant = rows_find(repeats, key) < repeats->names.count
+                           ? NULL
+                           : variant_value(rows_text(repeats, row, "variant"), key);
+    if (in_variant) {
+        return in_variant;
+    }
     struct text value = {0};
     cell_write(&value, rows_cell(repeats, row, key));
-    const char *at =
-        rows_find(repeats, key) < repeats->names.count ? NULL : rows_text(repeats, row, "variant");
-    for (; at && *at; at += strcspn(at, " "), at += strspn(at, " ")) {
-        if (text_starts_with(at, key) && at[strlen(key)] == '=') {
-            text_append(&value, at + strlen(key) + 1, strcspn(at + strlen(key) + 1, " "));
-        }
-    }
     return text_take(&value);
 }
 
@@ -57,6 +57,11 @@ static bool holds(const struct condition *condition, const struct rows *repeats,
     /* Defaults are left out of a run's labels, so "spec=none" asks for the runs without one. */
     const char *wanted =
         !*value && text_in(condition->value, "none off null") ? "" : condition->value;
+    if (text_equal(condition->key, "model") &&
+        text_equal(wanted, rows_text(repeats, row, "common_model"))) {
+        free(value);
+        value = mem_strdup(wanted);
+    }
     double a;
     double b;
     int order = text_equal(condition->key, "measured_at")
@@ -141,7 +146,7 @@ static int compare_keyed(const void *a, const void *b) {
 
 /* A variant without the keys that the sides name. */
 static void add_variant(struct text *key, const char *variant, struct side *const sides[2]) {
-    struct strings pairs = strings_split(variant ? variant : "", ' ');
+    struct strings pairs = variant_pairs(variant);
     for (size_t i = 0; i < pairs.count; i++) {
         char *name = mem_strndup(pairs.items[i], strcspn(pairs.items[i], "="));
         text_add(key,
@@ -173,7 +178,9 @@ static bool group(struct side *const sides[2], const struct rows *repeats, const
                 if (text_equal(name, "variant")) {
                     add_variant(&key, rows_text(repeats, point->items[0], name), sides);
                 } else {
-                    cell_write(&key, cell);
+                    cell_write(&key, text_equal(name, "model")
+                                         ? rows_cell(repeats, point->items[0], "common_model")
+                                         : cell);
                 }
                 text_add_char(&key, '\x1F');
             }
@@ -201,6 +208,14 @@ static bool group(struct side *const sides[2], const struct rows *repeats, const
     return shared;
 }
 
+static bool has_choice(const struct side *side) {
+    bool any = false;
+    for (size_t i = 0; i < side->points.count; i++) {
+        any = any || side->points.items[i].ambiguous;
+    }
+    return any;
+}
+
 void sides_match(struct side *base, struct side *candidate, const struct rows *repeats) {
     struct side *const sides[2] = {base, candidate};
     struct text names = {0};
@@ -212,7 +227,13 @@ void sides_match(struct side *base, struct side *candidate, const struct rows *r
             text_join(&names, " ", columns[column].name);
         }
     }
-    group(sides, repeats, names.data, true);
+    /* Measured lengths count only where they leave a choice, since a side may cut its replies
+     * short. */
+    if (group(sides, repeats, names.data, true) && has_choice(base) &&
+        group(sides, repeats, "workload", false)) {
+        text_add(&names, " workload");
+        group(sides, repeats, names.data, true);
+    }
     text_free(&names);
 }
 

@@ -5,6 +5,9 @@
 #define COMMANDS(X)                                                                                \
     X(import_command)                                                                              \
     X(report_command)                                                                              \
+    X(best_command)                                                                                \
+    X(pivot_command)                                                                               \
+    X(history_command)                                                                             \
     X(sql_command)                                                                                 \
     X(compare_command)                                                                             \
     X(export_summary_command)                                                                      \
@@ -15,6 +18,8 @@
     X(collect_aiperf_command)                                                                      \
     X(collect_batch_command)                                                                       \
     X(collect_run_command)                                                                         \
+    X(slo_command)                                                                                 \
+    X(price_command)                                                                               \
     X(label_command)                                                                               \
     X(remove_command)                                                                              \
     X(merge_command)                                                                               \

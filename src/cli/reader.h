@@ -9,10 +9,12 @@
 extern const struct option filter_options[];
 extern const struct option slo_options[];
 
-/* --format without html, and -o. */
+/* --format for rows, and -o. */
 extern const struct option output_options[];
 
-/* A fault here is wrong usage. */
+/* A fault in these two is wrong usage. -o must not name the warehouse, or promise by its suffix a
+ * format that the command doesn't write. */
+bool reader_check_output(const struct args *args, struct error *error);
 bool reader_parse_selection(const struct args *args, struct selection *selection,
                             struct error *error);
 
@@ -26,13 +28,18 @@ enum exit_status reader_run(const struct args *args, const char *view,
 const char *reader_format(const struct args *args, const char *fallback);
 struct presentation reader_presentation(const struct args *args, enum table_style style);
 
-/* Prints all of a cursor's rows to -o or standard output, and closes it. `inspect`, if given, sees
- * each part of them. */
+/* These three print to -o or standard output. None waits for its reader while it holds the
+ * warehouse, and each lets go of that. */
+
+/* All of a cursor's rows; it is then closed. `inspect`, if given, sees each part of them. */
 bool reader_print(const struct args *args, struct store *store, struct cursor *cursor,
                   enum table_style style, void (*inspect)(const struct rows *rows, void *context),
                   void *context, struct error *error);
+bool reader_print_rows(const struct args *args, struct store *store, const struct rows *rows,
+                       const struct presentation *how, struct error *error);
 
-/* Writes text to -o or standard output, and frees it. */
-bool reader_write(const struct args *args, struct text *text, struct error *error);
+/* Frees the text. */
+bool reader_write(const struct args *args, struct store *store, struct text *text,
+                  struct error *error);
 
 #endif

@@ -46,8 +46,10 @@ enum rounding {
     EXACT,
     SIGNED, /* with its sign and one decimal */
     YES_OR_NO,
-    AS_LOAD,  /* "c=8", "16/s" */
-    AS_RANGE, /* a _max, as the distance from its _min in percent of the median */
+    AS_LOAD, /* "c=8", "16/s" */
+    AS_RATIO,
+    OR_UNLIMITED, /* exact, and "unlimited" for none */
+    AS_RANGE,     /* a _max, as the distance from its _min in percent of the median */
 };
 
 /* Figures without a rank stand between those below this one and those above. */

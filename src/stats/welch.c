@@ -35,6 +35,10 @@ static double incomplete_beta(double x, double a, double b) {
     return exp(lgamma(a + b) - lgamma(a) - lgamma(b) + a * log(x) + b * log1p(-x)) / a / tail;
 }
 
+double student_p_value(double t_squared, double freedom) {
+    return incomplete_beta(freedom / (freedom + t_squared), freedom / 2, 0.5);
+}
+
 double welch_on_logarithms(const double *a, size_t a_count, const double *b, size_t b_count) {
     const double rounding = 1e-12;
     if (a_count < 2 || b_count < 2) {
@@ -53,6 +57,5 @@ double welch_on_logarithms(const double *a, size_t a_count, const double *b, siz
     double freedom = variance * variance /
                      (pow(first.variance_of_mean, 2) / (double)(a_count - 1) +
                       pow(second.variance_of_mean, 2) / (double)(b_count - 1));
-    return incomplete_beta(freedom / (freedom + difference * difference / variance), freedom / 2,
-                           0.5);
+    return student_p_value(difference * difference / variance, freedom);
 }

@@ -8,4 +8,7 @@
  * values, or one that isn't positive. Without any spread it is 1 for equal means, and else 0. */
 double welch_on_logarithms(const double *a, size_t a_count, const double *b, size_t b_count);
 
+/* The two-sided p-value of Student's t, given its square. */
+double student_p_value(double t_squared, double freedom);
+
 #endif

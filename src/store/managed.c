@@ -102,11 +102,12 @@ static bool gives_way(struct store *store, const struct managed_object *object) 
                       {TEXT(object->name)});
 }
 
-void db_create_temp_managed(struct store *store, const char *type) {
+void db_create_temp_managed(struct store *store, const char *kind) {
     struct managed_objects objects = managed_list(SQL_NATIVE);
     for (size_t i = 0; i < objects.count; i++) {
         const struct managed_object *object = &objects.items[i];
-        if (text_equal(object->type, type) && !gives_way(store, object) &&
+        if ((text_equal(object->type, kind) || text_equal(object->name, kind)) &&
+            !gives_way(store, object) &&
             !DB_INTEGER(store, "SELECT 1 FROM sqlite_temp_master WHERE name = ?",
                         {TEXT(object->name)})) {
             run_made(store, text_format("CREATE TEMP%s", object->sql + strlen("CREATE")));
@@ -118,6 +119,10 @@ void db_create_temp_managed(struct store *store, const char *type) {
 void db_store_figures(struct store *store) {
     /* Each rests on those before it. */
     static const char *const tables[] = {"gpu_figures", "findings", "checked", "points"};
+    if (!db_names_are_current(store)) {
+        db_store_names(store);
+        db_exec(store, "INSERT INTO benchdb_named VALUES (1)");
+    }
     if (!DB_INTEGER(
             store,
             "SELECT 1 FROM runs WHERE point_id NOT IN (SELECT point_id FROM benchdb_points)"

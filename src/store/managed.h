@@ -36,8 +36,15 @@ bool db_managed_are_current(struct store *store);
 /* Replaces the outdated objects, inside the caller's transaction. The stored tables start empty. */
 void db_renew_managed(struct store *store);
 
-/* Makes the objects of this type again as TEMP ones, in benchdb's own dialect, unless they are. */
-void db_create_temp_managed(struct store *store, const char *type);
+/* Makes the objects of this type, or the one of this name, again as TEMP ones, in benchdb's own
+ * dialect, unless they are. */
+void db_create_temp_managed(struct store *store, const char *kind);
+
+/* Whether benchdb_names, which has no live view, holds the names of the runs as they are. */
+bool db_names_are_current(struct store *store);
+
+/* Fills benchdb_names anew; the TEMP one, if there is one. */
+void db_store_names(struct store *store);
 
 /* Stores the figures that are missing, inside the caller's transaction. */
 void db_store_figures(struct store *store);

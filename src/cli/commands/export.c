@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "base/mem.h"
 #include "cli/reader.h"
+#include "cli/spool.h"
 #include "read/json.h"
 #include "report/export/exports.h"
 
@@ -53,7 +54,7 @@ static enum exit_status summary_body(const struct args *args, struct store *stor
         status = EXIT_USAGE;
     } else {
         struct text text = document(summaries->child, 1);
-        status = reader_write(args, &text, error) ? EXIT_DONE : EXIT_FAILED;
+        status = reader_write(args, store, &text, error) ? EXIT_DONE : EXIT_FAILED;
     }
     cJSON_Delete(summaries);
     return status;
@@ -64,12 +65,12 @@ static enum exit_status print_objects(const struct args *args, struct store *sto
                                       struct error *error) {
     struct presentation how = reader_presentation(args, TABLE_PLAIN);
     how.format = format_named(reader_format(args, usual_format));
-    struct output output = {0};
+    struct spool spool;
     struct export_counts counts = {0};
-    bool ok = output_open(&output, args_text(args, "output", NULL), error) &&
-              export_flat(store, export, &how, output.stream, &counts, error) &&
-              output_commit(&output, error);
-    output_discard(&output);
+    bool ok = spool_open(&spool, args_text(args, "output", NULL), error) &&
+              export_flat(store, export, &how, spool.stream, &counts, error) &&
+              spool_commit(&spool, store, error);
+    spool_discard(&spool);
     if (ok && !counts.written) {
         say("benchdb: no such runs");
     }
@@ -110,7 +111,7 @@ static const struct option summary_options[] = {
 };
 
 static const struct option row_options[] = {
-    {"format", "table|csv|tsv|json|markdown",
+    {"format", "table|csv|tsv|json|markdown|xlsx",
      "how to print the rows (default: csv for scenarios, json for agg)", 0},
     {"output", "FILE", "write to FILE, which appears whole or not at all", 'o'},
     {0},

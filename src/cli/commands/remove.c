@@ -1,6 +1,7 @@
+#include "base/files.h"
 #include "base/mem.h"
 #include "cli/reader.h"
-#include "store/write/edit.h"
+#include "store/query/files.h"
 
 #include <unistd.h>
 
@@ -15,6 +16,23 @@ static bool confirm(size_t count, struct error *error) {
             say_plural(count));
     return (fgets(answer, sizeof answer, stdin) && text_in(text_trim(answer), "y yes")) ||
            FAIL(error, "nothing was removed");
+}
+
+/* On standard output, as a list that a script can read. */
+static bool list_files(struct store *store, struct run_ids runs, struct error *error) {
+    struct strings paths = store_files_of_runs(store, runs);
+    struct text lines = {0};
+    for (size_t i = 0; i < paths.count; i++) {
+        struct text printable = {0};
+        display_printable(&printable, paths.items[i]);
+        text_addf(&lines, "%s\n", printable.data);
+        text_free(&printable);
+    }
+    bool ok =
+        store_ok(store, error) && output_write(NULL, text_string(&lines), lines.length, error);
+    text_free(&lines);
+    strings_free(&paths);
+    return ok;
 }
 
 static enum exit_status run(const struct args *args) {
@@ -33,7 +51,7 @@ static enum exit_status run(const struct args *args) {
      */
     struct run_ids runs = store_select_runs(store, &selection);
     bool rehearsal = args_has(args, "dry-run");
-    bool ok = store_ok(store, &error);
+    bool ok = rehearsal ? list_files(store, runs, &error) : store_ok(store, &error);
     if (ok && runs.count && !rehearsal &&
         (ok = args_has(args, "yes") || confirm(runs.count, &error))) {
         store_begin(store);
@@ -51,7 +69,7 @@ static enum exit_status run(const struct args *args) {
 
 static const struct option options[] = {
     {"yes", NULL, "don't ask", 'y'},
-    {"dry-run", NULL, "count the runs, and change nothing", 'n'},
+    {"dry-run", NULL, "count the runs, list their files, and change nothing", 'n'},
     {0},
 };
 

@@ -1,6 +1,8 @@
 #include "base/mem.h"
 #include "cli/reader.h"
+#include "report/export/report_book.h"
 #include "report/page/page.h"
+#include "report/page/picture.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,7 +18,7 @@ static const struct {
     {"gpus", NULL, "points per_gpu frontier cost",
      "no GPU count, so no per-GPU figures; give it with \"benchdb label gpus=N\" and a filter, or \"import --set gpus=N\""},
     {"usd_per_gpu_hour", NULL, NULL,
-     "no price, so no cost; in the sqlite3 shell: INSERT INTO prices VALUES ('h100', 2.5)"},
+     "no price, so no cost; set one with \"benchdb price HARDWARE=USD\""},
     {"joules_per_output_token", NULL, NULL, "no joules, which need a GPU log with power"},
     {"attainment", NULL, "goodput",
      "no goodput, which needs complete per-request data (--output-details in SGLang, --save-detailed in vLLM)"},
@@ -133,10 +135,7 @@ static bool list_views(const struct args *args, struct store *store, struct erro
         free(description);
     }
     struct presentation how = reader_presentation(args, TABLE_TIDY);
-    struct text text = {0};
-    format_rows(&text, &list, &how, 0, true);
-    ok = ok && reader_write(args, &text, error);
-    text_free(&text);
+    ok = ok && reader_print_rows(args, store, &list, &how, error);
     rows_free(&list);
     rows_free(&views);
     return ok;
@@ -148,19 +147,21 @@ static const char *view_name(const struct args *args) {
 
 static bool print_view(const struct args *args, struct store *store, double at_intvty,
                        struct error *error) {
+    bool for_people = format_is_for_people(reader_presentation(args, TABLE_TIDY).format);
     struct view_request request = {.name = view_name(args),
                                    .named_by_user = true,
+                                   .for_people = for_people,
                                    .columns = args_text(args, "columns", NULL),
                                    .sort = args_text(args, "sort", NULL)};
     struct tally tally = {.view = request.name};
     if (!isnan(at_intvty)) {
-        request = (struct view_request){
-            .name = "at_intvty",
-            .embedded = true,
-            .parameter = at_intvty,
-            .columns = request.columns,
-            .sort =
-                request.sort ? request.sort : "-output_tput_per_cluster_gpu,-output_throughput"};
+        request.name = for_people ? "at_intvty_marked" : "at_intvty";
+        request.embedded = true;
+        request.parameter = at_intvty;
+        request.sort = request.sort ? request.sort
+                       : for_people
+                           ? "common_model,workload,-output_tput_per_cluster_gpu,-output_throughput"
+                           : "-output_tput_per_cluster_gpu,-output_throughput";
     }
     /* A table of the schema is shown as it is. */
     enum table_style style =
@@ -176,16 +177,41 @@ static bool print_view(const struct args *args, struct store *store, double at_i
     return point_to_warnings(store, &tally, error);
 }
 
-static bool print_page(const struct args *args, struct store *store, double at_intvty,
-                       struct error *error) {
-    struct text page = {0};
-    bool ok = html_report(&page, store, at_intvty, error) && reader_write(args, &page, error);
-    text_free(&page);
-    return ok && count_warnings(store, error);
+/* The page, the chart and, unless it is of one view, the workbook. */
+static bool is_document(const struct args *args) {
+    const char *format = reader_format(args, "table");
+    return !args_has(args, "list") &&
+           (text_in(format, "html svg") || (text_equal(format, "xlsx") && !args->operands.count &&
+                                            !args_has(args, "columns") && !args_has(args, "sort")));
 }
 
-static bool is_page(const struct args *args) {
-    return text_equal(reader_format(args, "table"), "html");
+static bool make_page(struct text *page, const struct args *args, struct store *store,
+                      double at_intvty, struct error *error) {
+    struct text filters = {0};
+    for (const struct option *option = filter_options; option->name; option++) {
+        if (args_has(args, option->name)) {
+            text_addf(&filters, "%s--%s %s", filters.length ? " " : "", option->name,
+                      args_text(args, option->name, ""));
+        }
+    }
+    bool ok = html_report(
+        page, store,
+        &(struct html_request){args_text(args, "title", NULL), text_string(&filters), at_intvty},
+        error);
+    text_free(&filters);
+    return ok;
+}
+
+static bool print_document(const struct args *args, struct store *store, double at_intvty,
+                           struct error *error) {
+    const char *format = reader_format(args, "table");
+    struct text bytes = {0};
+    bool ok = text_equal(format, "xlsx")  ? report_book(&bytes, store, error)
+              : text_equal(format, "svg") ? picture_of_report(&bytes, store, at_intvty, error)
+                                          : make_page(&bytes, args, store, at_intvty, error);
+    ok = ok && reader_write(args, store, &bytes, error);
+    text_free(&bytes);
+    return ok && count_warnings(store, error);
 }
 
 static enum exit_status body(const struct args *args, struct store *store, struct error *error) {
@@ -196,23 +222,29 @@ static enum exit_status body(const struct args *args, struct store *store, struc
     if (args_has(args, "list")) {
         return list_views(args, store, error) ? EXIT_DONE : EXIT_FAILED;
     }
-    bool ok = (is_page(args) ? print_page : print_view)(args, store, at_intvty, error);
+    bool ok = (is_document(args) ? print_document : print_view)(args, store, at_intvty, error);
     return ok ? EXIT_DONE : EXIT_FAILED;
 }
 
 static enum exit_status run(const struct args *args) {
     struct error error = {0};
-    if (is_page(args) && (args_has(args, "columns") || args_has(args, "sort") ||
-                          !text_in(view_name(args), "points frontier"))) {
-        error_set(
-            &error, 0,
-            "--format html is one page of all the views; it takes filters, but no view, --columns or --sort");
-    } else if (args_has(args, "at-intvty") && !is_page(args) &&
+    const char *format = reader_format(args, "table");
+    bool is_drawn = text_in(format, "html svg");
+    if (is_drawn && (args_has(args, "columns") || args_has(args, "sort") ||
+                     !text_in(view_name(args), "points frontier"))) {
+        error_set(&error, 0,
+                  "--format %s is %s; it takes filters, but no view, --columns or --sort", format,
+                  text_equal(format, "svg")
+                      ? "a chart of the points (\"benchdb pivot\" draws any figure)"
+                      : "one page of all the views");
+    } else if (args_has(args, "at-intvty") && !is_drawn &&
                !text_equal(view_name(args), "frontier")) {
         error_set(&error, 0, "--at-intvty goes with \"report frontier\" or --format html");
+    } else if (args_has(args, "title") && !text_equal(format, "html")) {
+        error_set(&error, 0, "--title goes with --format html");
     }
     /* Where several views are read, --where has to be about the runs under all of them. */
-    bool one_view = !is_page(args) && !args_has(args, "at-intvty");
+    bool one_view = !is_document(args) && !args_has(args, "at-intvty");
     return error_is_set(&error) ? say_misuse(args, &error)
                                 : reader_run(args, one_view ? view_name(args) : NULL, body);
 }
@@ -222,7 +254,8 @@ static const struct option options[] = {
     {"columns", "LIST", "only these columns, in this order", 0},
     {"sort", "LIST", "sort by these columns; -NAME sorts from high to low", 0},
     {"at-intvty", "N", "with frontier or html: each series' throughput at N tokens/s per user", 0},
-    {"format", "table|csv|tsv|json|markdown|html",
+    {"title", "TEXT", "with html: the page's heading", 0},
+    {"format", "table|csv|tsv|json|markdown|html|xlsx|svg",
      "how to print it (default: by the suffix of -o, else table)", 0},
     {"output", "FILE", "write to FILE, which appears whole or not at all", 'o'},
     {0},
@@ -235,12 +268,13 @@ const struct command report_command = {
     .summary = "Print a view; the default is points.",
     .details =
         "The table and Markdown are for people: they round, and leave out empty columns. CSV, TSV and JSON "
-        "have every column at full precision. HTML is one offline page with answers, charts and tables.",
+        "have every column at full precision. HTML is one offline page: a summary, and an explorer of every point. "
+        "A workbook of no view has the ranking, the points, the findings and charts, and SVG is each workload's main chart.",
     .example =
         "benchdb report --profile l4\nbenchdb report --profile l4 --format csv\n"
-        "benchdb report frontier --at-intvty 30\nbenchdb report --format html -o report.html",
+        "benchdb report frontier --at-intvty 30\nbenchdb report --format html -o report.html\nbenchdb report -o report.xlsx",
     .words =
-        "points per_gpu intvty goodput quantiles gpu_health batch_scaling overview metrics checks frontier capacity cost repeats",
+        "points per_gpu intvty goodput quantiles gpu_health batch_scaling overview metrics checks frontier capacity cost repeats series ranking settings",
     .options = {options, filter_options, slo_options},
     .run = run,
 };

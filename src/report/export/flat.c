@@ -8,6 +8,7 @@ enum { RUNS_PER_PART = 500 };
 struct writing {
     const struct presentation *how;
     FILE *stream;
+    struct error *error;
     struct rows rows;
     struct text text;
     size_t flushed; /* rows */
@@ -25,8 +26,9 @@ static void note_keys(struct writing *writing, const cJSON *object) {
 static void flush(struct writing *writing, bool last) {
     if (writing->how->format == FORMAT_JSON) {
         text_add(&writing->text, !last ? "" : writing->counts.written ? "\n]\n" : "[]\n");
-    } else if (last || !format_is_for_people(writing->how->format)) {
-        format_rows(&writing->text, &writing->rows, writing->how, writing->flushed, last);
+    } else if (last || !format_needs_all_rows(writing->how->format)) {
+        format_rows(&writing->text, &writing->rows, writing->how, writing->flushed, last,
+                    writing->error);
         writing->flushed += rows_count(&writing->rows);
         rows_clear(&writing->rows);
     }
@@ -83,7 +85,7 @@ static bool each_object(struct store *store, const struct flat_export *export,
 bool export_flat(struct store *store, const struct flat_export *export,
                  const struct presentation *how, FILE *stream, struct export_counts *counts,
                  struct error *error) {
-    struct writing writing = {.how = how, .stream = stream};
+    struct writing writing = {.how = how, .stream = stream, .error = error};
     bool ok =
         (how->format == FORMAT_JSON || each_object(store, export, &writing, note_keys, error)) &&
         each_object(store, export, &writing, write_object, error);
@@ -93,5 +95,5 @@ bool export_flat(struct store *store, const struct flat_export *export,
     *counts = writing.counts;
     rows_free(&writing.rows);
     text_free(&writing.text);
-    return ok;
+    return ok && !error_is_set(error);
 }

@@ -30,7 +30,8 @@ static void fill_row(cJSON *item, const struct rows *rows, size_t row) {
     fill_load(item, "failing_load", rows, row, "failing_x");
     fill_figure(item, "failing_good", 100 * rows_number(rows, row, "failing_attainment"), 1);
     fill_text(item, "failing_limit", rows_text(rows, row, "failing_limit"));
-    fill_text(item, "outcome", rows_text(rows, row, "outcome"));
+    fill_text(item, "verdict", rows_text(rows, row, "verdict"));
+    fill_text(item, "next_step", rows_text(rows, row, "next_step"));
 }
 
 void html_fill_capacity(cJSON *section, const struct html_data *data) {
@@ -42,9 +43,7 @@ void html_fill_capacity(cJSON *section, const struct html_data *data) {
         for (size_t i = 0; i < workload->count; i++) {
             struct html_span found =
                 html_rows_with(rows, "series_id", workload->setups[i].series_id);
-            if (found.first == found.end ||
-                text_equal(rows_text(rows, found.first, "outcome"), "no request data") ||
-                ++judged > MOST_ROWS) {
+            if (found.first == found.end || ++judged > MOST_ROWS) {
                 continue;
             }
             cJSON *item = fill_foldable(section, judged - 1, OPEN_ROWS);
@@ -61,11 +60,5 @@ void html_fill_capacity(cJSON *section, const struct html_data *data) {
     }
     if (!rows_count(rows)) {
         FILL_NOTE(section, "Capacity is about serving runs, and there are none.");
-    } else if (judged < rows_count(rows)) {
-        FILL_NOTE(
-            section,
-            "No capacity or goodput for %zu of %zu serving set-up%s: that takes complete per-request data "
-            "(--output-details in SGLang, --save-detailed in vLLM).",
-            rows_count(rows) - judged, rows_count(rows), html_plural(rows_count(rows)));
     }
 }

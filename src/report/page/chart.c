@@ -7,7 +7,15 @@
 #include <math.h>
 
 /* In pixels. Text can't be measured here, so LETTER is a generous mean width. */
-enum { WIDTH = 480, MARGIN = 14, LEFT = 78, RIGHT = 456, PLOT_HEIGHT = 210, LINE = 15, KEY = 28 };
+enum {
+    WIDTH = CHART_WIDTH,
+    MARGIN = 14,
+    LEFT = 78,
+    RIGHT = 456,
+    PLOT_HEIGHT = 210,
+    LINE = 15,
+    KEY = 28
+};
 enum { MOST_LINES = 4 };
 static const double LETTER = 6.6;
 
@@ -58,8 +66,7 @@ static double down(const struct frame *frame, double y) {
     return frame->top + PLOT_HEIGHT * (1 - axis_place(&frame->y, y));
 }
 
-static void draw_text(struct text *out, double x, double y, const char *attributes,
-                      const char *string) {
+void chart_text(struct text *out, double x, double y, const char *attributes, const char *string) {
     text_addf(out, "<text x=\"%.1f\" y=\"%.1f\"%s>", x, y, attributes);
     html_text(out, string);
     text_add(out, "</text>");
@@ -72,7 +79,7 @@ static double draw_wrapped(struct text *out, double x, double y, const char *str
         size_t length = display_fit(string, width);
         char *part = text_format("%.*s%s", (int)length, string,
                                  string[length] && line == MOST_LINES ? "…" : "");
-        draw_text(out, x, y, "", part);
+        chart_text(out, x, y, "", part);
         free(part);
         string += length;
         if (!*string || line == MOST_LINES) {
@@ -93,12 +100,12 @@ static void draw_ticks(struct text *out, const struct frame *frame) {
         axis_write_tick(&label, tick);
         if (on_x) {
             text_addf(&grid, "M%.1f %.1fv%d", across(frame, tick), frame->top, PLOT_HEIGHT);
-            draw_text(out, across(frame, tick), frame->top + PLOT_HEIGHT + 17,
-                      " class=\"x\" text-anchor=\"middle\"", label.data);
+            chart_text(out, across(frame, tick), frame->top + PLOT_HEIGHT + 17,
+                       " class=\"x\" text-anchor=\"middle\"", label.data);
         } else {
             text_addf(&grid, "M%d %.1fH%d", LEFT, down(frame, tick), RIGHT);
-            draw_text(out, LEFT - 7, down(frame, tick) + 4, " class=\"y\" text-anchor=\"end\"",
-                      label.data);
+            chart_text(out, LEFT - 7, down(frame, tick) + 4, " class=\"y\" text-anchor=\"end\"",
+                       label.data);
         }
     }
     chart_style_open(out, CHART_GRID);
@@ -113,11 +120,11 @@ static void draw_side(struct text *out, const struct frame *frame, const struct 
                       bool on_x) {
     const struct axis *axis = on_x ? &frame->x : &frame->y;
     char *label = text_format("%s%s", side->label, axis->logarithmic ? ", log scale" : "");
-    draw_text(out, on_x ? (LEFT + RIGHT) / 2.0 : -frame->top - PLOT_HEIGHT / 2.0,
-              on_x ? frame->top + PLOT_HEIGHT + 35 : MARGIN + 4,
-              on_x ? " class=\"axis\" text-anchor=\"middle\""
-                   : " class=\"axis\" text-anchor=\"middle\" transform=\"rotate(-90)\"",
-              label);
+    chart_text(out, on_x ? (LEFT + RIGHT) / 2.0 : -frame->top - PLOT_HEIGHT / 2.0,
+               on_x ? frame->top + PLOT_HEIGHT + 35 : MARGIN + 4,
+               on_x ? " class=\"axis\" text-anchor=\"middle\""
+                    : " class=\"axis\" text-anchor=\"middle\" transform=\"rotate(-90)\"",
+               label);
     free(label);
     if (!side->rule || !isfinite(side->rule_at)) {
         return;
@@ -130,8 +137,8 @@ static void draw_side(struct text *out, const struct frame *frame, const struct 
         x, y, on_x ? 'v' : 'h', on_x ? PLOT_HEIGHT : RIGHT - LEFT);
     /* Its name stands above the plot, where no line crosses it. */
     char *name = text_format("%s%s", on_x ? "" : "- - ", side->rule);
-    draw_text(out, on_x ? fmax(LEFT + 40, fmin(x, RIGHT - 40)) : RIGHT, frame->top - 6,
-              on_x ? " text-anchor=\"middle\"" : " text-anchor=\"end\"", name);
+    chart_text(out, on_x ? fmax(LEFT + 40, fmin(x, RIGHT - 40)) : RIGHT, frame->top - 6,
+               on_x ? " text-anchor=\"middle\"" : " text-anchor=\"end\"", name);
     free(name);
 }
 
@@ -203,11 +210,23 @@ static double draw_legend(struct text *out, const struct chart_panel *panel, boo
     return y;
 }
 
+void chart_enclose(struct text *out, const char *title, const char *body, double height) {
+    text_addf(
+        out,
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %.0f\" font-family=\"system-ui,Helvetica,Arial,sans-serif\" font-size=\"11.5\" role=\"img\" aria-label=\"",
+        WIDTH, height);
+    html_text(out, title);
+    text_add(out, "\">\n");
+    chart_style_open(out, CHART_PAPER);
+    text_addf(out, "<rect width=\"%d\" height=\"%.0f\" rx=\"8\"/></g>\n", WIDTH, height);
+    chart_style_open(out, CHART_INK);
+    chart_text(out, MARGIN, 24, " font-size=\"14\" font-weight=\"600\"", title);
+    text_addf(out, "%s</g></svg>\n", body);
+}
+
 static void draw_panel(struct text *out, const struct chart *chart, const struct chart_panel *panel,
                        struct frame frame) {
     struct text body = {0};
-    chart_style_open(&body, CHART_INK);
-    draw_text(&body, MARGIN, 24, " font-size=\"14\" font-weight=\"600\"", chart->title);
     chart_style_open(&body, CHART_FAINT);
     frame.top = draw_wrapped(&body, MARGIN, 41, panel->subtitle) + 25;
     text_add(&body, "</g>\n");
@@ -221,15 +240,7 @@ static void draw_panel(struct text *out, const struct chart *chart, const struct
         }
     }
     double height = draw_legend(&body, panel, chart->dense, frame.top + PLOT_HEIGHT + 58) + MARGIN;
-    text_addf(
-        out,
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %.0f\" font-family=\"system-ui,Helvetica,Arial,sans-serif\" font-size=\"11.5\" role=\"img\" aria-label=\"",
-        WIDTH, height);
-    html_text(out, chart->title);
-    text_add(out, "\">\n");
-    chart_style_open(out, CHART_PAPER);
-    text_addf(out, "<rect width=\"%d\" height=\"%.0f\" rx=\"8\"/></g>\n%s</g></svg>\n", WIDTH,
-              height, body.data);
+    chart_enclose(out, chart->title, body.data, height);
     text_free(&body);
 }
 

@@ -52,7 +52,6 @@ static size_t add_workload(cJSON *groups, const struct html_data *data,
     bytes += add_grid(group, &charts);
     fill_flag(group, "is_open", open);
     fill_text(group, "title", workload.title);
-    fill_text(group, "shared", workload.shared);
     fill_format(group, "setups", "%zu set-up%s", whole->count, html_plural(whole->count));
     if (!bytes) {
         cJSON_Delete(cJSON_DetachItemViaPointer(groups, group));

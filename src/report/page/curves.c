@@ -137,7 +137,7 @@ static void add_trades(struct chart *chart, const struct drawing *drawing,
 }
 
 static void draw_frontier(struct text *out, const struct drawing *drawing, bool per_gpu) {
-    char *rule = text_format("ranked at %g", drawing->data->speed);
+    char *rule = text_format("%g tok/s per user", drawing->data->speed);
     struct chart chart = {
         .title = per_gpu ? "Throughput per GPU against interactivity"
                          : "Throughput against interactivity, GPUs unknown",
@@ -232,18 +232,20 @@ void html_draw_curves(struct text *out, cJSON *group, const struct html_data *da
             failed += rows_number(drawing.points, row, "n") == 0;
         }
     }
+    size_t start = out->length;
     draw_frontier(out, &drawing, true);
     draw_frontier(out, &drawing, false);
     for (size_t i = 0; i < x_names.count; i++) {
-        for (size_t curve = 0; curve < COUNT(curves); curve++) {
+        for (size_t curve = 0; curve < COUNT(curves) && !(data->curves_only && out->length > start);
+             curve++) {
             draw_curve(out, &drawing, &curves[curve], x_names.items[i]);
         }
     }
-    if (thinned) {
+    if (thinned && group) {
         FILL_NOTE(group, "Left out: all but %zu evenly spread loads, in %zu set-up%s with more.",
                   drawing.most, thinned, html_plural(thinned));
     }
-    if (failed) {
+    if (failed && group) {
         FILL_NOTE(group, "No mark for %zu load%s at which every run failed.", failed,
                   html_plural(failed));
     }

@@ -1,6 +1,9 @@
 #include "report/page/data.h"
 
+#include "analysis/ranking.h"
 #include "base/mem.h"
+#include "base/order.h"
+#include "report/text/display.h"
 
 #include <math.h>
 #include <string.h>
@@ -22,6 +25,7 @@ static const struct {
     [HTML_COSTS] = {"page_costs", "series_id", NULL},
     [HTML_FINDINGS] = {"page_findings", "-severity,turn,code", NULL},
     [HTML_GPU_LOGS] = {"page_gpu_logs", "-timed,-thermal_share,turn,path", NULL},
+    [HTML_RANKING] = {RANKING_VIEW, RANKING_ORDER, NULL},
 };
 
 static const struct {
@@ -81,33 +85,50 @@ static void find_setups(struct html_data *data) {
     for (size_t row = 0; row < rows_count(points); row++) {
         double id = rows_number(points, row, "series_id");
         if (!setup || setup->series_id != id) {
+            struct text title = {0};
+            display_workload(&title, points, row);
+            const char *name = rows_text(points, row, "setup");
             setup = LIST_PUSH(&data->setups);
-            *setup = (struct html_setup){
-                .series_id = id, .points.first = row, .workload = html_name_workload(points, row)};
+            *setup = (struct html_setup){.series_id = id,
+                                         .points.first = row,
+                                         .workload = text_take(&title),
+                                         .name = name ? name : "unnamed",
+                                         .place = SIZE_MAX};
         }
         setup->points.end = row + 1;
     }
 }
 
-/* From high to low, with NaN last. */
-static int falling(double a, double b) {
-    return isnan(a) || isnan(b) ? !!isnan(a) - !!isnan(b) : (a < b) - (a > b);
+static int by_series(const void *left, const void *right) {
+    return order_numbers(((const struct html_setup *)left)->series_id,
+                         ((const struct html_setup *)right)->series_id);
+}
+
+static void find_places(struct html_data *data) {
+    const struct rows *ranking = &data->rows[HTML_RANKING];
+    qsort(data->setups.items, data->setups.count, sizeof *data->setups.items, by_series);
+    for (size_t row = 0; row < rows_count(ranking); row++) {
+        struct html_setup key = {.series_id = rows_number(ranking, row, "series_id")};
+        struct html_setup *setup =
+            bsearch(&key, data->setups.items, data->setups.count, sizeof key, by_series);
+        if (setup) {
+            setup->place = row;
+        }
+    }
 }
 
 static int compare_setups(const void *left, const void *right) {
     const struct html_setup *a = left;
     const struct html_setup *b = right;
     int order = strcmp(a->workload, b->workload);
-    order = order ? order : falling(a->per_gpu, b->per_gpu);
-    order = order ? order : falling(a->throughput, b->throughput);
-    order = order ? order : falling(a->fastest, b->fastest);
-    return order ? order : falling((double)b->points.first, (double)a->points.first);
+    order = order ? order : order_numbers((double)a->place, (double)b->place);
+    return order ? order : order_texts(a->name, b->name);
 }
 
 static int compare_workloads(const void *left, const void *right) {
     const struct html_workload *a = left;
     const struct html_workload *b = right;
-    int order = falling((double)a->points, (double)b->points);
+    int order = order_numbers((double)b->points, (double)a->points);
     return order ? order : strcmp(a->title, b->title);
 }
 
@@ -115,6 +136,7 @@ static void find_workloads(struct html_data *data) {
     if (!data->setups.count) {
         return;
     }
+    find_places(data);
     qsort(data->setups.items, data->setups.count, sizeof *data->setups.items, compare_setups);
     struct html_workload *workload = NULL;
     for (size_t i = 0; i < data->setups.count; i++) {
@@ -127,9 +149,6 @@ static void find_workloads(struct html_data *data) {
         workload->points += setup->points.end - setup->points.first;
     }
     qsort(data->workloads.items, data->workloads.count, sizeof *workload, compare_workloads);
-    for (size_t i = 0; i < data->workloads.count; i++) {
-        html_name_setups(&data->rows[HTML_POINTS], &data->workloads.items[i]);
-    }
 }
 
 static bool read_traces(struct html_data *data, struct store *store, struct error *error) {
@@ -155,6 +174,7 @@ bool html_data_read(struct html_data *data, struct store *store, double at_intvt
         struct view_request request = {.name = sources[i].name,
                                        .embedded = text_starts_with(sources[i].name, "page_"),
                                        .whole = true,
+                                       .for_people = i == HTML_RANKING,
                                        .columns = sources[i].columns,
                                        .sort = sources[i].sort};
         if (!store_read(store, &request, &data->rows[i], error)) {
@@ -163,7 +183,14 @@ bool html_data_read(struct html_data *data, struct store *store, double at_intvt
     }
     shorten_paths(data);
     find_setups(data);
-    if (!read_traces(data, store, error) || !html_rank(data, store, at_intvty, error)) {
+    data->speed = at_intvty;
+    struct view_request at_speed = {.name = "at_intvty_marked",
+                                    .embedded = true,
+                                    .whole = true,
+                                    .parameter = at_intvty,
+                                    .sort = "series_id"};
+    if (!read_traces(data, store, error) ||
+        (!isnan(at_intvty) && !store_read(store, &at_speed, &data->at_speed, error))) {
         return false;
     }
     find_workloads(data);
@@ -179,11 +206,8 @@ void html_data_free(struct html_data *data) {
     }
     for (size_t i = 0; i < data->setups.count; i++) {
         free(data->setups.items[i].workload);
-        free(data->setups.items[i].name);
     }
-    for (size_t i = 0; i < data->workloads.count; i++) {
-        free(data->workloads.items[i].shared);
-    }
+    rows_free(&data->at_speed);
     free(data->setups.items);
     free(data->workloads.items);
 }

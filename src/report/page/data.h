@@ -19,6 +19,7 @@ enum html_source {
     /* Those that matter most come first: */
     HTML_FINDINGS,
     HTML_GPU_LOGS,
+    HTML_RANKING,
     HTML_SOURCE_COUNT,
 };
 
@@ -33,21 +34,14 @@ struct html_span {
 struct html_setup {
     double series_id;
     struct html_span points;
-    char *workload; /* its model and workload in words */
-    char *name;     /* tells it from the others of its workload */
-
-    /* At the page's speed: */
-    double throughput; /* output tokens/s; NaN if it never reaches that speed */
-    double per_gpu;    /* NaN also without a GPU count */
-    double slowest;    /* tokens/s per user along its frontier; NaN if it has none */
-    double fastest;
-    bool at_least; /* it is faster all along, so the figures are those at `slowest` */
+    char *workload;   /* its model and workload in words */
+    const char *name; /* tells it from the others of its workload */
+    size_t place;     /* its row in HTML_RANKING; SIZE_MAX unless it is a serving series */
 };
 
-/* The set-ups that can be compared: one model, dataset, ISL, OSL and kind of run. */
+/* The set-ups that can be compared: one model, workload and kind of run. */
 struct html_workload {
     const char *title;
-    char *shared;              /* the labels that its set-ups agree in */
     struct html_setup *setups; /* the best first */
     size_t count;
     size_t points;
@@ -67,8 +61,9 @@ struct html_data {
         size_t count;
         size_t capacity;
     } workloads;
-    double speed;      /* tokens/s per user at which set-ups are ranked */
-    bool speed_chosen; /* by the page, not by the user */
+    double speed;         /* tokens/s per user that the user asked about; NaN for none */
+    struct rows at_speed; /* each series at that speed, by series_id */
+    bool curves_only;     /* set by the caller: only the main chart of each workload is wanted */
 };
 
 /* `data` starts as {0}, and is to be freed also after a failure. Paths lose the folders above the
@@ -85,10 +80,5 @@ size_t html_frontier_row(const struct html_data *data, size_t point);
 
 /* A column of the `slo` table; NaN for no limit. */
 double html_slo(const struct html_data *data, const char *column);
-
-/* The steps of html_data_read() that have files of their own. */
-bool html_rank(struct html_data *data, struct store *store, double at_intvty, struct error *error);
-char *html_name_workload(const struct rows *points, size_t row);
-void html_name_setups(const struct rows *points, struct html_workload *workload);
 
 #endif

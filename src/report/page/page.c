@@ -1,6 +1,7 @@
 /* The frame of the page: its heading, and the values of each section. */
 #include "report/page/page.h"
 
+#include "analysis/ranking.h"
 #include "base/mem.h"
 #include "report/page/chart_style.h"
 #include "report/page/sections.h"
@@ -37,17 +38,8 @@ static void fill_scope(cJSON *page, const struct html_data *data) {
 }
 
 static void fill_slo(cJSON *page, const struct html_data *data) {
-    static const char *const limits[][2] = {
-        {"ttft_ms", "TTFT"}, {"tpot_ms", "TPOT"}, {"e2e_ms", "e2e"}};
-    const char *joint = " with";
     struct text slo = {0};
-    text_addf(&slo, "%g%% of requests succeed", 100 * html_slo(data, "attainment"));
-    for (size_t i = 0; i < COUNT(limits); i++) {
-        if (!isnan(html_slo(data, limits[i][0]))) {
-            text_addf(&slo, "%s %s under %g ms", joint, limits[i][1], html_slo(data, limits[i][0]));
-            joint = " and";
-        }
-    }
+    ranking_describe_slo(&slo, &data->rows[HTML_SUMMARY]);
     fill_take(page, "slo", &slo);
 }
 
@@ -68,9 +60,10 @@ static void write_page(struct text *out, const struct html_data *data) {
     cJSON_Delete(page);
 }
 
-bool html_report(struct text *page, struct store *store, double at_intvty, struct error *error) {
+bool html_report(struct text *page, struct store *store, const struct html_request *request,
+                 struct error *error) {
     struct html_data data = {0};
-    bool ok = html_data_read(&data, store, at_intvty, error);
+    bool ok = html_data_read(&data, store, request->at_intvty, error);
     if (ok) {
         write_page(page, &data);
     }

@@ -4,8 +4,13 @@
 
 #include "store/query/query.h"
 
-/* The page for the store's selection. Set-ups are ranked at `at_intvty` tokens/s per user; NaN
- * leaves the choice to the page. */
-bool html_report(struct text *page, struct store *store, double at_intvty, struct error *error);
+struct html_request {
+    const char *title;   /* NULL for none */
+    const char *filters; /* as typed; "" for none */
+    double at_intvty;    /* tokens/s per user; NaN for none */
+};
+
+bool html_report(struct text *page, struct store *store, const struct html_request *request,
+                 struct error *error);
 
 #endif

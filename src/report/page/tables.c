@@ -93,7 +93,7 @@ static void fill_head(cJSON *values, struct sheet *sheet, const struct table *ta
 }
 
 static void fill_sheet(cJSON *item, const struct excerpt *excerpt, const struct table *table) {
-    struct sheet sheet = sheet_make(&excerpt->rows, TABLE_TIDY);
+    struct sheet sheet = sheet_make(&excerpt->rows, TABLE_TIDY, NULL);
     if (sheet.constants.length) {
         FILL_NOTE(item, "In every row: %s", sheet.constants.data);
     }

@@ -46,6 +46,32 @@ struct display display_of(const char *name) {
                             .prose = info.role & PROSE};
 }
 
+char *display_axis(const char *name) {
+    struct display display = display_of(name ? name : "x");
+    struct text words = {0};
+    text_add(&words, display.heading ? display.heading : name);
+    for (char *at = words.data; (at = strpbrk(at, "_\n"));) {
+        *at = ' ';
+    }
+    if (*display.unit) {
+        text_addf(&words, " (%s)", display.unit);
+    }
+    return text_take(&words);
+}
+
+void display_workload(struct text *out, const struct rows *points, size_t row) {
+    const char *model = rows_text(points, row, "common_model");
+    const char *workload = rows_text(points, row, "workload");
+    const char *kind = rows_text(points, row, "kind");
+    text_add(out, model ? model : "Unknown model");
+    if (workload) {
+        text_addf(out, " · %s", workload);
+    }
+    if (kind && !text_equal(kind, "serving")) {
+        text_addf(out, " · %s", kind);
+    }
+}
+
 int display_decimals(double typical) {
     return !(fabs(typical) < 100) || typical == 0 ? 0 : fabs(typical) >= 10 ? 1 : 2;
 }
@@ -68,12 +94,21 @@ void display_number(struct text *out, double number, int decimals) {
     }
 }
 
+/* Capacity and the ranking have rows without a load. There, NULL is the unlimited load only where
+ * something was found at it. */
+static bool has_no_load(const struct rows *rows, size_t row, const char *column) {
+    const char *verdict = rows_text(rows, row, "verdict");
+    if (text_equal(column, "failing_x")) {
+        return !rows_text(rows, row, "failing_limit");
+    }
+    return text_equal(column, "unsure_x") || (rows_find(rows, "unsure_x") < rows->names.count &&
+                                              verdict && !text_in(verdict, "meets borderline"));
+}
+
 void display_load(struct text *out, const struct rows *rows, size_t row, const char *column) {
     const char *name = rows_text(rows, row, "x_name");
     double x = rows_number(rows, row, column);
-    /* In capacity, a NULL load is the unlimited one only where an attainment goes with it. */
-    const char *share = text_equal(column, "failing_x") ? "failing_attainment" : "attainment";
-    if (rows_text(rows, row, "outcome") && isnan(x) && isnan(rows_number(rows, row, share))) {
+    if (isnan(x) && has_no_load(rows, row, column)) {
         return;
     }
     if (text_equal(name, "request_rate")) {
@@ -85,6 +120,15 @@ void display_load(struct text *out, const struct rows *rows, size_t row, const c
                   : name                           ? name
                                                    : "",
                   name ? "=" : "", x);
+    }
+}
+
+void display_printable(struct text *out, const char *string) {
+    text_add_utf8(out, string);
+    for (char *at = out->data; *at; at++) {
+        bool c1_control = at[0] == '\xC2' && (unsigned char)at[1] < 0xA0;
+        at[1] = c1_control ? ' ' : at[1];
+        *at = (unsigned char)*at < ' ' || *at == 0x7F || c1_control ? ' ' : *at;
     }
 }
 

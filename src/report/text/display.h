@@ -22,6 +22,12 @@ struct display {
 
 struct display display_of(const char *name);
 
+/* A column's name for an axis or a title: "TTFT p99 (ms)". The caller frees it. */
+char *display_axis(const char *name);
+
+/* The model and workload of a row of sql/queries/named_points.sql, in words. */
+void display_workload(struct text *out, const struct rows *points, size_t row);
+
 /* With thousands separators, and at least two significant digits whatever `decimals` is. */
 void display_number(struct text *out, double number, int decimals);
 
@@ -31,6 +37,10 @@ int display_decimals(double typical);
 /* The load in a row's `column`, in a few characters: "c=8", "16/s", "unlimited". Nothing if it has
  * none. */
 void display_load(struct text *out, const struct rows *rows, size_t row, const char *column);
+
+/* Makes `out`, which starts empty, the string such that it can't move the cursor or break a layout.
+ */
+void display_printable(struct text *out, const char *string);
 
 /* Terminal cells that the text takes. */
 size_t display_width(const char *string);

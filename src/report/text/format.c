@@ -3,17 +3,16 @@
 
 #include "base/mem.h"
 #include "read/json.h"
+#include "report/export/workbook.h"
 #include "report/text/table.h"
 
 #include <ctype.h>
 #include <string.h>
 
 enum format format_named(const char *name) {
-    static const char *const names[] = {[FORMAT_TABLE] = "table",
-                                        [FORMAT_MARKDOWN] = "markdown",
-                                        [FORMAT_CSV] = "csv",
-                                        [FORMAT_TSV] = "tsv",
-                                        [FORMAT_JSON] = "json"};
+    static const char *const names[] = {
+        [FORMAT_TABLE] = "table", [FORMAT_MARKDOWN] = "markdown", [FORMAT_CSV] = "csv",
+        [FORMAT_TSV] = "tsv",     [FORMAT_JSON] = "json",         [FORMAT_XLSX] = "xlsx"};
     for (enum format format = 0; format < COUNT(names); format++) {
         if (text_equal(name, names[format])) {
             return format;
@@ -24,6 +23,10 @@ enum format format_named(const char *name) {
 
 bool format_is_for_people(enum format format) {
     return format == FORMAT_TABLE || format == FORMAT_MARKDOWN;
+}
+
+bool format_needs_all_rows(enum format format) {
+    return format_is_for_people(format) || format == FORMAT_XLSX;
 }
 
 static bool is_plain(const char *string) {
@@ -101,15 +104,38 @@ static void write_json(struct text *out, const struct rows *rows, size_t written
     text_add(out, !last ? "" : written ? "\n]\n" : "[]\n");
 }
 
-void format_rows(struct text *out, const struct rows *rows, const struct presentation *how,
-                 size_t written, bool last) {
+bool format_rows(struct text *out, const struct rows *rows, const struct presentation *how,
+                 size_t written, bool last, struct error *error) {
+    if (how->format == FORMAT_XLSX) {
+        struct workbook_sheet sheet = {.name = "rows",
+                                       .rows = rows,
+                                       .displays = how->displays,
+                                       .tidy = how->style == TABLE_TIDY};
+        return workbook_write(out, &sheet, 1, error);
+    }
     if (how->format == FORMAT_TABLE) {
-        table_write(out, rows, how->width, how->style);
+        table_write(out, rows, how);
     } else if (how->format == FORMAT_MARKDOWN) {
-        table_write_markdown(out, rows, how->style);
+        table_write_markdown(out, rows, how);
     } else if (how->format == FORMAT_JSON) {
         write_json(out, rows, written, last);
     } else {
         write_separated(out, rows, how->format == FORMAT_CSV, !written);
     }
+    return true;
+}
+
+void format_paragraph(struct text *out, const char *prose, const struct presentation *how) {
+    struct text printable = {0};
+    display_printable(&printable, prose);
+    if (how->format == FORMAT_MARKDOWN) {
+        table_escape_markdown(out, printable.data);
+        text_add_char(out, '\n');
+    }
+    for (const char *rest = printable.data; how->format != FORMAT_MARKDOWN && *rest;) {
+        size_t length = display_fit(rest, how->width);
+        text_addf(out, "%.*s\n", (int)length, rest);
+        rest += length + strspn(rest + length, " ");
+    }
+    text_free(&printable);
 }

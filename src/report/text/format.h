@@ -2,9 +2,9 @@
 #ifndef BENCHDB_REPORT_TEXT_FORMAT_H
 #define BENCHDB_REPORT_TEXT_FORMAT_H
 
-#include "model/rows.h"
+#include "report/text/display.h"
 
-enum format { FORMAT_TABLE, FORMAT_MARKDOWN, FORMAT_CSV, FORMAT_TSV, FORMAT_JSON };
+enum format { FORMAT_TABLE, FORMAT_MARKDOWN, FORMAT_CSV, FORMAT_TSV, FORMAT_JSON, FORMAT_XLSX };
 
 /* How a table for people treats its columns. */
 enum table_style {
@@ -19,16 +19,22 @@ struct presentation {
     enum format format;
     size_t width; /* of the window, for a table */
     enum table_style style;
+    const struct display *displays; /* one for each column; NULL to go by their names */
 };
 
 /* FORMAT_TABLE for a name that is none of them. */
 enum format format_named(const char *name);
 
-/* Whether the format needs all rows at once. The others can be written a part at a time. */
 bool format_is_for_people(enum format format);
 
-/* Writes one part of the rows. `written` rows came before it. */
-void format_rows(struct text *out, const struct rows *rows, const struct presentation *how,
-                 size_t written, bool last);
+/* Whether the format needs all rows at once. The others can be written a part at a time. */
+bool format_needs_all_rows(enum format format);
+
+/* Writes one part of the rows. `written` rows came before it. Only a workbook can fail. */
+bool format_rows(struct text *out, const struct rows *rows, const struct presentation *how,
+                 size_t written, bool last, struct error *error);
+
+/* Prose for people, with its line end: wrapped to the window, or escaped for Markdown. */
+void format_paragraph(struct text *out, const char *prose, const struct presentation *how);
 
 #endif

@@ -6,16 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Users' text can't move the cursor or break the layout. */
-static void add_printable(struct text *out, const char *string) {
-    text_add_utf8(out, string);
-    for (char *at = out->data; *at; at++) {
-        bool c1_control = at[0] == '\xC2' && (unsigned char)at[1] < 0xA0;
-        at[1] = c1_control ? ' ' : at[1];
-        *at = (unsigned char)*at < ' ' || *at == 0x7F || c1_control ? ' ' : *at;
-    }
-}
-
 static int column_decimals(const struct rows *rows, size_t column, double scale) {
     double *sizes = mem_zeroed(rows_count(rows), sizeof(double));
     size_t count = 0;
@@ -53,6 +43,7 @@ static void add_rounded_cell(struct text *out, const struct rows *rows, size_t r
     const struct cell *cell = rows_at(rows, row, index);
     double number = cell_number(cell);
     if (isnan(number) && column->display.rounding != AS_LOAD) {
+        text_add(out, column->display.rounding == OR_UNLIMITED ? "unlimited" : "");
         return;
     }
     switch (column->display.rounding) {
@@ -62,6 +53,10 @@ static void add_rounded_cell(struct text *out, const struct rows *rows, size_t r
     case AS_RANGE:
         add_range(out, rows, row, number);
         break;
+    case AS_RATIO:
+        display_number(out, number, 2);
+        break;
+    case OR_UNLIMITED:
     case EXACT:
         cell_write(out, cell);
         break;
@@ -88,7 +83,7 @@ static void fill_cells(struct sheet_column *column, const struct rows *rows, siz
         const struct cell *cell = rows_at(rows, row, index);
         struct text text = {0};
         if (cell->type == CELL_TEXT) {
-            add_printable(&text, cell->text);
+            display_printable(&text, cell->text);
         } else if (style == TABLE_TIDY && repeats_x(rows, row, column->name)) {
             text_add(&text, "");
         } else if (style != TABLE_PLAIN) {
@@ -112,7 +107,7 @@ static void fill_cells(struct sheet_column *column, const struct rows *rows, siz
 static char *heading_from_name(const char *name, const char *unit) {
     static const char *const unit_endings[] = {"_ms", "_rps", "_tps", "_w", "_pct"};
     struct text words = {0};
-    add_printable(&words, name);
+    display_printable(&words, name);
     for (size_t i = 0; i < COUNT(unit_endings) && *unit; i++) {
         text_truncate(&words, text_ends_with(name, unit_endings[i])
                                   ? words.length - strlen(unit_endings[i])
@@ -133,8 +128,8 @@ static char *heading_from_name(const char *name, const char *unit) {
 
 static void fill_heading(struct sheet_column *column, bool in_words) {
     struct text plain = {0};
-    add_printable(&plain, column->name);
-    char *heading = !in_words ? mem_strdup(plain.data)
+    display_printable(&plain, column->name);
+    char *heading = !in_words || column->display.heading == column->name ? mem_strdup(plain.data)
                     : column->display.heading
                         ? mem_strdup(column->display.heading)
                         : heading_from_name(column->name, column->display.unit);
@@ -233,12 +228,14 @@ static void keep_as_chosen(struct sheet_column *column, const struct rows *rows)
     }
 }
 
-struct sheet sheet_make(const struct rows *rows, enum table_style style) {
+struct sheet sheet_make(const struct rows *rows, enum table_style style,
+                        const struct display *displays) {
     bool tidy = style == TABLE_TIDY;
     struct sheet sheet = {.rows = rows_count(rows)};
     for (size_t index = 0; index < rows->names.count; index++) {
         struct sheet_column column = {.name = rows->names.items[index],
-                                      .display = display_of(rows->names.items[index]),
+                                      .display = displays ? displays[index]
+                                                          : display_of(rows->names.items[index]),
                                       .shown = true};
         if (tidy && text_in(column.name, "output_tput_per_gpu input_tput_per_gpu")) {
             name_denominators(&column, rows);
@@ -246,7 +243,7 @@ struct sheet sheet_make(const struct rows *rows, enum table_style style) {
         if (tidy && (column.display.role == DISPLAY_HIDDEN || repeats_total(rows, column.name))) {
             continue;
         }
-        if (style == TABLE_CHOSEN) {
+        if (style == TABLE_CHOSEN && !displays) {
             keep_as_chosen(&column, rows);
         }
         fill_cells(&column, rows, index, style);

@@ -26,8 +26,9 @@ struct sheet {
     struct text constants; /* the labels that all rows share, separated by tabs */
 };
 
-/* `rows` must outlive the sheet. */
-struct sheet sheet_make(const struct rows *rows, enum table_style style);
+/* `rows` must outlive the sheet. `displays` are as in a presentation. */
+struct sheet sheet_make(const struct rows *rows, enum table_style style,
+                        const struct display *displays);
 
 /* "gpus 8"; nothing for an empty cell. Adds a tab first unless `out` is empty. */
 void sheet_add_label(struct text *out, const struct sheet_column *column, size_t row);

@@ -234,13 +234,23 @@ static void write_tidy(struct layout *layout) {
     }
 }
 
-static void write_panels(struct layout *layout) {
+/* The labels that a table was given, as a pivot is, stand at the left of every panel. */
+static void write_panels(struct layout *layout, bool repeat_labels) {
     struct sheet *sheet = &layout->sheet;
-    for (size_t first = 0, next; first < sheet->count; first = next) {
+    size_t labels = 0;
+    size_t label_width = 0;
+    while (repeat_labels && labels + 1 < sheet->count &&
+           sheet->items[labels].display.role == DISPLAY_LABEL) {
+        label_width += sheet->items[labels++].width + GAP;
+    }
+    if (label_width + LEAST_PROSE > layout->width) {
+        labels = label_width = 0;
+    }
+    for (size_t first = labels, next; first < sheet->count; first = next) {
         for (size_t i = 0; i < sheet->count; i++) {
-            sheet->items[i].shown = false;
+            sheet->items[i].shown = i < labels;
         }
-        size_t used = 0;
+        size_t used = label_width;
         for (next = first; next < sheet->count; next++) {
             struct sheet_column *column = &sheet->items[next];
             size_t room = layout->width > used ? layout->width - used : 0;
@@ -251,15 +261,16 @@ static void write_panels(struct layout *layout) {
             column->shown = true;
             used += column->width + GAP;
         }
-        text_add(layout->out, first ? "\n" : "");
+        text_add(layout->out, first > labels ? "\n" : "");
         write_body(layout);
     }
 }
 
-void table_write(struct text *out, const struct rows *rows, size_t width, enum table_style style) {
-    struct layout layout = {.out = out, .sheet = sheet_make(rows, style), .width = width};
-    if (style != TABLE_TIDY) {
-        write_panels(&layout);
+void table_write(struct text *out, const struct rows *rows, const struct presentation *how) {
+    struct layout layout = {
+        .out = out, .sheet = sheet_make(rows, how->style, how->displays), .width = how->width};
+    if (how->style != TABLE_TIDY) {
+        write_panels(&layout, how->displays);
     } else if (layout.sheet.rows) {
         write_tidy(&layout);
     }

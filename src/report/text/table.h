@@ -4,11 +4,12 @@
 
 #include "report/text/format.h"
 
-/* No line is wider than `width`. A tidy table that is too wide puts each series' labels above its
- * rows, and then leaves columns out; any other is split into panels. */
-void table_write(struct text *out, const struct rows *rows, size_t width, enum table_style style);
+/* No line is wider than the window. A tidy table that is too wide puts each series' labels above
+ * its rows, and then leaves columns out; any other is split into panels. */
+void table_write(struct text *out, const struct rows *rows, const struct presentation *how);
 
-void table_write_markdown(struct text *out, const struct rows *rows, enum table_style style);
+void table_write_markdown(struct text *out, const struct rows *rows,
+                          const struct presentation *how);
 
 /* Adds text so that no character of it is Markdown or HTML. */
 void table_escape_markdown(struct text *out, const char *string);

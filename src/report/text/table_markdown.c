@@ -17,8 +17,10 @@ void table_escape_markdown(struct text *out, const char *string) {
     }
 }
 
-void table_write_markdown(struct text *out, const struct rows *rows, enum table_style style) {
-    struct sheet sheet = sheet_make(rows, style);
+void table_write_markdown(struct text *out, const struct rows *rows,
+                          const struct presentation *how) {
+    enum table_style style = how->style;
+    struct sheet sheet = sheet_make(rows, style, how->displays);
     for (size_t line = 0; line < 2 + sheet.rows; line++) {
         for (size_t i = 0; i < sheet.count; i++) {
             const struct sheet_column *column = &sheet.items[i];

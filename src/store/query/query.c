@@ -19,6 +19,12 @@ static const char natural_order[] =
     "decode_tp,prefill_ep,decode_ep,prefill_dp,decode_dp,kind,x_name,=series,x,concurrency,request_rate,batch_size,"
     "point_id,seed,run_id,code,name,metric,q";
 
+/* What comes first for people, where a view has the short names. */
+static const char named_order[] = "profile,sweep,model,isl,osl,workload,setup";
+
+/* How a list of sort keys is read. */
+enum { ONLY_THOSE_KNOWN = 1, AS_PEOPLE_SORT = 2 };
+
 static void add_name(struct text *sql, const char *name) {
     char *quoted = mem_check(sqlite3_mprintf("\"%w\"", name));
     text_add(sql, quoted);
@@ -79,6 +85,13 @@ static struct strings describe_source(struct store *store, const struct view_req
         store, DB_QUERY(store, "SELECT name FROM pragma_table_info(?)", {TEXT(request->name)}));
 }
 
+struct strings store_columns(struct store *store, const struct view_request *request) {
+    struct text from = {0};
+    struct strings names = describe_source(store, request, &from);
+    text_free(&from);
+    return names;
+}
+
 static void add_columns(struct store *store, struct text *sql, const struct strings *known,
                         const char *list) {
     struct strings wanted = strings_split(list ? list : "*", ',');
@@ -94,9 +107,9 @@ static void add_columns(struct store *store, struct text *sql, const struct stri
     strings_free(&wanted);
 }
 
-/* With `optional`, columns that the view lacks are passed over. */
 static void add_order(struct store *store, struct text *order, const struct strings *known,
-                      const char *keys, bool optional) {
+                      const char *keys, int how) {
+    bool optional = how & ONLY_THOSE_KNOWN;
     struct strings list = strings_split(keys, ',');
     for (size_t i = 0; i < list.count; i++) {
         char *name = list.items[i] + (list.items[i][0] == '-');
@@ -115,6 +128,7 @@ static void add_order(struct store *store, struct text *order, const struct stri
                             : check_name(store, known, name, "column", " to sort by")) {
             text_join(order, ", ", "v.");
             add_name(order, name);
+            text_add(order, how & AS_PEOPLE_SORT ? " COLLATE naturally" : "");
             text_add(order, falling                              ? " DESC NULLS LAST"
                             : !optional || text_equal(name, "x") ? " NULLS LAST"
                                                                  : "");
@@ -133,7 +147,7 @@ static void refuse_unreachable(struct store *store, const struct strings *known,
                       name);
         }
     }
-    bool needs_runs = !isnan(selection->since) || !isnan(selection->until) || store->where_on_runs;
+    bool needs_runs = selection_splits_points(selection) || store->where_on_runs;
     for (int i = 0; i < FILTER_COUNT; i++) {
         needs_runs =
             needs_runs || (selection->equals[i] && !strings_contain(known, filter_names[i]));
@@ -155,10 +169,10 @@ static void add_filters(struct store *store, struct text *sql, const struct stri
     }
     struct text on_runs = {0};
     db_add_run_filters(&on_runs, selection, store->where_on_runs);
-    for (int i = 0; i < FILTER_COUNT; i++) {
+    for (enum filter i = 0; i < FILTER_COUNT; i++) {
         if (selection->equals[i] && strings_contain(known, filter_names[i]) &&
             (!ours || i == FILTER_PROFILE)) {
-            text_addf(sql, " AND %s = selected(%d)", filter_names[i], i);
+            db_add_label_filter(sql, selection, i, "");
         }
     }
     if (on_runs.length && strings_contain(known, "run_id")) {
@@ -192,11 +206,15 @@ struct cursor *store_open_view(struct store *store, const struct view_request *r
     text_addf(&sql, " FROM %s AS v WHERE 1", from.data);
     add_filters(store, &sql, &known, request);
     struct text order = {0};
+    int how = request->for_people ? AS_PEOPLE_SORT : 0;
     if (request->sort) {
-        add_order(store, &order, &known, request->sort, false);
+        add_order(store, &order, &known, request->sort, how);
     }
-    if (strings_contain(&known, "profile")) {
-        add_order(store, &order, &known, natural_order, true);
+    if (!request->unsorted && strings_contain(&known, "profile")) {
+        if (request->for_people && strings_contain(&known, "setup")) {
+            add_order(store, &order, &known, named_order, how | ONLY_THOSE_KNOWN);
+        }
+        add_order(store, &order, &known, natural_order, how | ONLY_THOSE_KNOWN);
     }
     text_addf(&sql, "%s%s", order.length ? " ORDER BY " : "", text_string(&order));
     struct cursor *cursor = open_cursor(store, sql.data, error);

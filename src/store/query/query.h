@@ -15,7 +15,9 @@ extern const char *const filter_names[FILTER_COUNT];
 
 /* NULL and NaN mean "not given". */
 struct selection {
-    const char *equals[FILTER_COUNT];
+    const char *equals[FILTER_COUNT]; /* a glob, unless some run has that very value */
+    const char *path;  /* a glob for a file that holds the run, or for a folder above it */
+    const char *runs;  /* SQL from the user, always about runs */
     double since;      /* Unix s */
     double until;      /* Unix s, not included */
     const char *where; /* SQL from the user */
@@ -30,6 +32,19 @@ bool selection_has_filter(const struct selection *selection);
 bool store_select(struct store *store, const struct selection *selection, const char *view,
                   struct error *error);
 
+/* After store_select(): sentences about filters that may not do what the user thinks. One matches
+ * no run at all, or `where` tests the rows of `view` and would choose differently among runs. */
+struct strings store_doubt_selection(struct store *store, const char *view);
+
+/* Whether the selection's `where` is about the rows of the view, and not about runs. */
+bool store_where_tests_rows(const struct store *store);
+
+/* After store_select(): makes the ranking go by cost, and size for a demand, which may be NaN. */
+void store_ask_ranking(struct store *store, bool by_cost, double demand_rps);
+
+/* Lets writers in. What is read after this may be of a later state. */
+void store_release(struct store *store);
+
 /* Rows that arrive a part at a time. */
 struct cursor;
 
@@ -39,10 +54,15 @@ struct view_request {
     double parameter;    /* ?1 of such a file */
     bool named_by_user;  /* so a flag that can't reach it is an error */
     bool whole;          /* it is not the view that the selection's `where` is about */
+    bool for_people;     /* sorted by short names, with tp2 before tp16 */
+    bool unsorted;       /* in any order, which is faster */
     const char *columns; /* comma-separated; NULL for all */
     const char *sort; /* comma-separated, each with an optional "-" or " desc"; NULL for the natural
                          order */
 };
+
+/* The names of its columns. The caller frees them. */
+struct strings store_columns(struct store *store, const struct view_request *request);
 
 /* The selected rows. A misspelt name or column gets a suggestion. */
 struct cursor *store_open_view(struct store *store, const struct view_request *request,

@@ -2,16 +2,22 @@
 
 #include "store/managed.h"
 
+#include "base/order.h"
 #include "base/suggest.h"
 
 #include <string.h>
 
-enum { SINCE = FILTER_COUNT, UNTIL, MOST_LISTED = 20 };
+enum { SINCE = FILTER_COUNT, UNTIL, PATH, MOST_LISTED = 20 };
 
 const char *const filter_names[FILTER_COUNT] = {"profile", "sweep", "config", "model"};
 
+bool selection_splits_points(const struct selection *selection) {
+    return selection->runs || selection->path || !isnan(selection->since) ||
+           !isnan(selection->until);
+}
+
 bool selection_has_filter(const struct selection *selection) {
-    bool any = selection->where || !isnan(selection->since) || !isnan(selection->until);
+    bool any = selection->where || selection_splits_points(selection);
     for (size_t i = 0; i < FILTER_COUNT; i++) {
         any = any || selection->equals[i];
     }
@@ -25,24 +31,115 @@ static void selected(sqlite3_context *context, int count, sqlite3_value **values
     int index = sqlite3_value_int(values[0]);
     if (index >= 0 && index < FILTER_COUNT) {
         sqlite3_result_text(context, selection->equals[index], -1, SQLITE_STATIC);
+    } else if (index == PATH) {
+        sqlite3_result_text(context, selection->path, -1, SQLITE_STATIC);
     } else {
         sqlite3_result_double(context, index == SINCE ? selection->since : selection->until);
     }
 }
 
-static void check_profile(struct store *store, const char *profile) {
-    if (!profile || DB_INTEGER(store, "SELECT 1 FROM runs WHERE profile = ?", {TEXT(profile)})) {
-        return;
+static int in_natural_order(void *context, int a_length, const void *a, int b_length,
+                            const void *b) {
+    (void)context;
+    if (a_length == b_length && !memcmp(a, b, (size_t)a_length)) {
+        return 0;
     }
+    char *first = mem_strndup(a, (size_t)a_length);
+    char *second = mem_strndup(b, (size_t)b_length);
+    int order = order_texts(first, second);
+    free(first);
+    free(second);
+    return order;
+}
+
+void db_add_label_filter(struct text *sql, const struct selection *selection, enum filter filter,
+                         const char *prefix) {
+    const char *name = filter_names[filter];
+    text_addf(sql, " AND (%s%s = selected(%d)", prefix, name, filter);
+    if (strpbrk(selection->equals[filter], "*?[")) {
+        text_addf(
+            sql,
+            " OR %s GLOB selected(%d) AND NOT EXISTS (SELECT 1 FROM main.runs WHERE %s = selected(%d))",
+            name, filter, name, filter);
+    }
+    text_add(sql, ")");
+}
+
+/* A pattern that doesn't start at the root may start at any folder. */
+static void add_path_filter(struct text *sql) {
+    text_addf(sql,
+              " AND run_id IN (SELECT run_id FROM main.holdings WHERE source_id IN ("
+              "SELECT source_id FROM main.sources, (SELECT iif(selected(%d) GLOB '[/*]*', '', '*/')"
+              " || rtrim(selected(%d), '/') AS pattern)"
+              " WHERE path GLOB pattern OR path GLOB pattern || '/*'))",
+              PATH, PATH);
+}
+
+/* Runs a query that was made for the occasion, and frees its text. Returns the first column. */
+static struct strings ask(struct store *store, struct text *sql) {
+    struct strings values = {0};
+    sqlite3_stmt *statement = db_prepare_reading(store, sql->data);
+    while (db_step(store, statement)) {
+        strings_add(&values, db_column_text(store, statement, 0));
+    }
+    sqlite3_finalize(statement);
+    text_free(sql);
+    return values;
+}
+
+static bool has_rows(struct store *store, struct text *sql) {
+    text_add(sql, " LIMIT 1");
+    struct strings values = ask(store, sql);
+    bool any = values.count;
+    strings_free(&values);
+    return any;
+}
+
+/* NULL if some run passes the filter; else a sentence with the values that would. */
+static char *explain_no_match(struct store *store, enum filter filter) {
+    const char *name = filter_names[filter];
+    struct text sql = {0};
+    if (!store->selection->equals[filter]) {
+        return NULL;
+    }
+    text_add(&sql, "SELECT 1 FROM main.runs WHERE 1");
+    db_add_label_filter(&sql, store->selection, filter, "");
+    if (has_rows(store, &sql)) {
+        return NULL;
+    }
+    text_addf(&sql, "SELECT DISTINCT %s FROM main.runs WHERE %s NOT NULL ORDER BY 1 LIMIT %d", name,
+              name, MOST_LISTED + 1);
+    struct strings values = ask(store, &sql);
     struct text known = {0};
-    sqlite3_stmt *row = DB_QUERY(store, "SELECT DISTINCT profile FROM runs ORDER BY 1 LIMIT ?",
-                                 {INT(MOST_LISTED + 1)});
-    for (size_t i = 0; db_step(store, row); i++) {
-        text_join(&known, ", ", i < MOST_LISTED ? db_column_text(store, row, 0) : "...");
+    for (size_t i = 0; i < values.count; i++) {
+        text_join(&known, ", ", i < MOST_LISTED ? values.items[i] : "...");
     }
-    error_set(&store->error, 0, "no runs have the profile \"%s\"; %s%s", profile,
-              known.length ? "there are: " : "the warehouse is empty", text_string(&known));
+    char *sentence =
+        text_format("no runs have the %s \"%s\"; %s%s", name, store->selection->equals[filter],
+                    known.length               ? "there are: "
+                    : filter == FILTER_PROFILE ? "the warehouse is empty"
+                                               : "none has any",
+                    text_string(&known));
     text_free(&known);
+    strings_free(&values);
+    return sentence;
+}
+
+/* Whether the condition makes sense for the table. */
+static bool prepares(struct store *store, const char *table, const char *where) {
+    struct text sql = {0};
+    char *head = mem_check(sqlite3_mprintf("SELECT 1 FROM \"%w\" WHERE 1", table));
+    text_add(&sql, head);
+    sqlite3_free(head);
+    db_add_where(&sql, where);
+    sqlite3_finalize(db_prepare_reading(store, sql.data));
+    text_free(&sql);
+    return !db_failed(store);
+}
+
+static void blame_flag(struct store *store, const char *flag, struct error cause) {
+    store->error = (struct error){0};
+    error_set(&store->error, 0, "%s: %s", flag, cause.message);
 }
 
 void db_use_selection(struct store *store, const struct selection *selection) {
@@ -50,7 +147,16 @@ void db_use_selection(struct store *store, const struct selection *selection) {
     db_check(store,
              sqlite3_create_function(store->db, "selected", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
                                      store, selected, NULL, NULL));
-    check_profile(store, selection->equals[FILTER_PROFILE]);
+    db_check(store,
+             sqlite3_create_collation(store->db, "naturally", SQLITE_UTF8, NULL, in_natural_order));
+    char *fault = explain_no_match(store, FILTER_PROFILE);
+    if (fault) {
+        error_set(&store->error, 0, "%s", fault);
+    }
+    free(fault);
+    if (selection->runs && !db_failed(store) && !prepares(store, "runs", selection->runs)) {
+        blame_flag(store, "--runs", store->error);
+    }
 }
 
 void db_add_where(struct text *sql, const char *where) {
@@ -61,12 +167,16 @@ void db_add_where(struct text *sql, const char *where) {
 
 void db_add_run_filters(struct text *sql, const struct selection *selection, bool with_where) {
     static const char seconds[] = "round((julianday(measured_at) - 2440587.5) * 86400, 3)";
-    for (int i = 0; i < FILTER_COUNT; i++) {
+    for (enum filter i = 0; i < FILTER_COUNT; i++) {
         if (selection->equals[i]) {
             /* The plus keeps the lookups by point from choosing the profile's index. */
-            text_addf(sql, " AND +%s = selected(%d)", filter_names[i], i);
+            db_add_label_filter(sql, selection, i, "+");
         }
     }
+    if (selection->path) {
+        add_path_filter(sql);
+    }
+    db_add_where(sql, selection->runs);
     if (!isnan(selection->since)) {
         text_addf(sql, " AND %s >= selected(%d)", seconds, SINCE);
     }
@@ -129,24 +239,14 @@ sqlite3_stmt *db_prepare_reading(struct store *store, const char *sql) {
     if (!statement) {
         suggest_name(store);
     } else if (!sqlite3_stmt_readonly(statement) || !sqlite3_column_count(statement)) {
-        error_set(&store->error, 0,
-                  "only a query can run here; change slo and prices in the sqlite3 shell, "
-                  "and runs with \"benchdb label\" or \"benchdb remove\"");
+        error_set(
+            &store->error, 0,
+            "only a query can run here; the commands slo, price, label and remove make changes, "
+            "and so does the sqlite3 shell");
         sqlite3_finalize(statement);
         statement = NULL;
     }
     return statement;
-}
-
-static bool prepares(struct store *store, const char *table, const char *where) {
-    struct text sql = {0};
-    char *head = mem_check(sqlite3_mprintf("SELECT 1 FROM \"%w\" WHERE 1", table));
-    text_add(&sql, head);
-    sqlite3_free(head);
-    db_add_where(&sql, where);
-    sqlite3_finalize(db_prepare_reading(store, sql.data));
-    text_free(&sql);
-    return !db_failed(store);
 }
 
 static void create_temp(struct store *store, const char *sql) {
@@ -193,14 +293,26 @@ static void create_temp_views(struct store *store, bool one_view) {
         text_add(&conditions, others);
         free(others);
     }
-    bool splits_points = on_runs.where || !isnan(on_runs.since) || !isnan(on_runs.until);
-    if (splits_points || !db_managed_are_current(store)) {
+    bool current = db_managed_are_current(store);
+    bool named = current && db_names_are_current(store);
+    if (named) {
+        hide_rows(store, "benchdb_names", ""); /* so that no empty TEMP table takes its place */
+    } else {
+        db_create_temp_managed(store, "benchdb_names");
+        db_store_names(store);
+    }
+    if (!current || on_runs.where || selection_splits_points(&on_runs)) {
         db_create_temp_managed(store, "table");
     } else if (conditions.length) {
         hide_rows(store, "benchdb_points", conditions.data);
     }
     db_create_temp_managed(store, "view");
     text_free(&conditions);
+}
+
+static bool has_column(struct store *store, const char *table, const char *column) {
+    return DB_INTEGER(store, "SELECT 1 FROM pragma_table_info(?) WHERE name = ?",
+                      {TEXT(table), TEXT(column)});
 }
 
 bool store_select(struct store *store, const struct selection *selection, const char *view,
@@ -213,12 +325,76 @@ bool store_select(struct store *store, const struct selection *selection, const 
         store->error = (struct error){0};
         store->where_on_runs = prepares(store, "runs", selection->where);
         if (!store->where_on_runs) {
-            struct error cause = error_is_set(&on_view) ? on_view : store->error;
-            store->error = (struct error){0};
-            error_set(&store->error, 0, "--where: %s", cause.message);
+            blame_flag(store, "--where", error_is_set(&on_view) ? on_view : store->error);
         }
     }
-    create_temp_views(store, view != NULL);
+    create_temp_views(store, view && has_column(store, view, "profile"));
     db_exec(store, "PRAGMA query_only = 1");
     return store_ok(store, error);
+}
+
+/* A row of a view that pools runs passes or fails as a whole, while its runs may disagree. */
+static bool where_has_two_meanings(struct store *store, const char *view) {
+    const char *where = store->selection->where;
+    if (!where || !view || store->where_on_runs || has_column(store, view, "run_id") ||
+        !has_column(store, view, "series_id") || db_failed(store)) {
+        return false;
+    }
+    if (!prepares(store, "runs", where)) {
+        store->error = (struct error){0};
+        return false;
+    }
+    struct text sql = {0};
+    text_addf(
+        &sql,
+        "SELECT 1 FROM runs WHERE NOT superseded GROUP BY %s HAVING count(DISTINCT (%s\n) IS TRUE) > 1",
+        has_column(store, view, "point_id") ? "point_id" : "series_id", where);
+    return has_rows(store, &sql);
+}
+
+struct strings store_doubt_selection(struct store *store, const char *view) {
+    struct strings doubts = {0};
+    for (enum filter filter = FILTER_SWEEP; filter < FILTER_COUNT; filter++) {
+        char *fault = explain_no_match(store, filter);
+        if (fault) {
+            strings_adopt(&doubts, fault);
+        }
+    }
+    if (store->selection->path) {
+        struct text sql = {0};
+        text_add(&sql, "SELECT 1 FROM main.runs WHERE 1");
+        add_path_filter(&sql);
+        if (!has_rows(store, &sql)) {
+            strings_adopt(
+                &doubts,
+                text_format(
+                    "no imported file matches \"%s\"; \"benchdb report sources\" lists them",
+                    store->selection->path));
+        }
+    }
+    if (where_has_two_meanings(store, view)) {
+        strings_add(
+            &doubts,
+            "--where tested the rows of this report, each of which pools runs that differ in it; "
+            "--runs tests the runs themselves, as label and remove do");
+    }
+    return doubts;
+}
+
+bool store_where_tests_rows(const struct store *store) {
+    return store->selection->where && !store->where_on_runs;
+}
+
+void store_ask_ranking(struct store *store, bool by_cost, double demand_rps) {
+    db_exec(store, "PRAGMA query_only = 0; DROP VIEW temp.benchdb_question;"
+                   "CREATE TEMP TABLE benchdb_question (by_cost, demand_rps)");
+    DB_RUN(store, "INSERT INTO temp.benchdb_question VALUES (?, ?)",
+           {INT(by_cost), REAL(demand_rps)});
+    db_exec(store, "PRAGMA query_only = 1");
+}
+
+void store_release(struct store *store) {
+    if (!sqlite3_get_autocommit(store->db)) {
+        db_exec(store, "COMMIT");
+    }
 }

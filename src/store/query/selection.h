@@ -8,6 +8,13 @@
 /* Makes the selection's values available to SQL, and checks that its profile exists. */
 void db_use_selection(struct store *store, const struct selection *selection);
 
+/* Whether it may take some of a point's runs and leave others, not counting its `where`. */
+bool selection_splits_points(const struct selection *selection);
+
+/* Adds " AND ..." for one filter that is given. `prefix` stands before the column's name. */
+void db_add_label_filter(struct text *sql, const struct selection *selection, enum filter filter,
+                         const char *prefix);
+
 /* Adds " AND ..." for each filter on the columns of runs. */
 void db_add_run_filters(struct text *sql, const struct selection *selection, bool with_where);
 

@@ -1,0 +1,2 @@
+-- The median attainment of point $1, a failed repeat's being 0; NULL without request data.
+@median(iif(worked, attainment, 0.0); goodput WHERE point_id = $1)

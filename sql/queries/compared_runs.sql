@@ -1,0 +1,6 @@
+-- The runs that `compare` chooses its sides from.
+SELECT
+    *, @common_model(r) AS common_model,
+    @short_names(r)
+    run_id IN (SELECT run_id FROM request_totals WHERE complete) AS has_requests
+FROM repeats AS r

@@ -1,0 +1,55 @@
+#include "analysis/choices.h"
+
+#include "base/suggest.h"
+
+enum { LONGEST_LIST = 800 };
+
+bool choices_check(const char *kind, const char *typed, const struct strings *known,
+                   struct error *error) {
+    if (strings_contain(known, typed)) {
+        return true;
+    }
+    struct suggestion suggestion = {.typed = typed};
+    struct text list = {0};
+    for (size_t i = 0; i < known->count; i++) {
+        suggest_offer(&suggestion, known->items[i]);
+        if (list.length < LONGEST_LIST) {
+            text_join(&list, ", ", known->items[i]);
+            text_add(&list, list.length >= LONGEST_LIST && i + 1 < known->count ? ", ..." : "");
+        }
+    }
+    error_set(error, 0, "no %s \"%s\"%s%s%s", kind, typed, suggest_phrase(&suggestion, ""),
+              !known->count     ? ""
+              : suggestion.best ? " There are: "
+                                : "; there are: ",
+              text_string(&list));
+    text_free(&list);
+    return false;
+}
+
+bool choices_of_metrics(const char *wanted, struct column_list *metrics, struct error *error) {
+    struct column_list pooled;
+    columns_select(
+        "output_throughput total_throughput request_throughput tput_per_gpu "
+        "output_tput_per_gpu input_tput_per_gpu output_tput_per_cluster_gpu goodput_rps "
+        "median_intvty median_ttft_ms p99_ttft_ms mean_ttft_ms median_tpot_ms p99_tpot_ms "
+        "mean_tpot_ms median_itl_ms p99_itl_ms median_e2e_ms p99_e2e_ms pooled",
+        &pooled);
+    struct strings names = wanted ? strings_split(wanted, ',') : (struct strings){0};
+    struct strings known = {0};
+    metrics->count = 0;
+    for (size_t i = 0; i < pooled.count; i++) {
+        if (pooled.items[i]->better != NEITHER) {
+            strings_add(&known, pooled.items[i]->name);
+            metrics->items[metrics->count] = pooled.items[i];
+            metrics->count += !wanted || strings_contain(&names, pooled.items[i]->name);
+        }
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < names.count; i++) {
+        ok = choices_check("metric", names.items[i], &known, error);
+    }
+    strings_free(&known);
+    strings_free(&names);
+    return ok;
+}

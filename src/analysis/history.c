@@ -1,0 +1,288 @@
+#include "analysis/history.h"
+
+#include "analysis/choices.h"
+#include "analysis/history_tracks.h"
+#include "base/mem.h"
+#include "report/text/display.h"
+#include "stats/changes.h"
+#include "stats/summary.h"
+#include "stats/welch.h"
+
+#include <math.h>
+
+#define FALSE_ALARMS 0.01 /* the chance of any, over all tracks and metrics together */
+#define LEAST_NOISE 0.001
+#define LEAST_CHANGE_PCT 1.0
+
+static const char shown_labels[] =
+    "profile,sweep,config,variant,model,framework,precision,hardware,gpus,workload,setup,x_name,x";
+static const char computed[] =
+    "metric,measured_at,commit_id,previous_commit_id,before,after,change_pct,p_value,verdict,"
+    "framework_version,previous_framework_version,before_n,after_n";
+
+struct history_request {
+    const struct rows *points; /* of sql/queries/history_points.sql, by point_id */
+    const struct rows *runs;   /* of history_runs.sql: point_id, day, measured_at and the metrics */
+    const struct column_list *metrics;
+    bool usual; /* a metric that stands in for another counts only where that is missing */
+    double fail_over_pct;
+};
+
+/* The occasions of a track that have one metric. */
+struct trace {
+    const struct column_info *metric;
+    const struct entry **entries;
+    double *values;
+    size_t count;
+};
+
+static void fill_trace(struct trace *trace, const struct track *track, const struct rows *runs,
+                       const char *metric) {
+    size_t column = rows_find(runs, metric);
+    trace->count = 0;
+    for (const struct occasion *at = track->items; at < track->items + track->count; at++) {
+        double *repeats = trace->values + trace->count; /* there is room for every run */
+        size_t known = 0;
+        for (size_t i = 0; i < at->count; i++) {
+            repeats[known] = cell_number(rows_at(runs, at->first[i].run, column));
+            known += isnan(repeats[known]) ? 0 : 1;
+        }
+        if (known) {
+            *repeats = known == 1 ? *repeats : stats_median(repeats, known);
+            trace->entries[trace->count++] = at->first;
+        }
+    }
+}
+
+/* False if the track has too little of the metric, or has the one that it stands in for. */
+static bool take_trace(struct trace *trace, const struct history_request *request,
+                       const struct track *track, const struct column_info *metric) {
+    trace->metric = metric;
+    if (request->usual && metric->stands_in_for) {
+        fill_trace(trace, track, request->runs, metric->stands_in_for);
+        if (trace->count >= ENOUGH_OCCASIONS) {
+            return false;
+        }
+    }
+    fill_trace(trace, track, request->runs, metric->name);
+    return trace->count >= ENOUGH_OCCASIONS;
+}
+
+/* Noise and changes go by ratio. A 0 counts as a thousandth of the largest value. */
+static struct changes find_changes(const struct trace *trace, double alpha) {
+    double *logarithms = mem_zeroed(trace->count, sizeof *logarithms);
+    double most = 1e-300;
+    for (size_t i = 0; i < trace->count; i++) {
+        most = trace->values[i] > most ? trace->values[i] : most;
+    }
+    for (size_t i = 0; i < trace->count; i++) {
+        logarithms[i] = log(trace->values[i] > 0 ? trace->values[i] : most / 1000);
+    }
+    struct changes changes = changes_find(logarithms, trace->count, alpha, LEAST_NOISE);
+    free(logarithms);
+    return changes;
+}
+
+struct level {
+    size_t first;
+    size_t count;
+    double median;
+};
+
+static struct level level_of(const struct trace *trace, const struct changes *changes,
+                             size_t index) {
+    size_t first = index ? changes->items[index - 1].index : 0;
+    size_t count = (index < changes->count ? changes->items[index].index : trace->count) - first;
+    return (struct level){first, count, stats_quantile(trace->values + first, count, 0.5)};
+}
+
+static double loss_pct(const struct trace *trace, struct level before, struct level after) {
+    return 100 * (after.median / before.median - 1) * (trace->metric->better == HIGHER ? -1 : 1);
+}
+
+static void add_row(struct rows *out, const struct history_request *request,
+                    const struct trace *trace, struct level before, struct level after,
+                    double p_value) {
+    const struct rows *points = request->points;
+    const struct entry *now = trace->entries[after.first];
+    const struct entry *then = trace->entries[after.first - 1];
+    for (size_t i = 0; i < rows_find(out, "metric"); i++) {
+        const struct cell *cell = rows_cell(points, now->point, out->names.items[i]);
+        if (cell->type == CELL_TEXT &&
+            text_in(out->names.items[i], "profile sweep config variant setup")) {
+            struct text label = {0};
+            tracks_add_timeless(&label, cell->text, points, now->point);
+            rows_add_text(out, label.length ? label.data : NULL);
+            text_free(&label);
+        } else {
+            rows_add_copy(out, cell);
+        }
+    }
+    rows_add_text(out, trace->metric->name);
+    rows_add_text(out, rows_text(request->runs, now->run, "measured_at"));
+    rows_add_text(out, rows_text(points, now->point, "commit_id"));
+    rows_add_text(out, rows_text(points, then->point, "commit_id"));
+    rows_add_real(out, before.median);
+    rows_add_real(out, after.median);
+    rows_add_real(out, 100 * (after.median / before.median - 1));
+    rows_add_real(out, p_value);
+    rows_add_text(out, loss_pct(trace, before, after) > 0 ? "worse" : "better");
+    rows_add_text(out, rows_text(points, now->point, "framework_version"));
+    rows_add_text(out, rows_text(points, then->point, "framework_version"));
+    rows_add_integer(out, (int64_t)before.count);
+    rows_add_integer(out, (int64_t)after.count);
+}
+
+/* Holds the latest level against the best before it. One that was made good again passes. */
+static void apply_gate(struct history *history, const struct history_request *request,
+                       const struct trace *trace, const struct changes *changes) {
+    struct level now = level_of(trace, changes, changes->count);
+    double worst = fmax(request->fail_over_pct, LEAST_CHANGE_PCT);
+    const struct entry *since = NULL;
+    for (size_t i = 0; i < changes->count; i++) {
+        struct level then = level_of(trace, changes, i);
+        if (loss_pct(trace, then, now) > worst &&
+            (i + 1 == changes->count ||
+             !(welch_on_logarithms(trace->values + then.first, then.count,
+                                   trace->values + now.first, now.count) >= FALSE_ALARMS))) {
+            worst = loss_pct(trace, then, now);
+            since = trace->entries[then.first + then.count];
+        }
+    }
+    if (since) {
+        struct text line = {0};
+        const char *setup = rows_text(request->points, since->point, "setup");
+        text_addf(&line, "%s is %.1f%% worse than before %s, at ", trace->metric->name, worst,
+                  rows_text(request->runs, since->run, "measured_at"));
+        tracks_add_timeless(&line, setup ? setup : "", request->points, since->point);
+        text_add(&line, text_ends_with(line.data, " ") ? "" : " ");
+        display_load(&line, request->points, since->point, "x");
+        strings_adopt(&history->regressions, text_take(&line));
+    }
+}
+
+static void follow(struct history *history, const struct history_request *request,
+                   const struct trace *trace, double watched) {
+    struct changes changes = find_changes(trace, FALSE_ALARMS / watched);
+    for (size_t i = 0; i < changes.count; i++) {
+        struct level before = level_of(trace, &changes, i);
+        struct level after = level_of(trace, &changes, i + 1);
+        if (fabs(loss_pct(trace, before, after)) >= LEAST_CHANGE_PCT) {
+            add_row(&history->changes, request, trace, before, after,
+                    changes.items[i].p_value * watched);
+            rows_add_integer(&history->change_tracks, (int64_t)trace->entries[0]->track);
+        }
+    }
+    if (changes.count && !isnan(request->fail_over_pct)) {
+        apply_gate(history, request, trace, &changes);
+    }
+    free(changes.items);
+}
+
+static void list_members(struct history *history, const struct rows *points,
+                         const struct tracks *tracks) {
+    bool *listed = mem_zeroed(rows_count(points), sizeof *listed);
+    for (const struct track *track = tracks->items; track < tracks->items + tracks->count;
+         track++) {
+        history->followed += track->count >= ENOUGH_OCCASIONS;
+        for (size_t i = 0; track->count >= ENOUGH_OCCASIONS && i < track->count; i++) {
+            const struct occasion *occasion = &track->items[i];
+            for (const struct entry *at = occasion->first; at < occasion->first + occasion->count;
+                 at++) {
+                if (!listed[at->point]) {
+                    rows_add_copy(&history->members, rows_at(points, at->point, 0));
+                    rows_add_integer(&history->members, (int64_t)at->track);
+                }
+                listed[at->point] = true;
+            }
+        }
+    }
+    free(listed);
+}
+
+static void find(struct history *history, const struct history_request *request) {
+    struct tracks tracks = tracks_make(request->points, request->runs);
+    history->tracks = tracks.count;
+    history->undated = rows_count(request->runs) - tracks.dated;
+    list_members(history, request->points, &tracks);
+    struct trace trace = {.entries = mem_zeroed(tracks.dated, sizeof(void *)),
+                          .values = mem_zeroed(tracks.dated + 1, sizeof(double))};
+    size_t watched = 0;
+    /* The first round counts what is watched, which the second corrects for. */
+    for (int round = 0; round < 2; round++) {
+        for (const struct track *track = tracks.items; track < tracks.items + tracks.count;
+             track++) {
+            for (size_t m = 0; track->count >= ENOUGH_OCCASIONS && m < request->metrics->count;
+                 m++) {
+                bool taken = take_trace(&trace, request, track, request->metrics->items[m]);
+                watched += taken && !round;
+                if (taken && round) {
+                    follow(history, request, &trace, (double)watched);
+                }
+            }
+        }
+    }
+    free(trace.entries);
+    free(trace.values);
+    tracks_free(&tracks);
+}
+
+/* Goodput is left out, since it follows from the others and the SLO. */
+static void list_usual(struct column_list *metrics) {
+    size_t kept = 0;
+    (void)choices_of_metrics(NULL, metrics, &(struct error){0});
+    for (size_t i = 0; i < metrics->count; i++) {
+        metrics->items[kept] = metrics->items[i];
+        kept +=
+            metrics->items[i]->role & USUAL && !text_equal(metrics->items[i]->name, "goodput_rps");
+    }
+    metrics->count = kept;
+}
+
+bool history_read(struct store *store, const struct column_list *metrics, double fail_over_pct,
+                  struct history *history, struct error *error) {
+    char *names = text_format("%s,%s", shown_labels, computed);
+    *history = (struct history){.changes.names = strings_split(names, ','),
+                                .members.names = strings_split("point_id,track", ','),
+                                .change_tracks.names = strings_split("track", ',')};
+    free(names);
+    struct column_list usual;
+    list_usual(&usual);
+    struct rows points = {0};
+    struct rows runs = {0};
+    struct history_request request = {&points, &runs, metrics ? metrics : &usual, !metrics,
+                                      fail_over_pct};
+    struct text list = {0};
+    text_add(&list, "point_id,day,measured_at");
+    for (size_t i = 0; i < request.metrics->count; i++) {
+        text_join(&list, ",", request.metrics->items[i]->name);
+    }
+    bool ok = store_read(store,
+                         &(struct view_request){.name = "history_points",
+                                                .embedded = true,
+                                                .whole = true,
+                                                .unsorted = true,
+                                                .sort = "point_id"},
+                         &points, error) &&
+              store_read(store,
+                         &(struct view_request){.name = "history_runs",
+                                                .embedded = true,
+                                                .whole = true,
+                                                .unsorted = true,
+                                                .columns = list.data},
+                         &runs, error);
+    if (ok) {
+        find(history, &request);
+    }
+    text_free(&list);
+    rows_free(&points);
+    rows_free(&runs);
+    return ok;
+}
+
+void history_free(struct history *history) {
+    rows_free(&history->changes);
+    rows_free(&history->members);
+    rows_free(&history->change_tracks);
+    strings_free(&history->regressions);
+}
