@@ -1,11 +1,40 @@
 -- Format 2. A user may own any plain name, so a new table's starts with benchdb_, and a view gives it
 -- its public one.
 
--- With these, a run's path labels can be worked out again without its file.
-ALTER TABLE records ADD COLUMN label_path
-    /* the part of its first file's path that labels may use; NULL if format 1 stored it */ TEXT;
-ALTER TABLE records ADD COLUMN load_in_path
-    /* 1 if its format can't state the load, so that the path may; NULL likewise */ INTEGER;
+CREATE TABLE benchdb_format (
+    -- Bookkeeping: the format again, in one row, since the shell's .dump leaves out the pragmas.
+    format INTEGER NOT NULL -- as PRAGMA user_version
+);
+INSERT INTO benchdb_format VALUES (2);
+
+CREATE TABLE benchdb_editing (
+    -- Bookkeeping: it has a row only while benchdb itself changes a run's labels.
+    run_id INTEGER PRIMARY KEY -- the run
+);
+
+-- Format 1 kept the bookkeeping of runs that were deleted in the shell.
+UPDATE records SET run_id = NULL WHERE run_id NOT IN (SELECT run_id FROM runs);
+DELETE FROM holdings WHERE run_id NOT IN (SELECT run_id FROM runs);
+
+CREATE TABLE benchdb_kin (
+    -- Bookkeeping: one run whose labels depend on its siblings, or may come to.
+    run_id INTEGER PRIMARY KEY REFERENCES runs, -- the run
+    kin_id INTEGER NOT NULL REFERENCES series_keys, -- its series if siblings told nothing apart
+    doubts TEXT, -- the words of its names that siblings may drop; NULL if there are none
+    dropped INTEGER NOT NULL DEFAULT 0, -- the kinds of those that they do drop, as bits
+    requests REAL NOT NULL DEFAULT 0, -- its x, if siblings differ in their number of requests; else 0
+    input REAL NOT NULL DEFAULT 0, -- tokens; its group's mean input, if siblings lie far off; else 0
+    output REAL NOT NULL DEFAULT 0 -- tokens; likewise for the output
+);
+
+CREATE TABLE benchdb_frozen (
+    -- Bookkeeping: one run that format 1 stored, which keeps its labels until import --relabel.
+    run_id INTEGER PRIMARY KEY REFERENCES runs -- the run
+);
+INSERT INTO benchdb_frozen SELECT run_id FROM runs;
+
+-- What paths say against their records.
+CREATE INDEX benchdb_refuted ON evidence (run_id) WHERE rank = 130;
 
 CREATE TABLE benchdb_settings (
     -- The harmless settings of the server that one run measured. A run without any has no row.

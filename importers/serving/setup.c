@@ -2,6 +2,8 @@
  * the keys named here are read. */
 #include "importers/serving/serving.h"
 
+#include "base/mem.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -190,9 +192,16 @@ void serving_read_setup(struct reading *reading, struct run *run, const cJSON *r
     } else if (of_sglang) {
         read_server_info(reading, run, info);
     }
-    /* `backend` names the client's protocol, and only SGLang's own one tells the engine. */
+    /* `backend` names the client's protocol, and only SGLang's own one tells the engine for
+     * sure. */
     if (of_sglang || text_in(json_string(json_get(record, "backend")), "sglang sglang-native")) {
         run_set_text(run, RUN_FRAMEWORK, "sglang");
+    }
+    const char *backend = json_string(json_at(record, "backend|endpoint_type"));
+    if (text_in(backend, "vllm vllm-chat lmdeploy lmdeploy-chat tgi")) {
+        char *engine = mem_strndup(backend, strcspn(backend, "-"));
+        evidence_text(&run->evidence, RANK_CLIENT, RUN_FRAMEWORK, engine);
+        free(engine);
     }
     const cJSON *variant = json_get(record, "variant");
     for (const cJSON *item = cJSON_IsObject(variant) ? variant->child : NULL; item;

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "importers/kit/catalog.h"
+#include "ingest/naming.h"
 #include "ingest/pipeline.h"
 #include "labels/layout.h"
 #include "store/write/import.h"
@@ -59,7 +60,8 @@ static struct source source_of(struct writer *writer, const struct task *task) {
                            .stem = task_entry(task)->bundle,
                            .format = task->outcome->importer->name,
                            .force = writer->options->force,
-                           .reread = task->reread};
+                           .reread = task->reread,
+                           .relabel = writer->options->relabel};
 }
 
 static void note_file(struct writer *writer, const struct task *task, int64_t source_id,
@@ -140,6 +142,7 @@ static void write_runs(struct writer *writer, const struct task *task) {
     writer->counts->removed += tally[PUT_REMOVED];
     writer->counts->recognized++;
     *LIST_PUSH(&writer->sources) = source.id;
+    naming_count(writer->plan, task);
     if (writer->options->describe) {
         describe_runs(writer, task->outcome, tally, known_id);
     }
@@ -250,6 +253,9 @@ static void write_unchanged(struct writer *writer, const struct task *task) {
         writer->counts->known += store_revisit_source(writer->store, task->source_id, &evidence);
         writer->counts->recognized++;
         *LIST_PUSH(&writer->sources) = task->source_id;
+        if (!task->was_gpu_log) {
+            naming_count(writer->plan, task);
+        }
         tell(writer, INGEST_FILE, path, "unchanged");
         evidence_free(&evidence);
     } else {
@@ -323,6 +329,7 @@ bool ingest(const struct ingest_options *options, struct ingest_counts *counts,
         pipeline_run(&plan, write_task, &writer);
         write_waiting_logs(&writer); /* only frees them: any are left only after a failure */
         store_commit(writer.store, error);
+        naming_report(&plan);
         store_count_source_warnings(writer.store, writer.sources.items, writer.sources.count,
                                     &counts->warnings, &counts->warned_runs);
         ok = store_ok(writer.store, error);

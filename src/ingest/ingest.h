@@ -3,7 +3,7 @@
 #define BENCHDB_INGEST_INGEST_H
 
 #include "base/text.h"
-#include "model/evidence.h"
+#include "labels/path_pattern.h"
 
 enum ingest_event {
     INGEST_FILE,         /* what a file became */
@@ -16,6 +16,8 @@ struct ingest_options {
     const char *warehouse;
     const struct strings *paths;
     struct evidence evidence; /* from the user's flags */
+    struct path_patterns patterns;
+    bool relabel;
     const char *gpu_columns;
     size_t limit; /* bytes for one record */
     size_t jobs;

@@ -2,9 +2,9 @@
 
 #include "importers/kit/catalog.h"
 #include "ingest/identity.h"
+#include "ingest/naming.h"
 #include "ingest/recognize.h"
 #include "labels/layout.h"
-#include "labels/path.h"
 
 /* How far the readers may run ahead of the writer. */
 enum { MOST_WAITING_BYTES = 8 << 20, STACK_BYTES = 1 << 20 };
@@ -28,8 +28,7 @@ void outcome_free(struct outcome *outcome) {
     }
 }
 
-static void add_evidence(const struct plan *plan, const struct task *task, const char *path,
-                         struct run *run) {
+static void finish_run(const struct task *task, const char *path, struct run *run) {
     for (size_t i = 0; i < task->sidecars.count; i++) {
         const struct sidecar *sidecar = &task->sidecars.items[i]->content;
         sidecar_file_load(task->sidecars.items[i]);
@@ -40,9 +39,6 @@ static void add_evidence(const struct plan *plan, const struct task *task, const
     }
     run_finish(run);
     identity_complete(run, path);
-    labels_from_path(run, path, plan_shown(plan, path));
-    evidence_add_all(&run->evidence, &task->folder->labels);
-    evidence_add_all(&run->evidence, &plan->options->evidence);
 }
 
 static struct outcome *read_task(const struct plan *plan, const struct task *task) {
@@ -60,10 +56,11 @@ static struct outcome *read_task(const struct plan *plan, const struct task *tas
     outcome->bulk_bytes = reading->log.count * sizeof(struct gpu_sample);
     for (size_t i = 0; i < reading->runs.count; i++) {
         struct run *run = reading->runs.items[i];
-        add_evidence(plan, task, outcome->path, run);
+        finish_run(task, outcome->path, run);
         outcome->bulk_bytes +=
             run->requests.count * sizeof(struct request) + run->packed_gaps.length;
     }
+    naming_apply(plan, task, reading);
     return outcome;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "importers/kit/catalog.h"
+#include "ingest/naming.h"
 #include "store/write/import.h"
 
 #include <string.h>
@@ -49,7 +50,8 @@ static int64_t stamp_task(const struct task *task) {
     for (size_t i = 0; i < task->sidecars.count; i++) {
         stamp = stamp_combine(stamp, task->sidecars.items[i]->stamp);
     }
-    return stamp;
+    int64_t naming = folder->label_file ? folder->label_file->naming_stamp : 0;
+    return naming ? stamp_combine(stamp, naming) : stamp;
 }
 
 static const struct importer *importer_named(const char *name) {
@@ -92,7 +94,11 @@ static void compare_with_seen(struct task *task, struct store *store,
 
 void plan_find_unchanged(struct plan *plan, struct store *store) {
     for (size_t i = 0; i < plan->tasks.count; i++) {
-        compare_with_seen(&plan->tasks.items[i], store, plan->options);
+        struct task *task = &plan->tasks.items[i];
+        compare_with_seen(task, store, plan->options);
+        if (task->unchanged && task->source_id && naming_is_due(plan, task)) {
+            task->unchanged = false;
+        }
     }
     /* A change among a folder's results may give its logs to other runs. */
     for (size_t i = 0; i < plan->tasks.count; i++) {
@@ -109,6 +115,9 @@ void plan_free(struct plan *plan) {
     }
     folders_free(&plan->folders);
     strings_free(&plan->faults);
+    strings_free(&plan->roots);
+    free(plan->label_files.items);
+    free(plan->example);
     free(plan->tasks.items);
     free(plan->working_folder);
 }

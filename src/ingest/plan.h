@@ -36,6 +36,13 @@ struct plan {
         size_t count;
         size_t capacity;
     } tasks;
+    struct strings roots; /* the imported folders, absolute */
+    char *example;        /* the path of a result below one of them, or NULL */
+    struct {
+        struct label_file **items; /* those with patterns, and results below them */
+        size_t count;
+        size_t capacity;
+    } label_files;
     struct strings faults; /* "path: cause", for each path that couldn't be walked */
 };
 

@@ -142,6 +142,7 @@ bool plan_walk(struct plan *plan, struct error *error) {
             add_fault(plan, paths->items[i], errno);
             missing++;
         } else if (S_ISDIR(status.st_mode)) {
+            strings_add(&plan->roots, path);
             walk_folder(&walk, path);
         } else {
             add_named_file(plan, path, &status);

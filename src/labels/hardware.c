@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 
 static const char known[] =
@@ -12,7 +13,9 @@ static const char known[] =
     "mi325x mi350x mi355x gaudi2 gaudi3";
 static const char without_x[] = "mi308 mi325 mi350 mi355";
 static const char bare_geforce[] = "3080 3090 4080 4090 5080 5090";
-static const char workstation[] = "a4000 a4500 a5000 a6000";
+static const char workstation[] = "a2000 a4000 a4500 a5000 a6000 pro4000 pro5000 pro6000 6000pro "
+                                  "4000ada 5000ada 6000ada";
+enum { MOST_COUNTED = 72 };
 
 /* Lower-case runs of letters and digits. */
 static struct strings split_words(const char *name) {
@@ -32,22 +35,24 @@ static struct strings split_words(const char *name) {
 }
 
 /* Takes a count and a form factor off, in place: "8xh100sxm5" and "h200x4" become the chip. */
-static char *bare_word(char *word) {
+static char *bare_word(char *word, double *count) {
     static const char *const forms[] = {"sxm", "pcie", "nvl"};
     size_t digits = strspn(word, "0123456789");
     if (digits && digits < 4 && word[digits]) {
+        *count = (double)strtol(word, NULL, 10);
         word += digits + (word[digits] == 'x');
+    }
+    char *times = strrchr(word, 'x');
+    digits = times ? strspn(times + 1, "0123456789") : 0;
+    if (digits && digits < 3 && !times[1 + digits]) {
+        *count = (double)strtol(times + 1, NULL, 10);
+        times[text_starts_with(word, "mi") && times[-1] != 'x'] = '\0';
     }
     for (size_t i = 0; i < COUNT(forms); i++) {
         char *form = strstr(word, forms[i]);
         if (form) {
             *form = '\0';
         }
-    }
-    char *times = strrchr(word, 'x');
-    size_t count = times ? strspn(times + 1, "0123456789") : 0;
-    if (count && count < 3 && !times[1 + count]) {
-        times[text_starts_with(word, "mi") && times[-1] != 'x'] = '\0';
     }
     return word;
 }
@@ -64,8 +69,12 @@ static char *read_rtx(const struct strings *words, const char *word, size_t *at)
     while (!strpbrk(name.data, "0123456789") && *at + 1 < words->count && name.length < 8) {
         text_add(&name, words->items[++*at]);
     }
-    while (text_in(word_at(words, *at + 1), "ti super ada laptop d")) {
+    while (text_in(word_at(words, *at + 1), "ti super ada laptop d pro")) {
         text_add(&name, words->items[++*at]);
+    }
+    if (text_equal(name.data, "rtx6000pro")) {
+        text_truncate(&name, 0);
+        text_add(&name, "rtxpro6000");
     }
     if (!strpbrk(name.data, "0123456789")) {
         text_free(&name);
@@ -73,33 +82,70 @@ static char *read_rtx(const struct strings *words, const char *word, size_t *at)
     return name.data;
 }
 
-static char *read_accelerator(const struct strings *words, size_t *at) {
-    const char *word = bare_word(words->items[*at]);
+static bool is_letter_and_number(const char *word) {
+    return isalpha((unsigned char)word[0]) && word[1] && !word[1 + strspn(word + 1, "0123456789")];
+}
+
+/* In "len-4090" and "w4_a16" the number is no accelerator's, and nor is it in "C100_P100". */
+static bool is_plausible(const struct strings *words, size_t at) {
+    const char *word = words->items[at];
+    const char *before = word_at(words, at - 1);
+    bool among_settings =
+        is_letter_and_number(before) || is_letter_and_number(word_at(words, at + 1));
+    return !text_in(before, "isl osl in out len input output w4 w8") &&
+           !(text_in(word, "p40 p100") && among_settings && !text_in(before, "tesla nvidia"));
+}
+
+static char *read_accelerator(const struct strings *words, size_t *at, double *count) {
+    const char *word = bare_word(words->items[*at], count);
     if (text_in(word, known) || text_in(word, without_x)) {
         return text_format("%s%s", word, text_in(word, known) ? "" : "x");
     }
-    bool rtx =
-        text_starts_with(word, "rtx") || text_in(word, bare_geforce) || text_in(word, workstation);
+    bool rtx = text_starts_with(word, "rtx") || text_in(word, bare_geforce) ||
+               text_in(word, workstation) ||
+               (text_equal(word, "pro") && text_equal(word_at(words, *at + 1), "6000"));
     return rtx ? read_rtx(words, word, at) : NULL;
 }
 
-char *hardware_named_in(const char *words) {
+/* "8x" or "x8"; else NaN. */
+static double times_of(const char *word) {
+    size_t digits = strspn(word + (*word == 'x'), "0123456789");
+    return digits && strlen(word) == digits + 1 && (*word == 'x' || word[digits] == 'x')
+               ? (double)strtol(word + (*word == 'x'), NULL, 10)
+               : NAN;
+}
+
+char *hardware_counted_in(const char *words, double *count) {
     struct strings list = split_words(words);
     char *found = NULL;
     bool several = false;
+    double times = NAN;
+    double found_times = NAN;
     for (size_t at = 0; at < list.count; at++) {
-        /* In "len-4090", the number is no accelerator. */
-        bool is_length = at && text_in(list.items[at - 1], "isl osl in out len input output");
-        char *name = is_length ? NULL : read_accelerator(&list, &at);
-        several = several || (name && found && !text_equal(name, found));
-        free(found && name ? found : NULL);
-        found = name ? name : found;
+        double before = times;
+        double own = NAN;
+        times = times_of(list.items[at]);
+        char *name = is_plausible(&list, at) ? read_accelerator(&list, &at, &own) : NULL;
+        if (name) {
+            several = several || (found && !text_equal(name, found));
+            free(found);
+            found = name;
+            found_times = !isnan(own)      ? own
+                          : !isnan(before) ? before
+                                           : times_of(word_at(&list, at + 1));
+        }
     }
     strings_free(&list);
     if (several) {
         free(found);
+        return NULL;
     }
-    return several ? NULL : found;
+    *count = found_times >= 1 && found_times <= MOST_COUNTED ? found_times : *count;
+    return found;
+}
+
+char *hardware_named_in(const char *words) {
+    return hardware_counted_in(words, &(double){0});
 }
 
 char *hardware_short_name(const char *name) {
@@ -109,7 +155,11 @@ char *hardware_short_name(const char *name) {
     }
     struct strings words = split_words(name);
     struct text joined = {0};
-    for (size_t i = 0; i < words.count; i++) {
+    /* A driver may add its own name and the chip's, and a list may repeat the device. */
+    for (size_t i = 0; i < words.count && !text_in(words.items[i], "radv radeonsi llvm") &&
+                       !(i && (text_starts_with(words.items[i], "gfx") ||
+                               text_equal(words.items[i], words.items[0])));
+         i++) {
         if (!text_in(words.items[i],
                      "nvidia amd tesla geforce instinct graphics generation tm r cluster")) {
             text_join(&joined, "-", words.items[i]);

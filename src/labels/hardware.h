@@ -11,4 +11,7 @@ char *hardware_short_name(const char *name);
 /* The known accelerator that a part of a path names; NULL if it names none, or several. */
 char *hardware_named_in(const char *words);
 
+/* The same, and sets `count` where the part gives one, as "8xH100", "2MI250" and "l40s-x2" do. */
+char *hardware_counted_in(const char *words, double *count);
+
 #endif

@@ -74,12 +74,12 @@ static bool read_entry(struct label_file *file, const cJSON *item, struct error 
         return true;
     }
     if (is_nested(item) && (paths || text_equal(item->string, "aliases"))) {
-        stamp_with(&file->naming_stamp, file->folder, item);
+        file->naming_stamp |= 1;
         return paths ? read_paths(file, item, error) : read_aliases(file, item, error);
     }
     /* One pattern without its dash would otherwise pass for a label. */
     if (paths && strpbrk(plain_text(item), "{*")) {
-        stamp_with(&file->naming_stamp, file->folder, item);
+        file->naming_stamp |= 1;
         return path_patterns_add(&file->paths, plain_text(item), yaml_line(item), error);
     }
     return read_label(item->string, item, &file->labels, error);
@@ -100,6 +100,9 @@ struct label_file *label_file_load(const char *path, struct label_file *above,
     for (const cJSON *item = ok ? map->child : NULL; ok && item; item = item->next) {
         ok = read_entry(file, item, error);
     }
+    if (ok && file->naming_stamp) { /* an alias may apply to a plain label */
+        stamp_with(&file->naming_stamp, file->folder, map);
+    }
     if (!ok) {
         error_locate(error, path);
         label_file_free(file);
@@ -112,6 +115,7 @@ void label_file_free(struct label_file *file) {
         evidence_free(&file->labels);
         path_patterns_free(&file->paths);
         cJSON_Delete(file->document);
+        free(file->example);
         free(file->folder);
         free(file->path);
         free(file);

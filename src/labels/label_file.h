@@ -20,6 +20,7 @@ struct label_file {
     int64_t naming_stamp; /* paths and aliases */
     int64_t formats_stamp;
     cJSON *document;
+    char *example; /* the path of a result below it, for messages; or NULL */
 };
 
 /* NULL for a faulty file; the error then names it and its line. */

@@ -28,34 +28,80 @@ static void add_run_name(struct run *run, const struct run_name *name) {
     evidence_number(&run->evidence, RANK_PATH_LABEL, RUN_X_VALUE, name->x);
     evidence_number(&run->evidence, RANK_PATH_COUNT, RUN_SEED, name->seed);
     if (name->letter == 'c' || name->letter == 'r') {
-        evidence_number(&run->evidence, RANK_PATH_LABEL,
-                        name->letter == 'c' ? RUN_CONCURRENCY : RUN_REQUEST_RATE, name->x);
+        enum column load = name->letter == 'c' ? RUN_CONCURRENCY : RUN_REQUEST_RATE;
+        double own = run_number(run, load);
+        bool refuted = fabs(own - name->x) > 0.01 * own; /* a name may round a rate */
+        evidence_number(&run->evidence, refuted ? RANK_REFUTED : RANK_PATH_LABEL, load, name->x);
+        evidence_number(&run->evidence, RANK_PATH_LABEL, RUN_X_VALUE, refuted ? own : NAN);
     }
 }
 
-void labels_from_path(struct run *run, const char *path, const char *shown) {
-    static const enum column layout_labels[LAYOUT_FOLDERS] = {RUN_PROFILE, RUN_SWEEP, RUN_CONFIG};
-    struct layout layout = layout_of(path);
-    struct strings parts = strings_split(shown + (*shown == '/'), '/');
-    free(parts.items[--parts.count]);
-    if (layout.folders.count && parts.count < LAYOUT_FOLDERS) {
-        /* The layout's folders say the same from wherever the import was run. */
-        strings_free(&parts);
-        for (size_t i = 0; i < LAYOUT_FOLDERS; i++) {
-            strings_add(&parts, layout.folders.items[i]);
+static struct strings split_path(const char *path, bool with_stem) {
+    struct strings parts = strings_split(path + (*path == '/'), '/');
+    char **last = &parts.items[parts.count - 1];
+    char *stem = with_stem ? file_stem(*last) : mem_strdup("");
+    free(*last);
+    *last = stem;
+    return parts;
+}
+
+static bool agree(enum column column, const struct value *own, const struct value *named) {
+    if (own->text && named->text) {
+        return strstr(own->text, named->text) || strstr(named->text, own->text);
+    }
+    /* 1k may be 1000, and a chat template adds tokens. */
+    double slack = column == RUN_ISL || column == RUN_OSL ? 0.1 * named->number : 0;
+    return !(fabs(own->number - named->number) > slack);
+}
+
+/* Notes what the path says against the record, for the finding name_mismatch. */
+static void add_refuted(struct run *run) {
+    static const enum column checked[] = {RUN_ISL, RUN_OSL, RUN_TP, RUN_HARDWARE};
+    for (size_t i = 0, count = run->evidence.count; i < count; i++) {
+        const struct claim *claim = &run->evidence.items[i];
+        for (size_t j = 0; rank_is_paths(claim->rank) && j < COUNT(checked); j++) {
+            const struct claim *own = text_equal(claim->key, columns[checked[j]].name)
+                                          ? evidence_best(&run->evidence, claim->key)
+                                          : NULL;
+            if (own && own->rank == run->rank && !agree(checked[j], &own->value, &claim->value)) {
+                evidence_put(&run->evidence, RANK_REFUTED, columns[checked[j]].name,
+                             value_copy(&claim->value));
+                break; /* the list may have moved */
+            }
         }
     }
-    strings_adopt(&parts, layout.named ? mem_strdup("") : file_stem(path));
+}
+
+void labels_from_path(struct run *run, const struct place_of_run *place) {
+    static const enum column layout_labels[LAYOUT_FOLDERS] = {RUN_PROFILE, RUN_SWEEP, RUN_CONFIG};
+    struct layout layout = layout_of(place->path);
+    struct path_parts path = {split_path(place->shown, !layout.named), place->one_load,
+                              evidence_best(&run->evidence, columns[RUN_CONFIG].name) != NULL};
+    if (layout.folders.count && path.parts.count <= LAYOUT_FOLDERS) {
+        /* The layout's folders say the same from wherever the import was run. */
+        strings_free(&path.parts);
+        for (size_t i = 0; i <= LAYOUT_FOLDERS; i++) {
+            strings_add(&path.parts, i < LAYOUT_FOLDERS ? layout.folders.items[i] : "");
+        }
+    }
     if (layout.named) {
         add_run_name(run, &layout.name);
     }
     for (size_t i = 0; i < layout.folders.count; i++) {
         evidence_text(&run->evidence, RANK_PATH_LABEL, layout_labels[i], layout.folders.items[i]);
     }
+    labels_clean_tags(run, place->one_load);
     if (!layout.folders.count) {
-        labels_add_names(run, &parts);
+        labels_add_names(run, &path, RANK_PATH_LABEL);
     }
-    labels_add_counts(run, &parts);
+    labels_add_counts(run, &path.parts);
+    labels_add_engine(run, &path.parts);
+    add_refuted(run);
+    if (place->rest) {
+        strings_free(&path.parts);
+        path.parts = split_path(place->rest, !layout.named);
+        labels_add_names(run, &path, place->rest_rank);
+    }
     strings_free(&layout.folders);
-    strings_free(&parts);
+    strings_free(&path.parts);
 }

@@ -5,12 +5,28 @@
 #include "base/text.h"
 #include "model/run.h"
 
-/* Adds the path's evidence to a finished run. `path` is absolute, and
- * `shown` is the part of it that labels may use. */
-void labels_from_path(struct run *run, const char *path, const char *shown);
+/* A result's place. */
+struct place_of_run {
+    const char *path;  /* absolute */
+    const char *shown; /* the part of it that labels may use */
+    bool one_load;     /* every run of the file has the same load */
+    const char *rest;  /* `shown` without what the user's pattern matched; NULL if none did */
+    enum rank rest_rank;
+};
 
-/* The two halves of that. `parts` are the folders of `shown`, and last the file's stem. */
-void labels_add_names(struct run *run, const struct strings *parts);
+/* Adds the path's evidence to a finished run. */
+void labels_from_path(struct run *run, const struct place_of_run *place);
+
+/* The steps of that. */
+struct path_parts {
+    struct strings parts; /* the folders, and last the file's stem */
+    bool one_load;
+    bool all_sweep; /* the record names its config */
+};
+
+void labels_add_names(struct run *run, const struct path_parts *path, enum rank rank);
+void labels_clean_tags(struct run *run, bool one_load);
 void labels_add_counts(struct run *run, const struct strings *parts);
+void labels_add_engine(struct run *run, const struct strings *parts);
 
 #endif

@@ -87,6 +87,7 @@ void path_patterns_free(struct path_patterns *patterns) {
         }
         strings_free(&pattern->keys);
         free(pattern->text);
+        free(pattern->first_fault);
     }
     free(patterns->items);
     *patterns = (struct path_patterns){0};

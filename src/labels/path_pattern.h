@@ -14,6 +14,9 @@ struct path_pattern {
     /* The first takes only numbers for a column of numbers, which settles where such a value ends.
      * The second takes anything, so that an impossible value can be named. */
     struct pattern expressions[2];
+    size_t matched; /* files of results, in this import */
+    size_t faults;  /* those of them in which a value doesn't suit its column */
+    char *first_fault;
 };
 
 /* Starts as {0}. */

@@ -1,6 +1,7 @@
 #include "labels/resolve.h"
 
 #include "base/mem.h"
+#include "labels/doubts.h"
 
 #include <string.h>
 
@@ -85,7 +86,8 @@ static void resolve_variant(struct run *run) {
     struct strings pairs = {0};
     for (size_t i = 0; i < run->evidence.count; i++) {
         const struct claim *claim = &run->evidence.items[i];
-        if (claim->value.text && column_find(claim->key) == COLUMN_COUNT &&
+        if (claim->value.text && *claim->value.text && !doubts_own_key(claim->key) &&
+            column_find(claim->key) == COLUMN_COUNT &&
             evidence_best(&run->evidence, claim->key) == claim && !text_equal(claim->key, varied) &&
             !text_in(claim->value.text, "none off")) {
             strings_adopt(&pairs, text_format("%s=%s", claim->key, claim->value.text));
@@ -134,7 +136,9 @@ struct grouping resolve_labels(struct run *run) {
         if (column_is_resolved(column)) {
             const struct claim *claim = best(run, column);
             value_clear(&run->values[column]);
-            run->values[column] = claim ? value_copy(&claim->value) : VALUE_NULL;
+            if (claim && !text_equal(claim->value.text, "")) {
+                run->values[column] = value_copy(&claim->value);
+            }
         }
     }
     if (!run_text(run, RUN_PROFILE)) {

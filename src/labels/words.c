@@ -27,7 +27,7 @@ struct words words_split(const char *part) {
         }
         if (at > first) {
             *LIST_PUSH(&words) = (struct word){start, (size_t)(first - start),
-                                               mem_strndup(first, (size_t)(at - first)), false};
+                                               mem_strndup(first, (size_t)(at - first)), false, 0};
         }
     }
     return words;
@@ -37,17 +37,28 @@ const char *words_at(const struct words *words, size_t index) {
     return index < words->count ? words->items[index].text : "";
 }
 
-static bool read_number(const char *text, double *number) {
-    if (text_in(text, "inf")) {
+/* With `of_tokens`, a k after the digits stands for 1024. */
+static bool read_number(const char *text, size_t length, bool of_tokens, double *number) {
+    if (text_span_in(text, length, "inf")) {
         *number = INFINITY;
         return true;
     }
-    return isdigit((unsigned char)*text) && !text[strspn(text, "0123456789.")] &&
-           number_parse(text, number);
+    char digits[32];
+    bool kilo = of_tokens && length && (text[length - 1] | 0x20) == 'k';
+    length -= kilo;
+    if (!isdigit((unsigned char)*text) || length >= sizeof digits ||
+        strspn(text, "0123456789.") < length) {
+        return false;
+    }
+    memcpy(digits, text, length);
+    digits[length] = '\0';
+    bool ok = number_parse(digits, number);
+    *number *= ok && kilo ? 1024 : 1;
+    return ok;
 }
 
 static size_t match_name(const struct words *words, size_t index, const char *name, size_t length,
-                         double *number) {
+                         bool of_tokens, double *number) {
     const char *word = words_at(words, index);
     const char *joint = memchr(name, '_', length);
     size_t head = joint ? (size_t)(joint - name) : length;
@@ -55,37 +66,85 @@ static size_t match_name(const struct words *words, size_t index, const char *na
         return 0;
     }
     if (joint) {
-        size_t rest =
-            word[head] ? 0 : match_name(words, index + 1, joint + 1, length - head - 1, number);
+        size_t rest = word[head] ? 0
+                                 : match_name(words, index + 1, joint + 1, length - head - 1,
+                                              of_tokens, number);
         return rest ? rest + 1 : 0;
     }
-    return word[head]                                        ? read_number(word + head, number)
-           : read_number(words_at(words, index + 1), number) ? 2
-                                                             : 0;
+    const char *digits = word[head] ? word + head : words_at(words, index + 1);
+    return read_number(digits, strlen(digits), of_tokens, number) ? 1U + !word[head] : 0;
 }
 
-size_t words_named_number(const struct words *words, size_t index, const char *names,
-                          double *number) {
+static size_t match_names(const struct words *words, size_t index, const char *names,
+                          bool of_tokens, double *number) {
+    int first = *words_at(words, index) | 0x20;
     size_t taken = 0;
-    while (*names && !taken) {
-        size_t length = strcspn(names, " ");
-        taken = match_name(words, index, names, length, number);
-        names += length + (names[length] == ' ');
+    for (const char *end; *names && !taken; names = end + (*end == ' ')) {
+        for (end = names; *end > ' ';) {
+            end++;
+        }
+        taken = *names == first
+                    ? match_name(words, index, names, (size_t)(end - names), of_tokens, number)
+                    : 0;
     }
     return taken;
 }
 
+size_t words_named_number(const struct words *words, size_t index, const char *names,
+                          double *number) {
+    return match_names(words, index, names, false, number);
+}
+
+size_t words_named_length(const struct words *words, size_t index, const char *names,
+                          double *number) {
+    return match_names(words, index, names, true, number);
+}
+
+static bool match_unit(const char *word, const char *names, bool of_tokens, double *number) {
+    size_t length = strncasecmp(word, "inf", 3) == 0 ? 3 : strspn(word, "0123456789.");
+    length += of_tokens && length && (word[length] | 0x20) == 'k';
+    return length && text_in(word + length, names) && read_number(word, length, of_tokens, number);
+}
+
 bool words_number_with_unit(const struct words *words, size_t index, const char *names,
                             double *number) {
+    return match_unit(words_at(words, index), names, false, number);
+}
+
+bool words_length_with_unit(const struct words *words, size_t index, const char *names,
+                            double *number) {
+    return match_unit(words_at(words, index), names, true, number);
+}
+
+bool words_bare_number(const struct words *words, size_t index, double *number) {
+    static const char names[] =
+        "tp dp pp ep gpu gpus nodes isl osl in out input output len length ctx context gen tokens "
+        "size step steps iter epoch checkpoint ckpt build version v llama gemma phi qwen glm";
     const char *word = words_at(words, index);
-    size_t length = strncasecmp(word, "inf", 3) == 0 ? 3 : strspn(word, "0123456789.");
-    if (!length || !text_in(word + length, names)) {
-        return false;
+    return isdigit((unsigned char)*word) && read_number(word, strlen(word), false, number) &&
+           !(index && text_in(words_at(words, index - 1), names));
+}
+
+bool word_is_digits(const char *word, size_t count) {
+    return strspn(word, "0123456789") == count && !word[count];
+}
+
+bool word_is_hex(const char *word) {
+    while (isxdigit((unsigned char)*word)) {
+        word++;
     }
-    char *digits = mem_strndup(word, length);
-    bool ok = read_number(digits, number);
-    free(digits);
-    return ok;
+    return !*word;
+}
+
+size_t words_uuid(const struct words *words, size_t index) {
+    static const size_t lengths[] = {8, 4, 4, 4, 12};
+    for (size_t i = 0; i < COUNT(lengths); i++) {
+        const char *word = words_at(words, index + i);
+        if (strlen(word) != lengths[i] || !word_is_hex(word)) {
+            return 0;
+        }
+    }
+    return COUNT(lengths);
 }
 
 char *words_join(const struct words *words) {

@@ -9,6 +9,7 @@ struct word {
     size_t gap;        /* how many of those there are */
     char *text;
     bool dropped;
+    char doubt; /* an enum doubt, or 0 */
 };
 
 struct words {
@@ -32,6 +33,22 @@ size_t words_named_number(const struct words *words, size_t index, const char *n
 /* Reads a number that one of the names follows, as in "8C" and "16.0qps". */
 bool words_number_with_unit(const struct words *words, size_t index, const char *names,
                             double *number);
+
+/* The same two for a number of tokens, which may also be written as "8k". */
+size_t words_named_length(const struct words *words, size_t index, const char *names,
+                          double *number);
+bool words_length_with_unit(const struct words *words, size_t index, const char *names,
+                            double *number);
+
+/* A word that is only a number, and that no word before it names, as "tp" does in "tp_8". */
+bool words_bare_number(const struct words *words, size_t index, double *number);
+
+/* How many words the UUID at the index takes, or 0. */
+size_t words_uuid(const struct words *words, size_t index);
+
+/* Whether the word has just so many digits, and nothing else. */
+bool word_is_digits(const char *word, size_t count);
+bool word_is_hex(const char *word);
 
 /* The words that are not dropped, with their separators. The caller frees it. */
 char *words_join(const struct words *words);

@@ -43,7 +43,12 @@ bool rank_is_users(enum rank rank) {
 }
 
 bool rank_is_paths(enum rank rank) {
-    return rank == RANK_TAG || rank == RANK_PATH_COUNT || rank >= RANK_PATH_HINT;
+    return rank == RANK_SETTLED_TAG || rank == RANK_TAG || rank == RANK_PATH_COUNT ||
+           rank >= RANK_PATH_HINT;
+}
+
+bool rank_is_siblings(enum rank rank) {
+    return rank == RANK_SETTLED_TAG || rank == RANK_SETTLED_NAME || rank == RANK_SIBLINGS;
 }
 
 void evidence_put(struct evidence *evidence, enum rank rank, const char *key, struct value value) {
@@ -207,6 +212,19 @@ const struct claim *evidence_best(const struct evidence *evidence, const char *k
         }
     }
     return best;
+}
+
+void evidence_drop(struct evidence *evidence, bool (*test)(enum rank rank)) {
+    size_t kept = 0;
+    for (size_t i = 0; i < evidence->count; i++) {
+        if (test(evidence->items[i].rank)) {
+            free(evidence->items[i].key);
+            value_clear(&evidence->items[i].value);
+        } else {
+            evidence->items[kept++] = evidence->items[i];
+        }
+    }
+    evidence->count = kept;
 }
 
 void evidence_add_all(struct evidence *evidence, const struct evidence *more) {

@@ -29,7 +29,8 @@ enum rank {
     RANK_YAML_PATTERN = 26,
     RANK_YAML = 30,
     RANK_SIDECAR = 40,
-    RANK_TAG = 45, /* the record's tag, cleaned like a path */
+    RANK_SETTLED_TAG = 44, /* the next, without what the run's siblings show to be no name */
+    RANK_TAG = 45,         /* the record's tag, cleaned like a path */
     RANK_RECORD = 50,
     RANK_PROCESSED = 60,
     RANK_ROLLUP = 65,
@@ -37,7 +38,10 @@ enum rank {
     RANK_RECIPE = 80,
     RANK_LOG = 90,
     RANK_PATH_HINT = 100,
-    RANK_PATTERN_REST = 105, /* sweep and config, from what a pattern left; "" for none */
+    /* These four give sweep and config, where "" stands for none. */
+    RANK_SETTLED_NAME = 104, /* the best of the others, without what siblings show to be no name */
+    RANK_FLAG_REST = 105,    /* from what a pattern left of the path */
+    RANK_YAML_REST = 106,
     RANK_PATH_LABEL = 110,
     RANK_CLIENT = 115,   /* what the client's settings suggest about the server */
     RANK_SIBLINGS = 120, /* what sets a run apart from others that would share its curve */
@@ -48,6 +52,7 @@ enum rank {
 const char *rank_name(enum rank rank);
 bool rank_is_users(enum rank rank);
 bool rank_is_paths(enum rank rank);
+bool rank_is_siblings(enum rank rank);
 
 struct claim {
     char *key; /* a column's name; any other goes into `variant` */
@@ -86,6 +91,9 @@ bool evidence_from_setting(struct evidence *evidence, enum rank rank, const char
 
 /* The winning claim for the key, or NULL. */
 const struct claim *evidence_best(const struct evidence *evidence, const char *key);
+
+/* Takes out the claims whose rank passes the test. */
+void evidence_drop(struct evidence *evidence, bool (*test)(enum rank rank));
 
 void evidence_add_all(struct evidence *evidence, const struct evidence *more);
 void evidence_free(struct evidence *evidence);

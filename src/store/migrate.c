@@ -11,6 +11,20 @@ struct migrations migrations_built_in(void) {
     return migrations;
 }
 
+/* What the shell's .dump restores has the tables, but not the pragmas. -1 if it is no such thing.
+ */
+static int64_t format_of_dump(struct store *store) {
+    if (DB_INTEGER(store,
+                   "SELECT count(*) FROM sqlite_master WHERE type = 'table' AND name IN"
+                   " ('runs', 'evidence', 'seen_files', 'series_keys', 'managed_views')") < 5 ||
+        DB_INTEGER(store, "PRAGMA application_id")) {
+        return -1;
+    }
+    return DB_INTEGER(store, "SELECT 1 FROM sqlite_master WHERE name = 'benchdb_format'")
+               ? DB_INTEGER(store, "SELECT coalesce(max(format), -1) FROM benchdb_format")
+               : 1;
+}
+
 int db_format(struct store *store, struct migrations migrations) {
     /* One statement, so that another process can't create the warehouse between the readings. */
     int64_t format = DB_INTEGER(
@@ -19,6 +33,7 @@ int db_format(struct store *store, struct migrations migrations) {
         " iif(application_id OR user_version OR EXISTS (SELECT 1 FROM sqlite_master), -1, 0))"
         " FROM pragma_application_id, pragma_user_version",
         {INT(APPLICATION_ID)});
+    format = format < 0 ? format_of_dump(store) : format;
     if (format < 0) {
         db_check(store, SQLITE_NOTADB);
     } else if (format > migrations.count) {
@@ -30,17 +45,18 @@ int db_format(struct store *store, struct migrations migrations) {
 }
 
 void db_migrate(struct store *store, struct migrations migrations) {
-    if (db_format(store, migrations) == migrations.count && db_managed_are_current(store)) {
+    if (db_format(store, migrations) == migrations.count && db_managed_are_current(store) &&
+        DB_INTEGER(store, "PRAGMA user_version")) {
         return;
     }
     db_exec(store, "BEGIN IMMEDIATE");
     for (int format = db_format(store, migrations); format < migrations.count; format++) {
-        char *stamp = text_format("PRAGMA application_id = %d; PRAGMA user_version = %d",
-                                  APPLICATION_ID, format + 1);
         db_exec(store, migrations.files[format].text);
-        db_exec(store, stamp);
-        free(stamp);
     }
+    char *stamp = text_format("PRAGMA application_id = %d; PRAGMA user_version = %d",
+                              APPLICATION_ID, migrations.count);
+    db_exec(store, stamp);
+    free(stamp);
     db_renew_managed(store);
     store_commit(store, &(struct error){0}); /* a failure stays in the store */
 }

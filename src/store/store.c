@@ -1,6 +1,7 @@
 /* Opening, transactions and closing. */
 #include "base/files.h"
 #include "store/managed.h"
+#include "store/write/kin.h"
 
 #include <errno.h>
 #include <string.h>
@@ -51,12 +52,18 @@ static void switch_to_copy(struct store *store) {
     sqlite3_close(original);
 }
 
+/* If not, errno says why. */
+static bool may_write_beside(const char *path) {
+    char *folder = path_folder(path);
+    bool writable = access(folder, W_OK) == 0;
+    free(folder); /* which leaves errno alone */
+    return writable;
+}
+
 /* SQLite also needs the folder, for its journal. */
 static bool is_writable(const struct store *store) {
-    char *folder = path_folder(sqlite3_db_filename(store->db, "main"));
-    bool writable = !sqlite3_db_readonly(store->db, "main") && access(folder, W_OK) == 0;
-    free(folder);
-    return writable;
+    return !sqlite3_db_readonly(store->db, "main") &&
+           may_write_beside(sqlite3_db_filename(store->db, "main"));
 }
 
 static void open_connection(struct store *store, bool exists) {
@@ -79,17 +86,20 @@ struct store *store_open(const char *path, enum store_mode mode, struct error *e
     store->path = mem_strdup(path);
     store->mode = mode;
     struct stat status;
+    bool creates = mode == STORE_CREATE || mode == STORE_REHEARSE;
     bool exists = stat(path, &status) == 0;
     if (!exists && errno != ENOENT) {
         error_set(&store->error, 0, "%s: %s", path, strerror(errno));
     } else if (exists && !S_ISREG(status.st_mode)) {
         error_set(&store->error, 0, "%s: not a benchdb warehouse; --db names a file", path);
-    } else if (exists || mode >= STORE_CREATE) {
+    } else if (!exists && mode == STORE_CREATE && !may_write_beside(path)) {
+        error_set(&store->error, 0, "%s: can't be made in that folder: %s", path, strerror(errno));
+    } else if (exists || creates) {
         open_connection(store, exists);
     }
     struct migrations migrations = migrations_built_in();
     int format = store->db ? db_format(store, migrations) : 0;
-    if (!format && mode < STORE_CREATE) {
+    if (!format && !creates) {
         error_set(
             &store->error, 0,
             "no warehouse at %s; make one with \"benchdb import FOLDER\", or name it with --db",
@@ -144,14 +154,18 @@ void store_begin(struct store *store) {
 }
 
 bool store_commit_batch(struct store *store, struct error *error) {
-    if (!db_failed(store) && store->mode != STORE_REHEARSE && !sqlite3_get_autocommit(store->db)) {
+    if (!db_failed(store) && store->mode < STORE_REHEARSE && !sqlite3_get_autocommit(store->db)) {
         db_exec(store, "COMMIT");
     }
     return store_ok(store, error);
 }
 
 bool store_commit(struct store *store, struct error *error) {
-    if (store->mode != STORE_REHEARSE && !store->is_copy) {
+    if (store->mode > STORE_INSPECT) {
+        store_begin(store);
+        db_settle_kin(store);
+    }
+    if (store->mode < STORE_REHEARSE && !store->is_copy) {
         store_begin(store);
         db_store_figures(store);
     }

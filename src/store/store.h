@@ -15,7 +15,8 @@ enum store_mode {
     STORE_INSPECT, /* like STORE_READ, but an older format is never upgraded in place */
     STORE_WRITE,
     STORE_CREATE,
-    STORE_REHEARSE, /* like STORE_CREATE, but nothing is ever committed and no file is made */
+    STORE_REHEARSE,      /* like STORE_CREATE, but nothing is ever committed and no file is made */
+    STORE_REHEARSE_EDIT, /* like STORE_WRITE, but nothing is ever committed */
 };
 
 /* Called once when the store has waited a while for another process. */
@@ -33,7 +34,8 @@ bool store_ok(const struct store *store, struct error *error);
 /* Starts a transaction, unless one is open. A writer's waits its turn. */
 void store_begin(struct store *store);
 
-/* Works out and stores the figures of the points that have changed, and commits. */
+/* Settles the labels that follow from siblings, stores the figures of the points that have changed,
+ * and commits. A rehearsal only settles. */
 bool store_commit(struct store *store, struct error *error);
 
 /* Commits, and leaves those figures to a later store_commit(). Until then views work them out. */

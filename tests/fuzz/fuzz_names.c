@@ -2,6 +2,7 @@
 #include "base/redact.h"
 #include "fuzz.h"
 #include "importers/kit/catalog.h"
+#include "labels/doubts.h"
 #include "labels/hardware.h"
 #include "labels/path.h"
 #include "labels/resolve.h"
@@ -16,7 +17,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     run->load_in_path = size % 2;
     run_set(run, RUN_CONCURRENCY, 8);
     run_finish(run);
-    labels_from_path(run, path, path);
+    labels_from_path(
+        run, &(struct place_of_run){path, path, true, size % 3 ? NULL : text, RANK_YAML_REST});
+    free(doubts_summary(&run->evidence));
+    doubts_drop(&run->evidence, size % (EVERY_DOUBT + 1));
     resolve_labels(run);
     require(run_text(run, RUN_PROFILE) && !(run_number(run, RUN_GPUS) < 1));
     run_free(run);

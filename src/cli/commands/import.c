@@ -131,6 +131,11 @@ static bool read_flags(const struct args *args, struct ingest_options *options,
             return false;
         }
     }
+    for (size_t i = 0; (setting = args_nth(args, "pattern", i)); i++) {
+        if (!path_patterns_add(&options->patterns, setting, 0, error)) {
+            return false;
+        }
+    }
     const char *profile = args_text(args, "profile", NULL);
     long jobs = 0;
     long limit_mib = INPUT_DEFAULT_LIMIT >> 20;
@@ -159,6 +164,7 @@ static enum exit_status run(const struct args *args) {
         .paths = &args->operands,
         .gpu_columns = args_text(args, "gpu-columns", NULL),
         .force = args_has(args, "force"),
+        .relabel = args_has(args, "relabel"),
         .dry_run = args_has(args, "dry-run"),
         .describe = args_has(args, "dry-run") || args_has(args, "verbose"),
     };
@@ -168,6 +174,7 @@ static enum exit_status run(const struct args *args) {
                               : recipe && !read_recipe(recipe, &options.evidence, &error)
                                   ? say_failure(&error)
                                   : run_import(&options);
+    path_patterns_free(&options.patterns);
     evidence_free(&options.evidence);
     return status;
 }
@@ -176,6 +183,9 @@ static const struct option flags[] = {
     {"profile", "NAME", "give the runs this profile", 0},
     {"set", "KEY=VALUE",
      "set a label, such as gpus=8; any other key goes into variant. May be repeated", 0},
+    {"pattern", "PATTERN",
+     "take labels from paths below the folder, as in '{model}/tp{tp}_*.json'. May be repeated", 0},
+    {"relabel", NULL, "work out the labels of stored runs again; what you have set stays", 0},
     {"recipe", "FILE[:VARIANT]", "take the topology from an srt-slurm recipe", 0},
     {"gpu-columns", "LIST",
      "name the columns of GPU logs that have no header, as for nvidia-smi --query-gpu", 0},

@@ -48,22 +48,9 @@ size_t store_label(struct store *store, struct run_ids runs, const struct eviden
     return changed;
 }
 
+/* A trigger of sql/internal/shell.sql does the rest. */
 void store_remove(struct store *store, struct run_ids runs) {
-    static const char *const steps[] = {
-        "INSERT OR IGNORE INTO removed_logs SELECT log_key FROM gpu_logs WHERE run_id = ?",
-        "DELETE FROM gpu_samples WHERE run_id = ?",
-        "DELETE FROM gpu_logs WHERE run_id = ?",
-        "DELETE FROM benchdb_settings WHERE run_id = ?",
-        "DELETE FROM benchdb_server_samples WHERE run_id = ?",
-        "DELETE FROM evidence WHERE run_id = ?",
-        "DELETE FROM holdings WHERE run_id = ?",
-        "UPDATE records SET run_id = NULL WHERE run_id = ?",
-        "DELETE FROM runs WHERE run_id = ?",
-    };
     for (size_t i = 0; i < runs.count; i++) {
-        db_delete_requests(store, runs.items[i]);
-        for (size_t step = 0; step < COUNT(steps); step++) {
-            DB_RUN(store, steps[step], {INT(runs.items[i])});
-        }
+        DB_RUN(store, "DELETE FROM runs WHERE run_id = ?", {INT(runs.items[i])});
     }
 }

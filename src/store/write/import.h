@@ -28,8 +28,9 @@ struct source {
     const char *stem;
     const char *format;
     bool merged;
-    bool force;  /* brings back removed runs */
-    bool reread; /* the importer's reading replaces what an earlier one stored */
+    bool force;   /* brings back removed runs */
+    bool reread;  /* the importer's reading replaces what an earlier one stored */
+    bool relabel; /* its path names the runs afresh */
     int64_t id;
     bool is_new;
 };

@@ -164,7 +164,7 @@ static int64_t put_run(const struct merge *merge, int64_t their_id, int64_t run_
     run->identity = *leading;
     run->record =
         (long)DB_INTEGER(merge->from, "SELECT record FROM runs WHERE run_id = ?", {INT(their_id)});
-    struct source source = {0};
+    struct source source = {.merged = true};
     if (is_new_record) {
         source.id = copy_source(merge, DB_INTEGER(merge->from,
                                                   "SELECT source_id FROM runs WHERE run_id = ?",
@@ -176,6 +176,10 @@ static int64_t put_run(const struct merge *merge, int64_t their_id, int64_t run_
     } else {
         run_id = db_insert_run(merge->into, run, source.id);
         db_insert_requests(merge->into, run_id, run);
+        if (DB_INTEGER(merge->from, "SELECT 1 FROM benchdb_frozen WHERE run_id = ?",
+                       {INT(their_id)})) {
+            DB_RUN(merge->into, "INSERT INTO benchdb_frozen VALUES (?)", {INT(run_id)});
+        }
     }
     run_free(run);
     return run_id;

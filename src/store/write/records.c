@@ -1,6 +1,7 @@
 #include "store/write/records.h"
 
 #include "read/json.h"
+#include "store/write/claims.h"
 #include "store/write/server_rows.h"
 
 /* The widest tolerance of any format; it bounds the index search. */
@@ -40,33 +41,6 @@ void db_put_record(struct store *store, const struct identity *identity, int64_t
         {TEXT(identity->key), ID(run_id), INT(identity->grade), ID((int64_t)identity->family),
          REAL(identity->count * known), REAL(identity->first_ms * known),
          REAL(identity->second_ms * known), REAL(identity->tolerance_ms * known)});
-}
-
-struct joining {
-    bool leads;      /* the record's figures win */
-    bool takes_over; /* it leads, and didn't before */
-    bool replaces;   /* it leaves nothing of its earlier reading */
-    bool is_new_record;
-};
-
-/* A run's path labels are those of its leading record, from where that was first imported. Another
- * record's path only fills gaps, so the outcome doesn't depend on which came first. */
-static void join_evidence(struct store *store, int64_t run_id, const struct run *run,
-                          struct joining how) {
-    if (how.takes_over || how.replaces) {
-        DB_RUN(store, "DELETE FROM evidence WHERE run_id = ? AND rank IN (?, ?)",
-               {INT(run_id), INT(run->rank), INT(how.takes_over ? RANK_PATH_LABEL : 0)});
-    }
-    for (size_t i = 0; i < run->evidence.count; i++) {
-        const struct claim *claim = &run->evidence.items[i];
-        if (!rank_is_paths(claim->rank)) {
-            if (how.leads || claim->rank != RANK_RECORD) {
-                db_put_claim(store, run_id, claim, true);
-            }
-        } else if (how.takes_over || (how.is_new_record && claim->rank != RANK_PATH_LABEL)) {
-            db_put_claim(store, run_id, claim, how.takes_over);
-        }
-    }
 }
 
 static char *join_extra(const char *leading, const char *other) {
@@ -121,7 +95,7 @@ void db_join_run(struct store *store, int64_t run_id, const struct source *sourc
                           .is_new_record = is_new_record};
     /* A copy of a summary without its request file must not cost the run its requests. */
     how.replaces = source->reread && !is_new_record && records == 1 && run->requests.count >= sent;
-    join_evidence(store, run_id, run, how);
+    db_join_evidence(store, run_id, source, run, how);
     join_columns(store, run_id, run, how);
     db_put_server_rows(store, run_id, run);
     if (run->requests.count > sent ||

@@ -1,6 +1,7 @@
 #include "store/write/run_rows.h"
 
 #include "labels/resolve.h"
+#include "store/write/kin.h"
 #include "store/write/server_rows.h"
 
 #include <string.h>
@@ -36,11 +37,15 @@ static int64_t id_for(struct store *store, const char *find, const char *insert,
     return id || !DB_RUN(store, insert, {TEXT(key)}) ? id : sqlite3_last_insert_rowid(store->db);
 }
 
+int64_t db_series_id(struct store *store, const char *key) {
+    return id_for(store, "SELECT series_id FROM series_keys WHERE series_key = ?",
+                  "INSERT INTO series_keys (series_key) VALUES (?)", key);
+}
+
 static sqlite3_stmt *bind_run(struct store *store, enum run_statement which, struct run *run,
                               int64_t id) {
     struct grouping grouping = resolve_labels(run);
-    int64_t series_id = id_for(store, "SELECT series_id FROM series_keys WHERE series_key = ?",
-                               "INSERT INTO series_keys (series_key) VALUES (?)", grouping.series);
+    int64_t series_id = db_series_id(store, grouping.series);
     int64_t point_id = id_for(store, "SELECT point_id FROM point_keys WHERE point_key = ?",
                               "INSERT INTO point_keys (point_key) VALUES (?)", grouping.point);
     sqlite3_stmt *statement = DB_QUERY(store, run_sql(store, which));
@@ -55,6 +60,7 @@ static sqlite3_stmt *bind_run(struct store *store, enum run_statement which, str
 }
 
 int64_t db_insert_run(struct store *store, struct run *run, int64_t source_id) {
+    evidence_drop(&run->evidence, rank_is_siblings); /* those of another warehouse */
     sqlite3_stmt *insert = bind_run(store, RUN_INSERT, run, source_id);
     db_bind(store, insert, P_RECORD, &(struct bind)INT(run->record));
     db_bind(store, insert, P_KEY, &(struct bind)TEXT(run->identity.key));
@@ -63,11 +69,15 @@ int64_t db_insert_run(struct store *store, struct run *run, int64_t source_id) {
         db_put_claim(store, run_id, &run->evidence.items[i], true);
     }
     db_put_server_rows(store, run_id, run);
+    db_put_kin(store, run_id, run, true);
     return run_id;
 }
 
 void db_update_run(struct store *store, int64_t run_id, struct run *run) {
+    DB_RUN(store, "INSERT INTO benchdb_editing VALUES (?)", {INT(run_id)});
     db_run(store, bind_run(store, RUN_UPDATE, run, run_id));
+    DB_RUN(store, "DELETE FROM benchdb_editing WHERE run_id = ?", {INT(run_id)});
+    db_put_kin(store, run_id, run, false);
 }
 
 struct run *db_load_run(struct store *store, int64_t run_id) {
@@ -93,15 +103,17 @@ void db_relabel(struct store *store, int64_t run_id) {
     run_free(run);
 }
 
+struct bind db_bind_of(const struct value *value) {
+    bool whole = value->number == trunc(value->number) && fabs(value->number) < 9e15;
+    return whole ? (struct bind)INT(value->number) : (struct bind)VALUE(value);
+}
+
 bool db_put_claim(struct store *store, int64_t run_id, const struct claim *claim, bool replace) {
-    struct bind value = VALUE(&claim->value);
-    if (claim->value.number == trunc(claim->value.number) && fabs(claim->value.number) < 9e15) {
-        value = (struct bind)INT(claim->value.number);
-    }
-    return DB_RUN(store,
-                  "INSERT INTO evidence VALUES (?1, ?2, ?3, ?4) ON CONFLICT (run_id, key, rank)"
-                  " DO UPDATE SET value = ?4 WHERE ?5 AND value != ?4",
-                  {INT(run_id), TEXT(claim->key), INT(claim->rank), value, INT(replace)});
+    return DB_RUN(
+        store,
+        "INSERT INTO evidence VALUES (?1, ?2, ?3, ?4) ON CONFLICT (run_id, key, rank)"
+        " DO UPDATE SET value = ?4 WHERE ?5 AND value != ?4",
+        {INT(run_id), TEXT(claim->key), INT(claim->rank), db_bind_of(&claim->value), INT(replace)});
 }
 
 static const char *const status_names[] = {

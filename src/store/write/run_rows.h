@@ -5,6 +5,9 @@
 #include "model/run.h"
 #include "store/db.h"
 
+/* Gives a new key the next id. */
+int64_t db_series_id(struct store *store, const char *key);
+
 /* Resolves the run's labels, inserts its row and its evidence, and returns its id. */
 int64_t db_insert_run(struct store *store, struct run *run, int64_t source_id);
 
@@ -16,6 +19,9 @@ void db_update_run(struct store *store, int64_t run_id, struct run *run);
 
 /* Both of those: brings a run in step with its evidence. */
 void db_relabel(struct store *store, int64_t run_id);
+
+/* A whole number is bound as an integer. */
+struct bind db_bind_of(const struct value *value);
 
 /* Returns whether that changed anything. Without `replace`, evidence of that key and rank stays. */
 bool db_put_claim(struct store *store, int64_t run_id, const struct claim *claim, bool replace);

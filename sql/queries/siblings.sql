@@ -1,0 +1,22 @@
+-- The runs that may have a say in each other's labels, with the fields of labels/siblings.h.
+SELECT
+    run_id, coalesce(k.kin_id, series_id), k.doubts,
+    iif(k.requests, NULL, x), concurrency, request_rate, batch_size,
+    -- llama-bench and transformers count repetitions, not requests.
+    iif((x IS NULL OR k.requests) AND coalesce(concurrency, request_rate, batch_size) IS NULL
+            AND (kind = 'serving' OR kind = 'offline' AND request_throughput NOT NULL
+                AND tool NOT IN ('llama-bench', 'transformers')),
+        completed + coalesce(failed, 0), NULL),
+    iif(isl IS NULL AND lengths_count, 1.0 * total_input_tokens / completed, NULL),
+    iif(osl IS NULL AND lengths_count, 1.0 * total_output_tokens / completed, NULL),
+    NOT worked OR failed > completed, run_id IN benchdb_frozen,
+    k.dropped, k.requests, k.input, k.output
+FROM (
+    SELECT *,
+        batch_size IS NULL AND coalesce(x_name, 'requests') IN ('concurrency', 'request_rate', 'requests')
+            AS lengths_count
+    FROM runs WHERE NOT superseded
+)
+LEFT JOIN benchdb_kin AS k USING (run_id)
+WHERE k.run_id NOT NULL OR isl IS NULL OR osl IS NULL OR x IS NULL
+    OR series_id IN (SELECT kin_id FROM benchdb_kin);
