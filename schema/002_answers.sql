@@ -19,7 +19,7 @@ DELETE FROM holdings WHERE run_id NOT IN (SELECT run_id FROM runs);
 CREATE TABLE benchdb_kin (
     -- Bookkeeping: one run whose labels depend on its siblings, or may come to.
     run_id INTEGER PRIMARY KEY REFERENCES runs, -- the run
-    kin_id INTEGER NOT NULL REFERENCES series_keys, -- its series if siblings told nothing apart
+    kin_key TEXT NOT NULL, -- the key that its series would have if siblings told nothing apart
     doubts TEXT, -- the words of its names that siblings may drop; NULL if there are none
     dropped INTEGER NOT NULL DEFAULT 0, -- the kinds of those that they do drop, as bits
     requests REAL NOT NULL DEFAULT 0, -- its x, if siblings differ in their number of requests; else 0

@@ -5,7 +5,7 @@ SELECT
     run_id, profile, series_id, point_id, target, errors, least_ttft, least_tpot, least_e2e,
     iif(worked, 1.0 * max(n - most_ttft - most_tpot - most_e2e, 0) / (n + errors), 0.0) AS low,
     iif(worked, 1.0 * (n - max(least_ttft, least_tpot, least_e2e)) / (n + errors), 0.0) AS high,
-    superseded, worked, x, completed, failed, request_rate, request_throughput, output_throughput,
+    superseded, worked, x_name, x, completed, failed, request_rate, request_throughput, output_throughput,
     total_output_tokens, mean_ttft_ms, mean_tpot_ms, mean_e2e_ms
 FROM (
     SELECT
@@ -31,8 +31,9 @@ SELECT
     iif(worked, coalesce(@of_requests(attainment), low), 0.0) AS low,
     iif(worked, coalesce(@of_requests(attainment), high), 0.0) AS high,
     @of_requests(attainment) NOT NULL AS counted,
-    -- Its rate: 0 if it wasn't served, 1 if the run was too short to show that, else 2.
-    CASE WHEN request_rate IS NULL THEN 2 WHEN @fell_behind THEN 0
+    -- Its rate: 0 if it wasn't served, 1 if the run was too short to show that, else 2. On a curve
+    -- over concurrency, the cap is meant to hold the rate back.
+    CASE WHEN request_rate IS NULL OR x_name = 'concurrency' THEN 2 WHEN @fell_behind THEN 0
         WHEN @stretch(0) > 1.5 AND @beyond_chance(@stretch(0)) THEN 1 ELSE 2 END AS pace,
     iif(worked, max(errors, coalesce((SELECT sent - ok FROM request_totals WHERE run_id = r.run_id), 0)), 1e9) AS errors,
     max(least_ttft, (SELECT total(broke_ttft) FROM judged_requests WHERE run_id = r.run_id)) AS ttft,

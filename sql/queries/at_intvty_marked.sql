@@ -3,10 +3,10 @@
 @estimates,
 failing AS MATERIALIZED (SELECT point_id FROM benchdb_verdicts WHERE verdict = 'fails')
 SELECT
-    series_id, @columns(brief+topology -load -seed -x_name), ?1 AS median_intvty,
+    series_id, @columns(brief+topology -load -seed -x_name -model), @common_model(e) AS model, ?1 AS median_intvty,
     iif(slowest_intvty > ?1, most_throughput, estimate) / gpus AS output_tput_per_cluster_gpu,
     iif(slowest_intvty > ?1, most_throughput, estimate) AS output_throughput,
-    slowest_intvty, fastest_intvty, setup, workload, @common_model(e) AS common_model,
+    slowest_intvty, fastest_intvty, setup, workload,
     slowest_intvty > ?1 AS at_least,
     CASE iif(slowest_intvty > ?1, 2 * (slowest_point_id IN failing),
             (slower_point_id IN failing) + (coalesce(faster_point_id, slower_point_id) IN failing))

@@ -1,6 +1,6 @@
 -- The runs that may have a say in each other's labels, with the fields of labels/siblings.h.
 SELECT
-    run_id, coalesce(k.kin_id, series_id), k.doubts,
+    run_id, coalesce(k.kin_key, (SELECT series_key FROM series_keys WHERE series_id = r.series_id)), k.doubts,
     iif(k.requests, NULL, x), concurrency, request_rate, batch_size,
     -- llama-bench and transformers count repetitions, not requests.
     iif((x IS NULL OR k.requests) AND coalesce(concurrency, request_rate, batch_size) IS NULL
@@ -16,7 +16,7 @@ FROM (
         batch_size IS NULL AND coalesce(x_name, 'requests') IN ('concurrency', 'request_rate', 'requests')
             AS lengths_count
     FROM runs WHERE NOT superseded
-)
+) AS r
 LEFT JOIN benchdb_kin AS k USING (run_id)
 WHERE k.run_id NOT NULL OR isl IS NULL OR osl IS NULL OR x IS NULL
-    OR series_id IN (SELECT kin_id FROM benchdb_kin);
+    OR series_id IN (SELECT series_id FROM benchdb_kin JOIN series_keys ON series_key = kin_key);

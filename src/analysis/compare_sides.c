@@ -144,15 +144,16 @@ static int compare_keyed(const void *a, const void *b) {
     return order ? order : (first->side > second->side) - (first->side < second->side);
 }
 
-/* A variant without the keys that the sides name. */
+/* A variant without the keys that the sides name, or measured lengths. */
 static void add_variant(struct text *key, const char *variant, struct side *const sides[2]) {
     struct strings pairs = variant_pairs(variant);
     for (size_t i = 0; i < pairs.count; i++) {
         char *name = mem_strndup(pairs.items[i], strcspn(pairs.items[i], "="));
-        text_add(key,
-                 strings_contain(&sides[0]->keys, name) || strings_contain(&sides[1]->keys, name)
-                     ? ""
-                     : pairs.items[i]);
+        text_add(key, strings_contain(&sides[0]->keys, name) ||
+                              strings_contain(&sides[1]->keys, name) ||
+                              variant_is_measured(pairs.items[i])
+                          ? ""
+                          : pairs.items[i]);
         free(name);
     }
     strings_free(&pairs);

@@ -3,6 +3,7 @@
 #include "base/mem.h"
 #include "base/order.h"
 #include "model/columns.h"
+#include "model/variant.h"
 
 #include <ctype.h>
 
@@ -60,18 +61,24 @@ static int by_key(const void *a, const void *b) {
 static size_t *find_tracks(const struct rows *points) {
     size_t count = rows_count(points);
     struct keyed *keyed = mem_zeroed(count, sizeof *keyed);
-    enum { PLAIN, TIMELESS, LEFT_OUT } use[MOST_COLUMNS];
+    enum { PLAIN, TIMELESS, STATED, LEFT_OUT } use[MOST_COLUMNS];
     for (size_t column = 0; column < points->names.count; column++) {
         const char *name = points->names.items[column];
         use[column] = text_in(name, "point_id commit_id framework_version setup") ? LEFT_OUT
-                      : text_in(name, "profile sweep config variant")             ? TIMELESS
+                      : text_in(name, "profile sweep config")                     ? TIMELESS
+                      : text_equal(name, "variant")                               ? STATED
                                                                                   : PLAIN;
     }
     for (size_t point = 0; point < count; point++) {
         struct text key = {0};
         for (size_t column = 0; column < points->names.count; column++) {
             const struct cell *cell = rows_at(points, point, column);
-            if (use[column] == TIMELESS && cell->type == CELL_TEXT) {
+            if (use[column] == STATED && cell->type == CELL_TEXT) {
+                struct text stated = {0};
+                variant_add_stated(&stated, cell->text);
+                tracks_add_timeless(&key, text_string(&stated), points, point);
+                text_free(&stated);
+            } else if (use[column] == TIMELESS && cell->type == CELL_TEXT) {
                 tracks_add_timeless(&key, cell->text, points, point);
             } else if (use[column] != LEFT_OUT) {
                 cell_write(&key, cell);

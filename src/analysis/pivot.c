@@ -262,6 +262,20 @@ static void fill_rows(struct work *work, const struct rows *values, size_t basel
     free(examples);
 }
 
+/* The heading that `typed` is, or else the only one that has it as a word: "default" finds
+ * "default l4". Else `typed` itself. */
+static const char *find_baseline(const struct strings *headings, const char *typed) {
+    const char *found = typed;
+    size_t count = 0;
+    for (size_t i = 0; typed && i < headings->count; i++) {
+        if (text_in(typed, headings->items[i])) {
+            found = headings->items[i];
+            count++;
+        }
+    }
+    return count == 1 && !strings_contain(headings, typed) ? found : typed;
+}
+
 static bool lay_out(struct work *work, const struct pivot_request *request, struct error *error) {
     if (work->rows.partition.groups * work->cols.partition.groups > MOST_CELLS) {
         return FAIL(error, "that is %zu rows of %zu columns; choose other --cols, or use a filter",
@@ -269,20 +283,19 @@ static bool lay_out(struct work *work, const struct pivot_request *request, stru
     }
     struct pivot *pivot = work->pivot;
     struct strings headings = name_columns(work);
-    bool ok = !request->baseline ||
-              choices_check("--baseline column", request->baseline, &headings, error);
+    const char *base = find_baseline(&headings, request->baseline);
+    bool ok = !base || choices_check("--baseline column", base, &headings, error);
     size_t baseline = SIZE_MAX;
     for (size_t i = 0; i < work->rows.count; i++) {
         strings_add(&pivot->rows.names, work->rows.items[i]->name);
     }
     for (size_t i = 0; i < headings.count; i++) {
         strings_add(&pivot->rows.names, headings.items[i]);
-        baseline = text_equal(headings.items[i], request->baseline) ? i : baseline;
+        baseline = text_equal(headings.items[i], base) ? i : baseline;
     }
     for (size_t i = 0; baseline != SIZE_MAX && i < headings.count; i++) {
         if (i != baseline) {
-            strings_adopt(&pivot->rows.names,
-                          text_format("%s/%s", headings.items[i], request->baseline));
+            strings_adopt(&pivot->rows.names, text_format("%s/%s", headings.items[i], base));
         }
     }
     struct pivot_key *x_name = pivot_keys_find(&work->keys, "x_name");

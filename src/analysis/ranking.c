@@ -172,6 +172,10 @@ static void tell_size(struct contest *contest) {
     double replicas = number(contest, best, "replicas");
     double gpus = number(contest, best, "gpus_needed");
     if (isnan(replicas)) {
+        text_add(&contest->out,
+                 isnan(contest->ranking->demand_rps)
+                     ? ""
+                     : " Its results don't record requests/s, so it can't be sized.");
         return;
     }
     add_number(&contest->out, " A demand of ", contest->ranking->demand_rps, " requests/s takes ");
@@ -357,6 +361,11 @@ char *ranking_remark(const struct ranking *ranking, size_t row) {
     }
     if (words(&contest, row, "failing_limit")) {
         text_join(&out, ": ", words(&contest, row, "failing_limit"));
+    }
+    if (!meets(&contest, row)) {
+        text_add(&out, " at ");
+        display_load(&out, ranking->rows, row, "judged_x");
+        text_truncate(&out, out.length - (text_ends_with(out.data, " at ") ? strlen(" at ") : 0));
     }
     if (meets(&contest, row) && !is_ranked(&contest, row)) {
         text_join(&out, ", ",

@@ -234,9 +234,7 @@ static void settle_lengths(struct group group, size_t length) {
 
 static int by_kin(const void *left, const void *right, void *unused) {
     (void)unused;
-    int64_t a = ((const struct sibling *)left)->kin_id;
-    int64_t b = ((const struct sibling *)right)->kin_id;
-    return (a > b) - (a < b);
+    return strcmp(((const struct sibling *)left)->kin, ((const struct sibling *)right)->kin);
 }
 
 void siblings_settle(struct sibling *siblings, size_t count) {

@@ -5,6 +5,7 @@
 #define BENCHDB_LABELS_SIBLINGS_H
 
 #include "labels/doubts.h"
+#include "model/key.h"
 
 enum { MEASURED_INPUT, MEASURED_OUTPUT, MEASURED_LENGTHS };
 enum { LOAD_PARTS = 4 };
@@ -18,7 +19,7 @@ struct verdict {
 
 struct sibling {
     int64_t run_id;
-    int64_t kin_id;
+    char kin[KEY_TEXT_SIZE]; /* the same for all its kin */
     char *doubts;            /* doubts_summary(), or NULL */
     bool numbers_refuted;    /* another name of its shape has a number that is not the load */
     double load[LOAD_PARTS]; /* what its point differs from the curve's others in */

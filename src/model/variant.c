@@ -31,3 +31,17 @@ char *variant_value(const char *variant, const char *key) {
     }
     return NULL;
 }
+
+bool variant_is_measured(const char *pair) {
+    return text_starts_with(pair, "input=~") || text_starts_with(pair, "output=~");
+}
+
+void variant_add_stated(struct text *out, const char *variant) {
+    struct strings pairs = variant_pairs(variant);
+    for (size_t i = 0; i < pairs.count; i++) {
+        if (!variant_is_measured(pairs.items[i])) {
+            text_join(out, " ", pairs.items[i]);
+        }
+    }
+    strings_free(&pairs);
+}

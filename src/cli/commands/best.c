@@ -45,6 +45,7 @@ static void write_brief(struct text *out, const struct rows *brief, struct prese
         displays[i] = display_of(brief->names.items[i]);
         displays[i].role =
             text_in(brief->names.items[i], "verdict unsure_x") ? DISPLAY_HIDDEN : displays[i].role;
+        displays[i].stays = text_equal(brief->names.items[i], "setup");
     }
     how.displays = displays;
     (void)format_rows(out, brief, &how, 0, true, &(struct error){0}); /* text can't fail */

@@ -160,7 +160,7 @@ static bool print_view(const struct args *args, struct store *store, double at_i
         request.parameter = at_intvty;
         request.sort = request.sort ? request.sort
                        : for_people
-                           ? "common_model,workload,-output_tput_per_cluster_gpu,-output_throughput"
+                           ? "model,workload,-output_tput_per_cluster_gpu,-output_throughput"
                            : "-output_tput_per_cluster_gpu,-output_throughput";
     }
     /* A table of the schema is shown as it is. */

@@ -101,8 +101,9 @@ static bool has_no_load(const struct rows *rows, size_t row, const char *column)
     if (text_equal(column, "failing_x")) {
         return !rows_text(rows, row, "failing_limit");
     }
-    return text_equal(column, "unsure_x") || (rows_find(rows, "unsure_x") < rows->names.count &&
-                                              verdict && !text_in(verdict, "meets borderline"));
+    return text_equal(column, "unsure_x") ||
+           (text_equal(column, "x") && rows_find(rows, "unsure_x") < rows->names.count && verdict &&
+            !text_in(verdict, "meets borderline"));
 }
 
 void display_load(struct text *out, const struct rows *rows, size_t row, const char *column) {

@@ -17,6 +17,7 @@ struct display {
     const char *unit;    /* "" if it has none */
     enum rounding rounding;
     size_t rank; /* among figures: the lower, the further left and the longer it stays */
+    bool stays;  /* a label that keeps its column even where all rows share it */
     bool prose;  /* long text, which may be wrapped */
 };
 

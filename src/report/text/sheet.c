@@ -87,6 +87,9 @@ static void fill_cells(struct sheet_column *column, const struct rows *rows, siz
         } else if (style == TABLE_TIDY && repeats_x(rows, row, column->name)) {
             text_add(&text, "");
         } else if (style != TABLE_PLAIN) {
+            bool at_least = cell->type != CELL_NULL && text_starts_with(column->name, "output_") &&
+                            rows_number(rows, row, "at_least") == 1;
+            text_add(&text, at_least ? "≥ " : "");
             bool by_itself = mixed && cell->type == CELL_REAL && !text_equal(column->name, "q");
             add_rounded_cell(&text, rows, row, index, column,
                              by_itself ? display_decimals(cell->real) : decimals);
@@ -164,9 +167,9 @@ void sheet_add_label(struct text *out, const struct sheet_column *column, size_t
 }
 
 static size_t place_of(const struct sheet_column *column) {
-    return column->display.role == DISPLAY_LABEL ? 0
+    return column->display.role == DISPLAY_LABEL ? column->label_place
            : column->display.prose               ? SIZE_MAX
-                                                 : 1 + column->display.rank;
+                                                 : PLACE_OF_OTHERS + 1 + column->display.rank;
 }
 
 /* Aggregated runs divide both kinds of token by all GPUs. A figure by role then repeats its twin by
@@ -236,7 +239,11 @@ struct sheet sheet_make(const struct rows *rows, enum table_style style,
         struct sheet_column column = {.name = rows->names.items[index],
                                       .display = displays ? displays[index]
                                                           : display_of(rows->names.items[index]),
+                                      .label_place = label_place(rows, rows->names.items[index]),
                                       .shown = true};
+        if (tidy && column.display.role == DISPLAY_LABEL) {
+            column.display.role = label_role(rows, index);
+        }
         if (tidy && text_in(column.name, "output_tput_per_gpu input_tput_per_gpu")) {
             name_denominators(&column, rows);
         }
@@ -249,7 +256,8 @@ struct sheet sheet_make(const struct rows *rows, enum table_style style,
         fill_cells(&column, rows, index, style);
         bool empty = !column.width;
         fill_heading(&column, style != TABLE_PLAIN);
-        bool lifts = column.display.role == DISPLAY_LABEL || text_equal(column.name, "seed");
+        bool lifts = (column.display.role == DISPLAY_LABEL && !column.display.stays) ||
+                     text_equal(column.name, "seed");
         if (tidy && sheet.rows && (empty || (lifts && is_constant(&column)))) {
             sheet_add_label(&sheet.constants, &column, 0);
             free_column(&column);

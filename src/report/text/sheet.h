@@ -4,6 +4,7 @@
 
 #include "report/text/display.h"
 #include "report/text/format.h"
+#include "report/text/sheet_labels.h"
 
 enum { SHEET_HEADING_LINES = 3 };
 
@@ -11,6 +12,7 @@ struct sheet_column {
     const char *name;
     struct display display;
     char *heading[SHEET_HEADING_LINES]; /* the last is the unit; none is NULL */
+    enum label_place label_place;
     struct strings cells;
     size_t width; /* of its widest cell or heading */
     bool numeric;

@@ -100,7 +100,7 @@ static char *labels_of(const struct sheet *sheet, size_t row, bool of_section) {
     struct text labels = {0};
     for (size_t i = 0; i < sheet->count; i++) {
         if (sheet->items[i].display.role == DISPLAY_LABEL &&
-            text_in(sheet->items[i].name, "profile sweep") == of_section) {
+            (sheet->items[i].label_place <= PLACE_OF_CONTEST) == of_section) {
             sheet_add_label(&labels, &sheet->items[i], row);
         }
     }

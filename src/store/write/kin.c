@@ -5,13 +5,15 @@
 #include "labels/siblings.h"
 #include "store/write/run_rows.h"
 
-static int64_t kin_of(struct store *store, const struct run *run) {
+#include <stdio.h>
+
+static struct grouping kin_of(const struct run *run) {
     struct run *plain = run_new(run_text(run, RUN_TOOL), run_text(run, RUN_KIND));
     evidence_add_all(&plain->evidence, &run->evidence);
     verdict_apply(&(struct verdict){.dropped = EVERY_DOUBT}, &plain->evidence);
     struct grouping grouping = resolve_labels(plain);
     run_free(plain);
-    return db_series_id(store, grouping.series);
+    return grouping;
 }
 
 void db_put_kin(struct store *store, int64_t run_id, const struct run *run, bool is_new) {
@@ -21,10 +23,11 @@ void db_put_kin(struct store *store, int64_t run_id, const struct run *run, bool
         settled = settled || rank_is_siblings(run->evidence.items[i].rank);
     }
     if (doubts || settled) {
+        struct grouping kin = kin_of(run);
         DB_RUN(store,
-               "INSERT INTO benchdb_kin (run_id, kin_id, doubts) VALUES (?1, ?2, ?3)"
-               " ON CONFLICT (run_id) DO UPDATE SET kin_id = ?2, doubts = ?3",
-               {INT(run_id), INT(kin_of(store, run)), TEXT(doubts)});
+               "INSERT INTO benchdb_kin (run_id, kin_key, doubts) VALUES (?1, ?2, ?3)"
+               " ON CONFLICT (run_id) DO UPDATE SET kin_key = ?2, doubts = ?3",
+               {INT(run_id), TEXT(kin.series), TEXT(doubts)});
     } else if (!is_new) {
         DB_RUN(store, "DELETE FROM benchdb_kin WHERE run_id = ?", {INT(run_id)});
     }
@@ -75,7 +78,6 @@ static struct siblings load_siblings(struct store *store) {
         }
         *LIST_PUSH(&siblings) =
             (struct sibling){.run_id = sqlite3_column_int64(row, 0),
-                             .kin_id = sqlite3_column_int64(row, 1),
                              .doubts = mem_strdup(db_column_text(store, row, 2)),
                              .load = {numbers[0], numbers[1], numbers[2], numbers[3]},
                              .unpaced = numbers[4],
@@ -85,6 +87,8 @@ static struct siblings load_siblings(struct store *store) {
                              .stored = {(unsigned)sqlite3_column_int(row, 12),
                                         fmax(numbers[10], 0),
                                         {fmax(numbers[11], 0), fmax(numbers[12], 0)}}};
+        snprintf(siblings.items[siblings.count - 1].kin, KEY_TEXT_SIZE, "%s",
+                 db_column_text(store, row, 1));
     }
     return siblings;
 }

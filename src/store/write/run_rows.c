@@ -37,15 +37,11 @@ static int64_t id_for(struct store *store, const char *find, const char *insert,
     return id || !DB_RUN(store, insert, {TEXT(key)}) ? id : sqlite3_last_insert_rowid(store->db);
 }
 
-int64_t db_series_id(struct store *store, const char *key) {
-    return id_for(store, "SELECT series_id FROM series_keys WHERE series_key = ?",
-                  "INSERT INTO series_keys (series_key) VALUES (?)", key);
-}
-
 static sqlite3_stmt *bind_run(struct store *store, enum run_statement which, struct run *run,
                               int64_t id) {
     struct grouping grouping = resolve_labels(run);
-    int64_t series_id = db_series_id(store, grouping.series);
+    int64_t series_id = id_for(store, "SELECT series_id FROM series_keys WHERE series_key = ?",
+                               "INSERT INTO series_keys (series_key) VALUES (?)", grouping.series);
     int64_t point_id = id_for(store, "SELECT point_id FROM point_keys WHERE point_key = ?",
                               "INSERT INTO point_keys (point_key) VALUES (?)", grouping.point);
     sqlite3_stmt *statement = DB_QUERY(store, run_sql(store, which));

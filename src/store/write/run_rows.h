@@ -5,9 +5,6 @@
 #include "model/run.h"
 #include "store/db.h"
 
-/* Gives a new key the next id. */
-int64_t db_series_id(struct store *store, const char *key);
-
 /* Resolves the run's labels, inserts its row and its evidence, and returns its id. */
 int64_t db_insert_run(struct store *store, struct run *run, int64_t source_id);
 

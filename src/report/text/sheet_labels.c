@@ -1,0 +1,94 @@
+#include "report/text/sheet_labels.h"
+
+#include "base/mem.h"
+#include "model/variant.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static bool has_column(const struct rows *rows, const char *name) {
+    return rows_find(rows, name) < rows->names.count;
+}
+
+static bool varies_within_a_curve(const struct rows *rows, size_t column) {
+    size_t series = rows_find(rows, "series_id");
+    for (size_t row = 1; series < rows->names.count && row < rows_count(rows); row++) {
+        if (!cell_equal(rows_at(rows, row - 1, column), rows_at(rows, row, column)) &&
+            cell_equal(rows_at(rows, row - 1, series), rows_at(rows, row, series))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_phrase(const char *setup, const char *phrase) {
+    for (const char *at = setup; *phrase && (at = strcasestr(at, phrase)); at++) {
+        if ((at == setup || !isalnum((unsigned char)at[-1])) &&
+            !isalnum((unsigned char)at[strlen(phrase)])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* As "h100", "tp2" or "cache=on". A measured length is said by the workload. */
+static bool setup_says(const char *setup, const char *name, const struct cell *cell) {
+    struct text phrase = {0};
+    text_add(&phrase, cell->type == CELL_TEXT ? "" : name);
+    cell_write(&phrase, cell);
+    struct strings parts = {0};
+    if (text_equal(name, "variant")) {
+        parts = variant_pairs(phrase.data);
+    } else {
+        strings_add(&parts, phrase.data);
+    }
+    bool said = true;
+    for (size_t i = 0; said && i < parts.count; i++) {
+        said = has_phrase(setup, parts.items[i]) || variant_is_measured(parts.items[i]);
+    }
+    strings_free(&parts);
+    text_free(&phrase);
+    return said;
+}
+
+static bool all_setups_say(const struct rows *rows, size_t column) {
+    size_t setups = rows_find(rows, "setup");
+    for (size_t row = 0; row < rows_count(rows); row++) {
+        const struct cell *setup = rows_at(rows, row, setups);
+        const struct cell *cell = rows_at(rows, row, column);
+        if (cell->type != CELL_NULL &&
+            (setup->type != CELL_TEXT ||
+             !setup_says(setup->text, rows->names.items[column], cell))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The view `series` is where people look up the labels behind the short names. */
+static bool is_restated(const struct rows *rows, size_t column) {
+    const char *name = rows->names.items[column];
+    if (!has_column(rows, "setup") || !has_column(rows, "workload") || has_column(rows, "runs") ||
+        text_in(name, "setup workload model")) {
+        return false;
+    }
+    /* Rows that are ranked come from any folder, in no order. */
+    return text_in(name, "profile sweep")
+               ? has_column(rows, "at_least")
+               : text_in(name, "config isl osl dataset") || all_setups_say(rows, column);
+}
+
+enum display_role label_role(const struct rows *rows, size_t column) {
+    const struct column_info *info = column_named(rows->names.items[column]);
+    if (info && info->role & SHOWN_AS_LABEL && varies_within_a_curve(rows, column)) {
+        return DISPLAY_FIGURE;
+    }
+    return is_restated(rows, column) ? DISPLAY_HIDDEN : DISPLAY_LABEL;
+}
+
+enum label_place label_place(const struct rows *rows, const char *name) {
+    return text_in(name, "profile sweep")                                 ? PLACE_OF_FOLDER
+           : text_in(name, "model workload") && has_column(rows, "setup") ? PLACE_OF_CONTEST
+           : text_equal(name, "setup")                                    ? PLACE_OF_SETUP
+                                                                          : PLACE_OF_OTHERS;
+}
