@@ -330,13 +330,15 @@ bool ingest(const struct ingest_options *options, struct ingest_counts *counts,
         write_waiting_logs(&writer); /* only frees them: any are left only after a failure */
         store_commit(writer.store, error);
         naming_report(&plan);
-        store_count_source_warnings(writer.store, writer.sources.items, writer.sources.count,
-                                    &counts->warnings, &counts->warned_runs);
+        census_add_sources(writer.store, writer.sources.items, writer.sources.count);
+        counts->census = census_take(writer.store, options->dry_run);
         ok = store_ok(writer.store, error);
     }
     store_close(writer.store);
     free(writer.logs.items);
     free(writer.sources.items);
+    counts->roots = plan.roots;
+    plan.roots = (struct strings){0};
     plan_free(&plan);
     return ok;
 }

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "labels/path_pattern.h"
+#include "store/query/census.h"
 
 enum ingest_event {
     INGEST_FILE,         /* what a file became */
@@ -38,11 +39,11 @@ struct ingest_counts {
     size_t superseded;
     size_t removed; /* runs that stayed away */
     size_t gpu_logs;
-    size_t recognized; /* files */
-    size_t skipped;    /* files */
-    size_t rejected;   /* files */
-    size_t warnings;   /* in `checks`, about the runs of these files */
-    size_t warned_runs;
+    size_t recognized;    /* files */
+    size_t skipped;       /* files */
+    size_t rejected;      /* files */
+    struct census census; /* of the runs that these files hold */
+    struct strings roots; /* the imported folders, absolute; the caller frees them */
 };
 
 /* False if the import as a whole failed; batches committed before that stay. Rejected files are

@@ -6,6 +6,7 @@
 #include "base/mem.h"
 #include "base/text.h"
 #include "model/evidence.h"
+#include "model/rows.h"
 #include "store/store.h"
 
 #include <sqlite3.h>
@@ -88,6 +89,9 @@ double db_column_number(sqlite3_stmt *statement, int column);
 const char *db_column_text(struct store *store, sqlite3_stmt *statement, int column);
 struct value db_column_value(struct store *store, sqlite3_stmt *statement, int column);
 
+/* All rows of a file in sql/queries, with no selection applied. The caller frees them. */
+void db_read_query(struct store *store, const char *name, struct rows *rows);
+
 /* Finalizes the cached statements. */
 void db_forget_statements(struct store *store);
 
@@ -115,6 +119,7 @@ int db_format(struct store *store, struct migrations migrations);
 
 /* Registers the functions of store/functions. */
 void db_add_functions(struct store *store);
+void db_add_collation(struct store *store);
 void db_add_gaps_table(struct store *store);
 void db_add_level_functions(struct store *store);
 

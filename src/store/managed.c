@@ -119,10 +119,7 @@ void db_create_temp_managed(struct store *store, const char *kind) {
 void db_store_figures(struct store *store) {
     /* Each rests on those before it. */
     static const char *const tables[] = {"gpu_figures", "findings", "checked", "points"};
-    if (!db_names_are_current(store)) {
-        db_store_names(store);
-        db_exec(store, "INSERT INTO benchdb_named VALUES (1)");
-    }
+    db_renew_names(store);
     if (!DB_INTEGER(
             store,
             "SELECT 1 FROM runs WHERE point_id NOT IN (SELECT point_id FROM benchdb_points)"

@@ -46,6 +46,9 @@ bool db_names_are_current(struct store *store);
 /* Fills benchdb_names anew; the TEMP one, if there is one. */
 void db_store_names(struct store *store);
 
+/* For a writer: does that if they are not current. */
+void db_renew_names(struct store *store);
+
 /* Stores the figures that are missing, inside the caller's transaction. */
 void db_store_figures(struct store *store);
 

@@ -1,6 +1,8 @@
 #include "cli/commands/import.h"
 
+#include "analysis/grouping.h"
 #include "base/mem.h"
+#include "cli/curves.h"
 #include "cli/say.h"
 #include "importers/srt/recipe.h"
 #include "importers/telemetry/gpu_layout.h"
@@ -83,7 +85,20 @@ static void tell_totals(const struct ingest_options *options, const struct inges
     say("%s; %zu file%s skipped, %zu rejected", line.data, counts->skipped,
         say_plural(counts->skipped), counts->rejected);
     text_free(&line);
-    say_warnings(options->dry_run ? 0 : counts->warnings, counts->warned_runs);
+}
+
+static void tell_grouping(const struct ingest_options *options,
+                          const struct ingest_counts *counts) {
+    const struct census *census = &counts->census;
+    curves_tell(census, "", options->dry_run);
+    if (census_is_scattered(census)) {
+        struct strings sentences = grouping_explain(&census->list, &counts->roots);
+        for (size_t i = 0; i < sentences.count; i++) {
+            say("  %s", sentences.items[i]);
+        }
+        strings_free(&sentences);
+    }
+    say_warnings(options->dry_run ? 0 : census->warnings, census->warned_runs);
 }
 
 static enum exit_status run_import(struct ingest_options *options) {
@@ -101,11 +116,14 @@ static enum exit_status run_import(struct ingest_options *options) {
     bool ok = ingest(options, &counts, &error);
     if (ok) {
         tell_totals(options, &counts, &messages);
+        tell_grouping(options, &counts);
     } else {
         say_failure(&error);
     }
     text_free(&messages.unrecognized);
     strings_free(&messages.notes);
+    strings_free(&counts.roots);
+    rows_free(&counts.census.list);
     return ok && counts.recognized && !counts.rejected ? EXIT_DONE : EXIT_FAILED;
 }
 
@@ -189,7 +207,7 @@ static const struct option flags[] = {
     {"recipe", "FILE[:VARIANT]", "take the topology from an srt-slurm recipe", 0},
     {"gpu-columns", "LIST",
      "name the columns of GPU logs that have no header, as for nvidia-smi --query-gpu", 0},
-    {"dry-run", NULL, "show what each file would become, and change nothing", 'n'},
+    {"dry-run", NULL, "show what each file would become and the curves, and change nothing", 'n'},
     {"verbose", NULL, "show what each file became", 'v'},
     {"force", NULL, "read unchanged files again, and bring back removed runs", 0},
     {"jobs", "N", "read N files at once (default: one for each core, up to 8)", 'j'},

@@ -1,4 +1,5 @@
 #include "base/mem.h"
+#include "cli/curves.h"
 #include "cli/reader.h"
 #include "store/write/edit.h"
 
@@ -19,18 +20,33 @@ static bool parse_labels(const struct args *args, struct evidence *labels, struc
     return labels->count || unset->count || FAIL(error, "label needs KEY=VALUE or --unset KEY");
 }
 
+static void tell_curves(struct store *store, const char *lead) {
+    struct census census = census_take(store, true);
+    curves_tell(&census, lead, true);
+    rows_free(&census.list);
+}
+
 static bool apply(const struct args *args, const struct selection *selection,
                   const struct evidence *labels, const struct strings *unset, struct error *error) {
-    struct store *store = store_open(args_warehouse(args), STORE_WRITE, error);
+    bool rehearsal = args_has(args, "dry-run");
+    struct store *store =
+        store_open(args_warehouse(args), rehearsal ? STORE_REHEARSE_EDIT : STORE_WRITE, error);
     if (!store) {
         return false;
     }
-    bool rehearsal = args_has(args, "dry-run");
     store_begin(store);
     struct run_ids runs = store_select_runs(store, selection);
+    if (rehearsal) {
+        for (size_t i = 0; i < runs.count; i++) {
+            census_add_run(store, runs.items[i]);
+        }
+        tell_curves(store, "Before: ");
+    }
     size_t changed = store_label(store, runs, labels, unset);
-    bool ok = (rehearsal ? store_ok(store, error) : store_commit(store, error)) &&
-              (runs.count || FAIL(error, "no run matches the filters"));
+    if (store_commit(store, error) && rehearsal) {
+        tell_curves(store, "After: ");
+    }
+    bool ok = store_ok(store, error) && (runs.count || FAIL(error, "no run matches the filters"));
     if (ok) {
         say("%zu run%s %s, of %zu selected", changed, say_plural(changed),
             rehearsal ? "would change" : "changed", runs.count);
@@ -59,7 +75,7 @@ static enum exit_status run(const struct args *args) {
 static const struct option options[] = {
     {"unset", "KEY",
      "drop what you have said about KEY, so that the files decide again. May be repeated", 0},
-    {"dry-run", NULL, "count the runs, and change nothing", 'n'},
+    {"dry-run", NULL, "show the curves before and after, and change nothing", 'n'},
     {0},
 };
 

@@ -43,14 +43,15 @@ static enum exit_status run(const struct args *args) {
          !FAIL(&error, "remove needs a filter, such as --profile NAME"))) {
         return say_misuse(args, &error);
     }
-    struct store *store = store_open(args_warehouse(args), STORE_WRITE, &error);
+    bool rehearsal = args_has(args, "dry-run");
+    struct store *store =
+        store_open(args_warehouse(args), rehearsal ? STORE_REHEARSE_EDIT : STORE_WRITE, &error);
     if (!store) {
         return say_failure(&error);
     }
     /* No lock is held while the user thinks. Ids are never reused, so only what was counted goes.
      */
     struct run_ids runs = store_select_runs(store, &selection);
-    bool rehearsal = args_has(args, "dry-run");
     bool ok = rehearsal ? list_files(store, runs, &error) : store_ok(store, &error);
     if (ok && runs.count && !rehearsal &&
         (ok = args_has(args, "yes") || confirm(runs.count, &error))) {

@@ -58,6 +58,7 @@ void db_add_functions(struct store *store) {
                                          SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS,
                                          functions[i].name, NULL, collect, finish));
     }
+    db_add_collation(store);
     db_add_gaps_table(store);
     db_add_level_functions(store);
 }

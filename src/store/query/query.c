@@ -282,3 +282,13 @@ bool store_read(struct store *store, const struct view_request *request, struct 
     cursor_close(cursor);
     return store_ok(store, error);
 }
+
+void db_read_query(struct store *store, const char *name, struct rows *rows) {
+    char *sql = template_expand(embedded_text("sql/queries/%s.sql", name), SQL_NATIVE);
+    struct cursor *cursor = open_cursor(store, sql, &(struct error){0});
+    if (cursor) {
+        cursor_fetch(cursor, rows, SIZE_MAX);
+    }
+    cursor_close(cursor);
+    free(sql);
+}

@@ -2,7 +2,6 @@
 
 #include "store/managed.h"
 
-#include "base/order.h"
 #include "base/suggest.h"
 
 #include <string.h>
@@ -36,20 +35,6 @@ static void selected(sqlite3_context *context, int count, sqlite3_value **values
     } else {
         sqlite3_result_double(context, index == SINCE ? selection->since : selection->until);
     }
-}
-
-static int in_natural_order(void *context, int a_length, const void *a, int b_length,
-                            const void *b) {
-    (void)context;
-    if (a_length == b_length && !memcmp(a, b, (size_t)a_length)) {
-        return 0;
-    }
-    char *first = mem_strndup(a, (size_t)a_length);
-    char *second = mem_strndup(b, (size_t)b_length);
-    int order = order_texts(first, second);
-    free(first);
-    free(second);
-    return order;
 }
 
 void db_add_label_filter(struct text *sql, const struct selection *selection, enum filter filter,
@@ -147,8 +132,6 @@ void db_use_selection(struct store *store, const struct selection *selection) {
     db_check(store,
              sqlite3_create_function(store->db, "selected", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
                                      store, selected, NULL, NULL));
-    db_check(store,
-             sqlite3_create_collation(store->db, "naturally", SQLITE_UTF8, NULL, in_natural_order));
     char *fault = explain_no_match(store, FILTER_PROFILE);
     if (fault) {
         error_set(&store->error, 0, "%s", fault);

@@ -69,8 +69,4 @@ int64_t store_find_log_run(struct store *store, const struct source *source,
 bool store_put_gpu_log(struct store *store, const struct source *source, struct gpu_log *log,
                        int64_t run_id);
 
-/* Counts the warnings of the runs that these files hold. */
-void store_count_source_warnings(struct store *store, const int64_t *source_ids, size_t count,
-                                 size_t *warnings, size_t *runs);
-
 #endif

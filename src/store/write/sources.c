@@ -110,22 +110,3 @@ void store_put_environment(struct store *store, int64_t run_id, const char *prof
            " ON CONFLICT (profile) DO UPDATE SET document = ?3 WHERE document != ?3",
            {INT(run_id), TEXT(profile), TEXT(document)});
 }
-
-void store_count_source_warnings(struct store *store, const int64_t *source_ids, size_t count,
-                                 size_t *warnings, size_t *runs) {
-    struct text list = {0};
-    for (size_t i = 0; i < count; i++) {
-        text_addf(&list, "%c%lld", i ? ',' : '[', (long long)source_ids[i]);
-    }
-    text_add(&list, count ? "]" : "[]");
-    sqlite3_stmt *row = DB_QUERY(
-        store,
-        "SELECT count(*), count(DISTINCT run_id) FROM checks WHERE severity = 'warning' AND run_id IN"
-        " (SELECT run_id FROM json_each(?) CROSS JOIN holdings ON source_id = value AND held)",
-        {TEXT(list.data)});
-    while (db_step(store, row)) {
-        *warnings = (size_t)sqlite3_column_int64(row, 0);
-        *runs = (size_t)sqlite3_column_int64(row, 1);
-    }
-    text_free(&list);
-}

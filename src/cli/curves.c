@@ -1,0 +1,47 @@
+#include "cli/curves.h"
+
+#include "base/mem.h"
+#include "cli/say.h"
+
+enum { MOST_LISTED = 60 };
+
+static char *heading_of(const struct rows *curves, size_t row) {
+    const char *model = rows_text(curves, row, "common_model");
+    const char *workload = rows_text(curves, row, "workload");
+    return text_format("%s, %s", model ? model : "no model", workload ? workload : "no workload");
+}
+
+static void list_curves(const struct rows *curves) {
+    char *last = NULL;
+    for (size_t row = 0; row < rows_count(curves) && row < MOST_LISTED; row++) {
+        char *heading = heading_of(curves, row);
+        if (!text_equal(heading, last)) {
+            say("  %s", heading);
+        }
+        free(last);
+        last = heading;
+        size_t points = (size_t)rows_number(curves, row, "points");
+        size_t runs = (size_t)rows_number(curves, row, "runs");
+        const char *setup = rows_text(curves, row, "setup");
+        say("    %s: %zu point%s, %zu run%s", setup ? setup : "default", points, say_plural(points),
+            runs, say_plural(runs));
+    }
+    free(last);
+    if (rows_count(curves) > MOST_LISTED) {
+        say("  and %zu more", rows_count(curves) - MOST_LISTED);
+    }
+}
+
+void curves_tell(const struct census *census, const char *lead, bool with_list) {
+    if (!census->curves) {
+        return;
+    }
+    char *single = text_format(", %zu of one point", census->single);
+    say("%s%zu run%s on %zu curve%s%s%s", lead, census->runs, say_plural(census->runs),
+        census->curves, say_plural(census->curves), census->single ? single : "",
+        with_list ? ":" : "");
+    free(single);
+    if (with_list) {
+        list_curves(&census->list);
+    }
+}
