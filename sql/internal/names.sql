@@ -5,7 +5,7 @@ CREATE TABLE benchdb_names (
     workload TEXT,
     setup TEXT
 );
-CREATE TABLE benchdb_named (
-    -- Has a row as long as no run has changed since.
-    done
+CREATE TABLE benchdb_current (
+    -- One kind of stored rows, 'names' or 'figures', of which none is missing or out of date.
+    kind TEXT
 );

@@ -11,4 +11,6 @@
 CREATE TRIGGER benchdb_checked_delete AFTER DELETE ON benchdb_checked BEGIN
     DELETE FROM benchdb_findings WHERE point_id = old.point_id;
     DELETE FROM benchdb_points WHERE point_id = old.point_id;
+    @forget_figures;
 END;
+CREATE TRIGGER benchdb_points_delete AFTER DELETE ON benchdb_points BEGIN @forget_figures; END;

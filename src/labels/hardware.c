@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "labels/words.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -83,7 +84,8 @@ static char *read_rtx(const struct strings *words, const char *word, size_t *at)
 }
 
 static bool is_letter_and_number(const char *word) {
-    return isalpha((unsigned char)word[0]) && word[1] && !word[1 + strspn(word + 1, "0123456789")];
+    size_t length = strlen(word);
+    return length > 1 && isalpha((unsigned char)word[0]) && word_is_digits(word + 1, length - 1);
 }
 
 /* In "len-4090" and "w4_a16" the number is no accelerator's, and nor is it in "C100_P100". */

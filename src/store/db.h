@@ -55,6 +55,9 @@ struct query {
     struct bind binds[13];
 };
 
+/* Frequent writes say OR FAIL. Any failure rolls the whole transaction back anyway, and this spares
+ * SQLite a journal for each statement. */
+
 /* Each takes the SQL and then, in braces, its parameters: DB_RUN(store, "... ?", {INT(1)}). */
 #define DB_QUERY(store, ...) db_query(store, &(struct query){.sql = __VA_ARGS__})
 #define DB_RUN(store, ...) db_run(store, DB_QUERY(store, __VA_ARGS__))

@@ -116,20 +116,31 @@ void db_create_temp_managed(struct store *store, const char *kind) {
     managed_free(&objects);
 }
 
-void db_store_figures(struct store *store) {
-    /* Each rests on those before it. */
-    static const char *const tables[] = {"gpu_figures", "findings", "checked", "points"};
-    db_renew_names(store);
-    if (!DB_INTEGER(
+bool db_is_current(struct store *store, const char *kind) {
+    return DB_INTEGER(store, "SELECT 1 FROM main.benchdb_current WHERE kind = ?", {TEXT(kind)});
+}
+
+/* Each rests on those before it. */
+static const char *const figure_tables[] = {"gpu_figures", "findings", "checked", "points"};
+
+void db_create_empty_live_views(struct store *store) {
+    for (size_t i = 0; i < COUNT(figure_tables); i++) {
+        run_made(
             store,
-            "SELECT 1 FROM runs WHERE point_id NOT IN (SELECT point_id FROM benchdb_points)"
-            " AND NOT superseded UNION ALL SELECT 1 FROM gpu_logs"
-            " WHERE coalesce(run_id, -log_id) NOT IN (SELECT owner FROM benchdb_gpu_figures)")) {
+            text_format("CREATE TEMP VIEW benchdb_live_%s AS SELECT * FROM main.benchdb_%s WHERE 0",
+                        figure_tables[i], figure_tables[i]));
+    }
+}
+
+void db_store_figures(struct store *store) {
+    db_renew_names(store);
+    if (db_is_current(store, "figures")) {
         return;
     }
     db_create_temp_managed(store, "view");
-    for (size_t i = 0; i < COUNT(tables); i++) {
+    for (size_t i = 0; i < COUNT(figure_tables); i++) {
         run_made(store, text_format("INSERT OR FAIL INTO benchdb_%s SELECT * FROM benchdb_live_%s",
-                                    tables[i], tables[i]));
+                                    figure_tables[i], figure_tables[i]));
     }
+    db_exec(store, "INSERT INTO benchdb_current VALUES ('figures')");
 }

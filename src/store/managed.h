@@ -40,8 +40,12 @@ void db_renew_managed(struct store *store);
  * dialect, unless they are. */
 void db_create_temp_managed(struct store *store, const char *kind);
 
-/* Whether benchdb_names, which has no live view, holds the names of the runs as they are. */
-bool db_names_are_current(struct store *store);
+/* Whether all the "names", or all the "figures", are stored. */
+bool db_is_current(struct store *store, const char *kind);
+
+/* For a reader that sees only stored figures: spares it the live views, which are slow to prepare.
+ */
+void db_create_empty_live_views(struct store *store);
 
 /* Fills benchdb_names anew; the TEMP one, if there is one. */
 void db_store_names(struct store *store);

@@ -58,5 +58,7 @@ void db_migrate(struct store *store, struct migrations migrations) {
     db_exec(store, stamp);
     free(stamp);
     db_renew_managed(store);
-    store_commit(store, &(struct error){0}); /* a failure stays in the store */
+    /* A failure stays in the store. */
+    (DB_INTEGER(store, "SELECT 1 FROM sources") ? store_commit
+                                                : store_commit_batch)(store, &(struct error){0});
 }

@@ -2,10 +2,6 @@
 #include "labels/series.h"
 #include "store/managed.h"
 
-bool db_names_are_current(struct store *store) {
-    return DB_INTEGER(store, "SELECT count(*) FROM main.benchdb_named");
-}
-
 void db_store_names(struct store *store) {
     struct rows labels = {0};
     db_read_query(store, "series_labels", &labels);
@@ -22,8 +18,8 @@ void db_store_names(struct store *store) {
 }
 
 void db_renew_names(struct store *store) {
-    if (!db_names_are_current(store)) {
+    if (!db_is_current(store, "names")) {
         db_store_names(store);
-        db_exec(store, "INSERT INTO benchdb_named VALUES (1)");
+        db_exec(store, "INSERT INTO benchdb_current VALUES ('names')");
     }
 }

@@ -271,20 +271,25 @@ static void create_temp_views(struct store *store, bool one_view) {
     if (conditions.length) {
         hide_rows(store, "runs", conditions.data);
     }
-    if (override_slo(store)) {
+    bool own_slo = override_slo(store);
+    if (own_slo) {
         char *others = template_expand(" AND point_id NOT IN @points_with_requests", SQL_NATIVE);
         text_add(&conditions, others);
         free(others);
     }
     bool current = db_managed_are_current(store);
-    bool named = current && db_names_are_current(store);
+    bool named = current && db_is_current(store, "names");
     if (named) {
         hide_rows(store, "benchdb_names", ""); /* so that no empty TEMP table takes its place */
     } else {
         db_create_temp_managed(store, "benchdb_names");
         db_store_names(store);
     }
-    if (!current || on_runs.where || selection_splits_points(&on_runs)) {
+    bool stored = current && !on_runs.where && !selection_splits_points(&on_runs);
+    if (stored && !own_slo && db_is_current(store, "figures")) {
+        db_create_empty_live_views(store);
+    }
+    if (!stored) {
         db_create_temp_managed(store, "table");
     } else if (conditions.length) {
         hide_rows(store, "benchdb_points", conditions.data);
@@ -311,7 +316,8 @@ bool store_select(struct store *store, const struct selection *selection, const 
             blame_flag(store, "--where", error_is_set(&on_view) ? on_view : store->error);
         }
     }
-    create_temp_views(store, view && has_column(store, view, "profile"));
+    create_temp_views(store, selection->equals[FILTER_PROFILE] && view &&
+                                 has_column(store, view, "profile"));
     db_exec(store, "PRAGMA query_only = 1");
     return store_ok(store, error);
 }

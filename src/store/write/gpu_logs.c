@@ -4,9 +4,9 @@
 #include "store/write/records.h"
 
 const char db_insert_log_sql[] =
-    "INSERT INTO gpu_logs (log_key, source_id, run_id, gpu_name, started_at) VALUES (?, ?, ?, ?, ?)";
+    "INSERT OR FAIL INTO gpu_logs (log_key, source_id, run_id, gpu_name, started_at) VALUES (?, ?, ?, ?, ?)";
 const char db_insert_sample_sql[] =
-    "INSERT INTO gpu_samples (log_id, source_id, run_id, gpu, sampled_at, temperature_c, power_w, sm_mhz,"
+    "INSERT OR FAIL INTO gpu_samples (log_id, source_id, run_id, gpu, sampled_at, temperature_c, power_w, sm_mhz,"
     " utilization_pct, memory_mib, throttle_reasons, counted) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
 
 int64_t store_find_log_run(struct store *store, const struct source *source,

@@ -25,7 +25,7 @@ void db_put_kin(struct store *store, int64_t run_id, const struct run *run, bool
     if (doubts || settled) {
         struct grouping kin = kin_of(run);
         DB_RUN(store,
-               "INSERT INTO benchdb_kin (run_id, kin_key, doubts) VALUES (?1, ?2, ?3)"
+               "INSERT OR FAIL INTO benchdb_kin (run_id, kin_key, doubts) VALUES (?1, ?2, ?3)"
                " ON CONFLICT (run_id) DO UPDATE SET kin_key = ?2, doubts = ?3",
                {INT(run_id), TEXT(kin.series), TEXT(doubts)});
     } else if (!is_new) {

@@ -127,8 +127,9 @@ static void copy_logs(const struct merge *merge, int64_t their_run, int64_t run_
         const char *key = db_column_text(merge->from, row, 2);
         const char *started_at = db_column_text(merge->from, row, 4);
         if (DB_INTEGER(into,
-                       "SELECT 1 FROM gpu_logs WHERE log_key = ?1 AND (run_id = ?2 OR NOT ?2)"
-                       " UNION ALL SELECT 1 FROM removed_logs WHERE log_key = ?1 AND NOT ?2",
+                       run_id ? "SELECT 1 FROM gpu_logs WHERE log_key = ?1 AND run_id = ?2"
+                              : "SELECT 1 FROM gpu_logs WHERE log_key = ?1 AND NOT ?2"
+                                " UNION ALL SELECT 1 FROM removed_logs WHERE log_key = ?1",
                        {TEXT(key), INT(run_id)})) {
             continue;
         }

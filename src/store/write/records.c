@@ -36,8 +36,9 @@ void db_put_record(struct store *store, const struct identity *identity, int64_t
     double known = identity->family ? 1 : NAN;
     DB_RUN(
         store,
-        "REPLACE INTO records (record_key, run_id, grade, family, match_count, match_first, match_second, tolerance)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT OR FAIL INTO records (record_key, run_id, grade, family, match_count, match_first, match_second, tolerance)"
+        " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (record_key) DO UPDATE"
+        " SET (run_id, grade, family, match_count, match_first, match_second, tolerance) = (?2, ?3, ?4, ?5, ?6, ?7, ?8)",
         {TEXT(identity->key), ID(run_id), INT(identity->grade), ID((int64_t)identity->family),
          REAL(identity->count * known), REAL(identity->first_ms * known),
          REAL(identity->second_ms * known), REAL(identity->tolerance_ms * known)});
@@ -113,7 +114,7 @@ void db_join_run(struct store *store, int64_t run_id, const struct source *sourc
 static void hold(struct store *store, const struct source *source, int64_t run_id, long record,
                  bool is_new_run) {
     DB_RUN(store,
-           "INSERT INTO holdings (source_id, run_id, record, held) VALUES (?1, ?2, ?3, ?4)"
+           "INSERT OR FAIL INTO holdings (source_id, run_id, record, held) VALUES (?1, ?2, ?3, ?4)"
            " ON CONFLICT (source_id, run_id) DO UPDATE SET record = ?3, held = ?4 WHERE held != ?4",
            {INT(source->id), INT(run_id), INT(record), INT(source->is_new ? 1 : 2)});
     if (!is_new_run) {

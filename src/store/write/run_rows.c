@@ -20,11 +20,11 @@ static const char *run_sql(struct store *store, enum run_statement which) {
         store->run_sql[RUN_SELECT] =
             text_format("SELECT %sextra FROM runs WHERE run_id = ?", names.data);
         store->run_sql[RUN_INSERT] = text_format(
-            "INSERT INTO runs (%sextra, series_id, point_id, source_id, record, run_key)"
+            "INSERT OR FAIL INTO runs (%sextra, series_id, point_id, source_id, record, run_key)"
             " VALUES (%s?, ?, ?, ?, ?, ?)",
             names.data, marks.data);
         store->run_sql[RUN_UPDATE] = text_format(
-            "UPDATE runs SET (%sextra, series_id, point_id) = (%s?, ?, ?) WHERE run_id = ?",
+            "UPDATE OR FAIL runs SET (%sextra, series_id, point_id) = (%s?, ?, ?) WHERE run_id = ?",
             names.data, marks.data);
         text_free(&names);
         text_free(&marks);
@@ -40,10 +40,12 @@ static int64_t id_for(struct store *store, const char *find, const char *insert,
 static sqlite3_stmt *bind_run(struct store *store, enum run_statement which, struct run *run,
                               int64_t id) {
     struct grouping grouping = resolve_labels(run);
-    int64_t series_id = id_for(store, "SELECT series_id FROM series_keys WHERE series_key = ?",
-                               "INSERT INTO series_keys (series_key) VALUES (?)", grouping.series);
-    int64_t point_id = id_for(store, "SELECT point_id FROM point_keys WHERE point_key = ?",
-                              "INSERT INTO point_keys (point_key) VALUES (?)", grouping.point);
+    int64_t series_id =
+        id_for(store, "SELECT series_id FROM series_keys WHERE series_key = ?",
+               "INSERT OR FAIL INTO series_keys (series_key) VALUES (?)", grouping.series);
+    int64_t point_id =
+        id_for(store, "SELECT point_id FROM point_keys WHERE point_key = ?",
+               "INSERT OR FAIL INTO point_keys (point_key) VALUES (?)", grouping.point);
     sqlite3_stmt *statement = DB_QUERY(store, run_sql(store, which));
     for (int column = 0; column < COLUMN_COUNT; column++) {
         db_bind(store, statement, column + 1, &(struct bind)VALUE(&run->values[column]));
@@ -70,7 +72,7 @@ int64_t db_insert_run(struct store *store, struct run *run, int64_t source_id) {
 }
 
 void db_update_run(struct store *store, int64_t run_id, struct run *run) {
-    DB_RUN(store, "INSERT INTO benchdb_editing VALUES (?)", {INT(run_id)});
+    DB_RUN(store, "INSERT OR FAIL INTO benchdb_editing VALUES (?)", {INT(run_id)});
     db_run(store, bind_run(store, RUN_UPDATE, run, run_id));
     DB_RUN(store, "DELETE FROM benchdb_editing WHERE run_id = ?", {INT(run_id)});
     db_put_kin(store, run_id, run, false);
@@ -107,7 +109,7 @@ struct bind db_bind_of(const struct value *value) {
 bool db_put_claim(struct store *store, int64_t run_id, const struct claim *claim, bool replace) {
     return DB_RUN(
         store,
-        "INSERT INTO evidence VALUES (?1, ?2, ?3, ?4) ON CONFLICT (run_id, key, rank)"
+        "INSERT OR FAIL INTO evidence VALUES (?1, ?2, ?3, ?4) ON CONFLICT (run_id, key, rank)"
         " DO UPDATE SET value = ?4 WHERE ?5 AND value != ?4",
         {INT(run_id), TEXT(claim->key), INT(claim->rank), db_bind_of(&claim->value), INT(replace)});
 }
@@ -115,30 +117,57 @@ bool db_put_claim(struct store *store, int64_t run_id, const struct claim *claim
 static const char *const status_names[] = {
     [REQUEST_OK] = "ok", [REQUEST_FAILED] = "failed", [REQUEST_EMPTY] = "empty"};
 
+enum { REQUEST_COLUMNS = 12, REQUESTS_AT_ONCE = 8 };
+
+#define REQUEST_ROW "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+#define TWICE(rows) rows ", " rows
+#define INSERT_REQUESTS(rows)                                                                      \
+    "INSERT OR FAIL INTO requests (run_id, seq, status, error, start_s, input_tokens,"             \
+    " output_tokens, chunks, ttft_ms, tpot_ms, itl_mean_ms, e2e_ms) VALUES " rows
+
+static void insert_request_rows(struct store *store, int64_t run_id, const struct run *run) {
+    for (size_t seq = 0; seq < run->requests.count;) {
+        int rows = run->requests.count - seq < REQUESTS_AT_ONCE ? 1 : REQUESTS_AT_ONCE;
+        sqlite3_stmt *insert =
+            DB_QUERY(store, rows == 1 ? INSERT_REQUESTS(REQUEST_ROW)
+                                      : INSERT_REQUESTS(TWICE(TWICE(TWICE(REQUEST_ROW)))));
+        for (int row = 0; row < rows; row++) {
+            const struct request *r = &run->requests.items[seq++];
+            const struct bind binds[REQUEST_COLUMNS] = {INT(run_id),
+                                                        INT(seq),
+                                                        TEXT(status_names[r->status]),
+                                                        TEXT(r->error),
+                                                        REAL(r->start_s),
+                                                        REAL(r->input_tokens),
+                                                        REAL(r->output_tokens),
+                                                        REAL(r->chunks),
+                                                        REAL(r->ttft_ms),
+                                                        REAL(r->tpot_ms),
+                                                        REAL(r->itl_mean_ms),
+                                                        REAL(r->e2e_ms)};
+            for (int i = 0; i < REQUEST_COLUMNS; i++) {
+                db_bind(store, insert, row * REQUEST_COLUMNS + i + 1, &binds[i]);
+            }
+        }
+        db_run(store, insert);
+    }
+}
+
 void db_insert_requests(struct store *store, int64_t run_id, const struct run *run) {
     if (!run->requests.count) {
         return;
     }
-    for (size_t i = 0; i < run->requests.count; i++) {
-        const struct request *r = &run->requests.items[i];
-        DB_RUN(
-            store,
-            "INSERT INTO requests (run_id, seq, status, error, start_s, input_tokens, output_tokens,"
-            " chunks, ttft_ms, tpot_ms, itl_mean_ms, e2e_ms) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            {INT(run_id), INT(i + 1), TEXT(status_names[r->status]), TEXT(r->error),
-             REAL(r->start_s), REAL(r->input_tokens), REAL(r->output_tokens), REAL(r->chunks),
-             REAL(r->ttft_ms), REAL(r->tpot_ms), REAL(r->itl_mean_ms), REAL(r->e2e_ms)});
-    }
+    insert_request_rows(store, run_id, run);
     const struct request_totals *t = &run->totals;
     DB_RUN(
         store,
-        "INSERT INTO request_totals (run_id, sent, ok, empty, complete, cut, without_ttft, without_tpot,"
+        "INSERT OR FAIL INTO request_totals (run_id, sent, ok, empty, complete, cut, without_ttft, without_tpot,"
         " without_e2e, output_tokens, chunks, median_ttft_ms) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         {INT(run_id), INT(run->requests.count), INT(t->ok), INT(t->empty), INT(t->complete),
          INT(t->cut), INT(t->without_ttft), INT(t->without_tpot), INT(t->without_e2e),
          REAL(t->output_tokens), REAL(t->chunks), REAL(t->median_ttft_ms)});
-    sqlite3_stmt *insert =
-        DB_QUERY(store, "INSERT INTO gap_blobs (run_id, packed) VALUES (?, ?)", {INT(run_id)});
+    sqlite3_stmt *insert = DB_QUERY(
+        store, "INSERT OR FAIL INTO gap_blobs (run_id, packed) VALUES (?, ?)", {INT(run_id)});
     if (insert && run->packed_gaps.length) {
         db_check(store, sqlite3_bind_blob64(insert, 2, run->packed_gaps.bytes,
                                             run->packed_gaps.length, SQLITE_STATIC));

@@ -50,7 +50,7 @@ void store_open_source(struct store *store, struct source *source) {
     }
     char *folder = path_folder(source->path);
     if (DB_RUN(store,
-               "INSERT INTO sources (path, format, imported_at, merged, folder, stem)"
+               "INSERT OR FAIL INTO sources (path, format, imported_at, merged, folder, stem)"
                " VALUES (?, ?, strftime('%Y-%m-%dT%H:%M:%SZ', 'now'), ?, ?, ?)",
                {TEXT(source->path), TEXT(source->format), INT(source->merged), TEXT(folder),
                 TEXT(source->stem)})) {
@@ -105,7 +105,7 @@ char *store_run_path(struct store *store, int64_t run_id) {
 void store_put_environment(struct store *store, int64_t run_id, const char *profile,
                            const char *document) {
     DB_RUN(store,
-           "INSERT INTO environments (profile, document)"
+           "INSERT OR FAIL INTO environments (profile, document)"
            " VALUES (coalesce((SELECT profile FROM runs WHERE run_id = ?1), ?2), ?3)"
            " ON CONFLICT (profile) DO UPDATE SET document = ?3 WHERE document != ?3",
            {INT(run_id), TEXT(profile), TEXT(document)});
