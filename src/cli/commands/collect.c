@@ -28,12 +28,16 @@ bool collect_read_workload(const struct args *args, struct workload *workload,
                            struct error *error) {
     bool ok = true;
     for (size_t i = 0; ok && workload_key(i); i++) {
-        char *flag = text_format("--%s", workload_key(i));
-        for (char *underscore; (underscore = strchr(flag, '_'));) {
-            *underscore = '-';
+        char *flag = workload_spell(workload_key(i), true);
+        const char *value;
+        for (size_t n = 0;
+             ok && workload_form(i) == SETTING_LIST && (value = args_nth(args, flag + 2, n)); n++) {
+            ok = workload_set(workload, i, flag, value, error);
         }
-        const char *value = args_text(args, flag + 2, NULL);
-        ok = !value || workload_set(workload, i, flag, value, error);
+        if (workload_form(i) != SETTING_LIST && args_has(args, flag + 2)) {
+            value = workload_form(i) == SETTING_SWITCH ? "true" : args_text(args, flag + 2, "");
+            ok = workload_set(workload, i, flag, value, error);
+        }
         free(flag);
     }
     return ok &&

@@ -30,7 +30,12 @@ enum exit_status collect_end(const struct args *args, struct attempt *attempt, c
                              const struct error *error);
 
 /* All of `collect run` from the plan on, which is also all of `collect http`. */
-enum exit_status collect_plan(const struct args *args, const struct sweep_plan *plan,
-                              struct shard shard);
+enum exit_status collect_plan(const struct args *args, struct sweep_plan *plan, struct shard shard);
+
+/* Gives each search the limits that it doesn't name, from the warehouse if there is one. */
+bool collect_adopt_slo(const struct args *args, struct sweep_plan *plan, struct error *error);
+
+/* Answers what the finished jobs were made for: the searches, and the comparisons. */
+enum exit_status collect_conclude(const struct args *args, const struct jobs *jobs);
 
 #endif

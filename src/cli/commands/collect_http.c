@@ -4,40 +4,42 @@
 #include "base/mem.h"
 #include "cli/say.h"
 
-static const struct range range_of_repeats = {1, 1000, true};
-
 static bool read_loads(const struct args *args, struct plan_sweep *sweep, struct error *error) {
     const char *rates = args_text(args, "rates", NULL);
+    bool has_own = sweep->workload.search || sweep->workload.trace;
+    const char *levels = args_text(args, "concurrencies", has_own ? NULL : DEFAULT_CONCURRENCIES);
     if (!rates) {
-        return number_list_parse(&sweep->concurrencies, &range_of_concurrencies, "--concurrencies",
-                                 args_text(args, "concurrencies", DEFAULT_CONCURRENCIES), error);
+        return !levels || number_list_parse(&sweep->concurrencies, &range_of_concurrencies,
+                                            "--concurrencies", levels, error);
     }
     return args_has(args, "concurrencies")
                ? FAIL(error, "give --concurrencies or --rates, not both")
                : number_list_parse(&sweep->rates, &range_of_rates, "--rates", rates, error);
 }
 
+/* A search has its own, since its runs are longer than those of a plain sweep at the same loads. */
+static const char *usual_sweep(const struct plan_sweep *sweep) {
+    if (sweep->workload.search) {
+        return text_equal(sweep->workload.search, "rate") ? "rate-search" : "search";
+    }
+    return sweep_plan_replays(sweep) ? "trace" : sweep->rates.count ? "rate" : "load";
+}
+
 static bool read_plan(const struct args *args, struct sweep_plan *plan, struct error *error) {
-    const char *usual_sweep = args_has(args, "rates") ? "rate" : "load";
-    struct plan_sweep *sweep = sweep_plan_add_sweep(plan, args_text(args, "sweep", usual_sweep));
+    struct plan_sweep *sweep = sweep_plan_add_sweep(plan, NULL);
     const struct plan_config *config =
         sweep_plan_add_config(plan, args_text(args, "config", "default"));
     sweep->built_in = true;
     plan->profile = args_text(args, "profile", plan->profile);
     plan->out = collect_read_out(args, error);
-    double repeats = 0;
     bool ok = plan->out && collect_check_settings(args, error) &&
               collect_read_workload(args, &sweep->workload, error) &&
-              read_loads(args, sweep, error) &&
-              range_parse(&range_of_repeats, "--repeats", args_text(args, "repeats", "1"), &repeats,
-                          error) &&
-              sweep_plan_check_name("profile", plan->profile, error) &&
-              sweep_plan_check_name("sweep", sweep->name, error) &&
-              sweep_plan_check_name("config", config->name, error);
-    for (int seed = 1; ok && seed <= repeats; seed++) {
-        *LIST_PUSH(&plan->seeds) = seed;
-    }
-    return ok;
+              read_loads(args, sweep, error);
+    sweep->name = args_text(args, "sweep", usual_sweep(sweep));
+    return ok && sweep_plan_check_workload(sweep, true, error) &&
+           sweep_plan_check_name("profile", plan->profile, error) &&
+           sweep_plan_check_name("sweep", sweep->name, error) &&
+           sweep_plan_check_name("config", config->name, error) && sweep_plan_complete(plan, error);
 }
 
 static enum exit_status run(const struct args *args) {
@@ -59,14 +61,50 @@ static const struct option options[] = {
     {"request-count", "N",
      "requests in a run (default: 3 times the concurrency, or 60 s of the rate; at least 10)", 0},
     {"warmup", "N", "unmeasured requests before each run (default: one a connection)", 0},
-    {"repeats", "N", "runs of each load, with seeds 1 to N (default: 1)", 0},
+    {"repeats", "N",
+     "runs of each load, with seeds 1 to N (default: 1; 4 with --against, 10 with --stable)", 0},
     {"timeout", "SECONDS", "after which a request has failed (default: 600)", 0},
     {"extra-body", "JSON", "members to add to each request; a null takes one out", 0},
     {"profile", "NAME", "the machine's label (default: default)", 0},
-    {"sweep", "NAME", "the sweep's label (default: load, or rate with --rates)", 0},
+    {"sweep", "NAME", "the sweep's label (default: load, rate, trace, search or rate-search)", 0},
     {"config", "NAME", "the server settings' label (default: default)", 0},
     {"out", "DIR", "results go in DIR/runs/PROFILE/SWEEP/CONFIG (default: results)", 0},
     {"force", NULL, "measure finished runs again, and replace their files", 0},
+    {0},
+};
+
+static const struct option workload_options[] = {
+    {"prompts", "FILE", "send these prompts or conversations: JSON, JSON lines, or one a line", 0},
+    {"prefix-tokens", "N", "put a shared prefix of N tokens ahead of the --isl fresh ones", 0},
+    {"prefix-groups", "G", "the number of different prefixes (default: 1)", 0},
+    {"turns", "N", "requests in a conversation; each carries the server's earlier replies", 0},
+    {"osl-stddev", "N", "standard deviation of the reply length (default: 0)", 0},
+    {"trace", "FILE",
+     "replay the times, lengths and shared blocks of a Mooncake, Azure or BurstGPT trace", 0},
+    {"speed", "F", "replay it F times as fast (default: 1)", 0},
+    {"trace-from", "SECONDS", "start that far into the trace", 0},
+    {"trace-to", "SECONDS", "stop that far into the trace", 0},
+    {"trace-time-unit", "ms|s", "of its timestamps (default: ms in JSON, s in a table)", 0},
+    {"trace-block-tokens", "N", "tokens that one of its hash_ids stands for (default: 512)", 0},
+    {"burstiness", "F", "the shape of a rate's gaps: 1 is Poisson, and less is burstier", 0},
+    {"duration", "SECONDS", "send for that long, in place of --request-count", 0},
+    {"header", "'NAME: VALUE'", "send it with each request; never stored; may be repeated", 0},
+    {"replica", "URL", "a further server of the same deployment; may be repeated", 0},
+    {0},
+};
+
+static const struct option question_options[] = {
+    {"search", "concurrency|rate", "find the highest load that meets the SLO, to within 10%", 0},
+    {"max-load", "N", "the highest load that a search tries (default: 1024)", 0},
+    {"slo-ttft-ms", "N", "a search's TTFT limit, in place of the one in the table slo", 0},
+    {"slo-tpot-ms", "N", "its TPOT limit, likewise", 0},
+    {"slo-e2e-ms", "N", "its end-to-end limit, likewise", 0},
+    {"against", "NAME=URL", "measure a second server in turns, as config NAME, and compare the two",
+     0},
+    {"stable", "PCT", "stop repeating a load once its throughput's 95% interval is within PCT", 0},
+    {"metrics-url", "URL",
+     "Prometheus text to sample (default: the server's /metrics); may be repeated", 0},
+    {"no-server-metrics", NULL, "don't sample the server's metrics", 0},
     {0},
 };
 
@@ -74,11 +112,16 @@ const struct command collect_http_command = {
     .name = "collect http",
     .summary = "Sweep an OpenAI-compatible server with the built-in client.",
     .details =
-        "Streams random prompts at each load, writes a result file for each run, and imports "
+        "Streams random prompts, your own, or a trace at each load, writes a result file for each run, and imports "
         "them. A run whose file exists is finished, so the same command resumes a stopped "
         "sweep. The API key, if one is needed, comes from $OPENAI_API_KEY.",
-    .example = "benchdb collect http --url localhost:8000 --concurrencies 1,8,64\n"
-               "benchdb collect http --url localhost:8000 --rates 0.5,2 --repeats 3",
-    .options = {collect_request_options, options, collect_options},
+    .example =
+        "benchdb collect http --url localhost:8000 --concurrencies 1,8,64\n"
+        "benchdb collect http --url localhost:8000 --rates 0.5,2 --repeats 3\n"
+        "benchdb collect http --url localhost:8000 --prompts chats.jsonl --turns 4\n"
+        "benchdb collect http --url localhost:8000 --search rate --slo-ttft-ms 500\n"
+        "benchdb collect http --url localhost:8000 --config old --against new=localhost:8001",
+    .options = {collect_request_options, options, workload_options, question_options,
+                collect_options},
     .run = run,
 };

@@ -10,14 +10,13 @@
 #include <errno.h>
 #include <string.h>
 
-static bool describe(const struct sweep_plan *plan, const struct jobs *jobs,
-                     struct attempt *attempt, struct error *error) {
+static bool describe(const struct jobs *jobs, struct attempt *attempt, struct error *error) {
     struct error missing = {0};
-    if (!jobs_check_programs(jobs, plan, &missing)) { /* the plan may be for another machine */
+    if (!jobs_check_programs(jobs, &missing)) { /* the plan may be for another machine */
         attempt_note(attempt, "%s", missing.message);
     }
     struct text out = {0};
-    sweep_describe(&out, plan, jobs);
+    sweep_describe(&out, jobs);
     bool ok = output_write(NULL, text_string(&out), out.length, error);
     text_free(&out);
     return ok;
@@ -40,6 +39,9 @@ static bool submit(const struct args *args, const struct sweep_plan *plan, struc
                 strings_add(&words, passed_on[i]);
             }
         }
+        if (args_has(args, "db")) { /* a search takes its SLO from there */
+            strings_adopt(&words, text_format("--db=%s", args_warehouse(args)));
+        }
         ok = slurm_run(plan, jobs, &words, attempt, error);
     }
     strings_free(&words);
@@ -50,34 +52,40 @@ static bool submit(const struct args *args, const struct sweep_plan *plan, struc
 
 static void carry_out(const struct args *args, const struct sweep_plan *plan, struct jobs *jobs,
                       struct shard shard, struct attempt *attempt, struct error *error) {
-    size_t pending = jobs_pending(jobs->items, jobs->count);
+    size_t pending = jobs_count(jobs->items, jobs->count, JOB_PENDING);
+    size_t finished = jobs_count(jobs->items, jobs->count, JOB_FINISHED);
     if (!jobs->count) {
         attempt_note(attempt, "this shard has no runs");
-    } else if (pending < jobs->count) {
+    } else if (finished) {
         attempt_note(attempt, "%zu of %zu run%s already finished; --force measures all again",
-                     jobs->count - pending, jobs->count, say_plural(jobs->count));
+                     finished, finished + pending, say_plural(finished + pending));
     }
     if (pending && args_has(args, "slurm")) {
         submit(args, plan, jobs, attempt, error);
     } else {
-        sweep_run(plan, jobs, shard, attempt, error);
+        sweep_run(jobs, shard, attempt, error);
     }
     jobs_add_finished(jobs, &attempt->finished);
 }
 
-enum exit_status collect_plan(const struct args *args, const struct sweep_plan *plan,
+enum exit_status collect_plan(const struct args *args, struct sweep_plan *plan,
                               struct shard shard) {
     struct error error = {0};
     struct attempt attempt = collect_begin(args);
     struct jobs jobs = jobs_list(plan, shard);
-    bool ok = args_has(args, "force") || jobs_mark_finished(&jobs, &error);
-    if (ok && args_has(args, "dry-run")) {
-        describe(plan, &jobs, &attempt, &error);
+    bool ok = collect_adopt_slo(args, plan, &error) &&
+              sweep_plan_load_datasets(plan, &attempt, &error) &&
+              (args_has(args, "force") || jobs_mark_finished(&jobs, &error));
+    bool is_dry = args_has(args, "dry-run");
+    if (ok && is_dry) {
+        describe(&jobs, &attempt, &error);
     } else if (ok) {
         carry_out(args, plan, &jobs, shard, &attempt, &error);
     }
+    enum exit_status status = collect_end(args, &attempt, NULL, &error);
+    status = status || is_dry ? status : collect_conclude(args, &jobs);
     jobs_free(&jobs);
-    return collect_end(args, &attempt, NULL, &error);
+    return status;
 }
 
 static bool read_shard(const struct args *args, struct shard *shard, struct error *error) {

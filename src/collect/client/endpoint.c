@@ -3,13 +3,20 @@
 #include "base/mem.h"
 #include "base/redact.h"
 #include "collect/interrupt.h"
+#include "collect/programs/process.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <netdb.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { CONNECT_TIMEOUT_S = 30, MOST_BODY_BYTES = 16 << 20, SHORTEST_SECRET = 4 };
+enum {
+    CONNECT_TIMEOUT_S = 30,
+    MOST_BODY_BYTES = 16 << 20,
+    SHORTEST_SECRET = 4,
+    SHORTEST_QUOTE = 16
+};
 
 /* "" if the URL lacks the part. The caller frees it. */
 static char *url_part(CURLU *url, CURLUPart which) {
@@ -20,8 +27,25 @@ static char *url_part(CURLU *url, CURLUPart which) {
     return copy;
 }
 
+static bool cut_ending(char *path, const char *ending) {
+    bool found = text_ends_with(path, ending);
+    if (found) {
+        path[strlen(path) - strlen(ending)] = '\0';
+    }
+    return found;
+}
+
+/* As in /v1beta/openai and /api/paas/v4. */
+static bool names_a_version(const char *path) {
+    for (const char *at = path; (at = strstr(at, "/v")); at++) {
+        if (isdigit((unsigned char)at[2])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool parse_url(struct endpoint *endpoint, const char *url, struct error *error) {
-    static const char *const endings[] = {"/", "/completions", "/chat", "/v1"};
     *endpoint = (struct endpoint){0};
     if (!libcurl_load(error)) {
         return false;
@@ -34,11 +58,12 @@ static bool parse_url(struct endpoint *endpoint, const char *url, struct error *
     endpoint->host = url_part(endpoint->url, CURLUPART_HOST);
     endpoint->port = url_part(endpoint->url, CURLUPART_PORT);
     endpoint->root = url_part(endpoint->url, CURLUPART_PATH);
-    for (size_t i = 0; i < COUNT(endings); i++) {
-        if (text_ends_with(endpoint->root, endings[i])) {
-            endpoint->root[strlen(endpoint->root) - strlen(endings[i])] = '\0';
-        }
-    }
+    cut_ending(endpoint->root, "/");
+    bool names_endpoint = cut_ending(endpoint->root, "/completions");
+    cut_ending(endpoint->root, "/chat");
+    endpoint->api_found = cut_ending(endpoint->root, "/v1");
+    endpoint->under_v1 = endpoint->api_found || !*endpoint->root ||
+                         !(names_endpoint || names_a_version(endpoint->root));
     endpoint->shown =
         text_format("%s://%s:%s%s", scheme, endpoint->host, endpoint->port, endpoint->root);
     ok = ok && text_in(scheme, "http https");
@@ -51,21 +76,48 @@ static bool parse_url(struct endpoint *endpoint, const char *url, struct error *
     return ok;
 }
 
+/* Of two headers with one name, the first is sent. */
 static void add_header(struct endpoint *endpoint, const char *header) {
+    size_t length = strcspn(header, ":");
+    for (const struct curl_slist *sent = endpoint->headers; sent; sent = sent->next) {
+        if (strcspn(sent->data, ":;") == length && strncasecmp(sent->data, header, length) == 0) {
+            return;
+        }
+    }
     endpoint->headers = mem_check(curl.slist_append(endpoint->headers, header));
 }
 
-bool endpoint_open(struct endpoint *endpoint, const char *url, struct error *error) {
+static void add_users_header(struct endpoint *endpoint, const char *header) {
+    char *line = mem_check(mem_strdup(header));
+    char *colon = line + strcspn(line, ":");
+    const char *value = text_trim(colon + (*colon != '\0'));
+    strings_add(&endpoint->secrets, value);
+    if (strchr(value, ' ')) { /* what follows a scheme, such as Bearer */
+        strings_add(&endpoint->secrets, strrchr(value, ' ') + 1);
+    }
+    if (*colon && !*value) {
+        memcpy(colon, ";", 2); /* libcurl's way to write an empty value */
+    }
+    endpoint->headers = mem_check(curl.slist_append(endpoint->headers, line));
+    free(line);
+}
+
+bool endpoint_open(struct endpoint *endpoint, const char *url, struct access access,
+                   struct error *error) {
     if (!parse_url(endpoint, url, error)) {
         return false;
     }
+    endpoint->env = access.env;
+    for (size_t i = 0; access.headers && !access.anonymous && i < access.headers->count; i++) {
+        add_users_header(endpoint, access.headers->items[i]);
+    }
     add_header(endpoint, "Content-Type: application/json");
     add_header(endpoint, "Expect:"); /* else a long prompt waits a round trip for 100 Continue */
-    char *variable = mem_strdup(getenv("OPENAI_API_KEY"));
-    const char *key = variable ? text_trim(variable) : "";
+    char *variable = mem_strdup(process_getenv(access.env, "OPENAI_API_KEY"));
+    const char *key = variable && !access.anonymous ? text_trim(variable) : "";
     bool ok = !strpbrk(key, "\r\n") || FAIL(error, "$OPENAI_API_KEY has more than one line");
     if (ok && *key) {
-        endpoint->key = mem_strdup(key);
+        strings_add(&endpoint->secrets, key);
         char *header = text_format("Authorization: Bearer %s", key);
         add_header(endpoint, header);
         free(header);
@@ -84,8 +136,12 @@ void endpoint_close(struct endpoint *endpoint) {
     free(endpoint->host);
     free(endpoint->port);
     free(endpoint->shown);
-    free(endpoint->key);
+    strings_free(&endpoint->secrets);
     *endpoint = (struct endpoint){0};
+}
+
+static bool is_loopback(const struct endpoint *endpoint) {
+    return text_in(endpoint->host, "localhost [::1]") || text_starts_with(endpoint->host, "127.");
 }
 
 bool endpoint_check_url(const char *url, struct error *error) {
@@ -93,6 +149,23 @@ bool endpoint_check_url(const char *url, struct error *error) {
     bool ok = parse_url(&endpoint, url, error);
     endpoint_close(&endpoint);
     return ok;
+}
+
+bool endpoint_same_server(const char *url, const char *other) {
+    struct endpoint one = {0};
+    struct endpoint two = {0};
+    struct error ignored = {0};
+    bool same = parse_url(&one, url, &ignored) && parse_url(&two, other, &ignored) &&
+                text_equal(one.port, two.port) &&
+                (text_equal(one.host, two.host) || (is_loopback(&one) && is_loopback(&two)));
+    endpoint_close(&one);
+    endpoint_close(&two);
+    return same;
+}
+
+bool endpoint_move_api(struct endpoint *endpoint) {
+    endpoint->under_v1 ^= !endpoint->api_found;
+    return !endpoint->api_found;
 }
 
 /* Only an address of this machine can be bound. */
@@ -124,9 +197,16 @@ bool endpoint_is_this_machine(const char *url) {
     return local;
 }
 
-static char *url_of(const struct endpoint *endpoint, const char *path) {
+char *endpoint_url(const struct endpoint *endpoint, const char *path) {
+    if (!path) {
+        return url_part(endpoint->url, CURLUPART_URL);
+    }
     CURLU *url = mem_check(curl.url_dup(endpoint->url));
-    char *whole_path = text_format("%s%s", endpoint->root, path);
+    char *whole_path = text_format("%s%s%s", endpoint->root,
+                                   *path == '/'         ? ""
+                                   : endpoint->under_v1 ? "/v1/"
+                                                        : "/",
+                                   path);
     bool ok = curl.url_set(url, CURLUPART_PATH, whole_path, 0) == CURLUE_OK;
     char *text = ok ? url_part(url, CURLUPART_URL) : NULL;
     free(whole_path);
@@ -146,10 +226,8 @@ CURL *endpoint_handle(const struct endpoint *endpoint, const char *path, double 
         {CURLOPT_CONNECTTIMEOUT_MS, (long)ceil(fmin(timeout_s, CONNECT_TIMEOUT_S) * 1000)},
         {CURLOPT_UPLOAD_BUFFERSIZE, 16 << 10},
     };
-    const char *bundle = getenv("CURL_CA_BUNDLE");
-    bool loopback =
-        text_in(endpoint->host, "localhost [::1]") || text_starts_with(endpoint->host, "127.");
-    char *url = url_of(endpoint, path);
+    const char *bundle = process_getenv(endpoint->env, "CURL_CA_BUNDLE");
+    char *url = endpoint_url(endpoint, path);
     const struct {
         CURLoption option;
         const void *value; /* NULL keeps libcurl's default */
@@ -157,8 +235,9 @@ CURL *endpoint_handle(const struct endpoint *endpoint, const char *path, double 
         {CURLOPT_URL, url},
         {CURLOPT_HTTPHEADER, endpoint->headers},
         {CURLOPT_USERAGENT, "benchdb/" BENCHDB_VERSION},
-        {CURLOPT_CAINFO, bundle && *bundle ? bundle : getenv("SSL_CERT_FILE")},
-        {CURLOPT_NOPROXY, loopback ? "*" : NULL},
+        {CURLOPT_CAINFO,
+         bundle && *bundle ? bundle : process_getenv(endpoint->env, "SSL_CERT_FILE")},
+        {CURLOPT_NOPROXY, is_loopback(endpoint) ? "*" : NULL},
     };
     CURL *handle = mem_check(curl.easy_init());
     CURLcode code = url ? CURLE_OK : CURLE_URL_MALFORMAT;
@@ -218,16 +297,42 @@ long endpoint_get(const struct endpoint *endpoint, const char *path, double time
     return status;
 }
 
-char *endpoint_redact(const struct endpoint *endpoint, const char *message) {
-    struct text plain = {0};
-    bool is_secret = endpoint->key && strlen(endpoint->key) >= SHORTEST_SECRET;
-    for (const char *key; is_secret && (key = strstr(message, endpoint->key));) {
-        text_append(&plain, message, (size_t)(key - message));
-        text_add(&plain, "[redacted]");
-        message = key + strlen(endpoint->key);
+/* Whether the text at `at` is from the prompt: a long stretch, or the whole of a quotation. */
+static bool quotes(const char *message, const char *at, const char *prompt) {
+    bool in_quotes = at > message && strchr("\"'`", at[-1]);
+    if (at > message && isalnum((unsigned char)at[-1])) {
+        return false;
     }
-    text_add(&plain, message);
-    char *line = redact_error(plain.data);
+    size_t length = in_quotes ? strcspn(at, (char[]){at[-1], '\0'}) : strlen(at);
+    length = length < SHORTEST_QUOTE ? length : SHORTEST_QUOTE;
+    return length >= (in_quotes ? SHORTEST_SECRET : SHORTEST_QUOTE) &&
+           memmem(prompt, strlen(prompt), at, length);
+}
+
+static size_t secret_at(const struct endpoint *endpoint, const char *at) {
+    for (size_t i = 0; i < endpoint->secrets.count; i++) {
+        const char *secret = endpoint->secrets.items[i];
+        if (strlen(secret) >= SHORTEST_SECRET && text_starts_with(at, secret)) {
+            return strlen(secret);
+        }
+    }
+    return 0;
+}
+
+char *endpoint_redact(const struct endpoint *endpoint, const char *message, const char *prompt) {
+    struct text plain = {0};
+    for (const char *at = message; *at;) {
+        size_t secret = secret_at(endpoint, at);
+        text_append(&plain, secret ? "[redacted]" : at, secret ? strlen("[redacted]") : 1);
+        at += secret ? secret : 1;
+    }
+    char *line = redact_error(text_string(&plain));
+    for (char *at = line; *at; at++) {
+        if (quotes(line, at, prompt)) {
+            memcpy(at, "...", sizeof "..."); /* a quotation is longer than that */
+            break;
+        }
+    }
     text_free(&plain);
     return line;
 }

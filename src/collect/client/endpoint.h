@@ -5,19 +5,30 @@
 #include "base/text.h"
 #include "collect/client/libcurl.h"
 
+/* What a request needs besides the address. The lists may be NULL. */
+struct access {
+    const struct strings *env;     /* NAME=VALUE, over benchdb's own: the key, and certificates */
+    const struct strings *headers; /* NAME: VALUE */
+    bool anonymous;                /* neither the key nor those headers are sent */
+};
+
 struct endpoint {
     CURLU *url;
-    char *root; /* the URL's path without a closing /v1 or slash */
+    char *root;     /* the URL's path without a closing /v1 or slash */
+    bool under_v1;  /* the API lies at root/v1, and not at the root itself */
+    bool api_found; /* so it needn't be looked for at the other of the two */
+    const struct strings *env;
     char *host;
     char *port;
-    char *shown; /* for messages: without a password or a query */
-    char *key;   /* $OPENAI_API_KEY, or NULL */
+    char *shown;            /* for messages: without a password or a query */
+    struct strings secrets; /* the key, and the headers' values */
     struct curl_slist *headers;
 };
 
 /* Takes host:port, a base URL, or one that ends in /v1 or an endpoint's path. Contacts nothing.
  * Close it whether or not this succeeds. */
-bool endpoint_open(struct endpoint *endpoint, const char *url, struct error *error);
+bool endpoint_open(struct endpoint *endpoint, const char *url, struct access access,
+                   struct error *error);
 void endpoint_close(struct endpoint *endpoint);
 
 bool endpoint_check_url(const char *url, struct error *error);
@@ -25,7 +36,17 @@ bool endpoint_check_url(const char *url, struct error *error);
 /* Whether the URL's host is an address of this machine. */
 bool endpoint_is_this_machine(const char *url);
 
-/* A handle for `path`, such as "/v1/models"; NULL if this libcurl lacks an option. */
+/* Whether two URLs name one host and port. */
+bool endpoint_same_server(const char *url, const char *other);
+
+/* After a 404: takes the other place where the API may lie. False if that is known to be wrong. */
+bool endpoint_move_api(struct endpoint *endpoint);
+
+/* A `path` that starts with a slash, such as "/health", lies below the root, and another, such as
+ * "models", below the API. NULL is the URL as it was given. The caller frees the result. */
+char *endpoint_url(const struct endpoint *endpoint, const char *path);
+
+/* A handle for `path`; NULL if this libcurl lacks an option. */
 CURL *endpoint_handle(const struct endpoint *endpoint, const char *path, double timeout_s,
                       struct error *error);
 
@@ -33,7 +54,8 @@ CURL *endpoint_handle(const struct endpoint *endpoint, const char *path, double 
 long endpoint_get(const struct endpoint *endpoint, const char *path, double timeout_s,
                   struct text *body, struct error *error);
 
-/* One short line of what the server said, without the key. The caller frees it. */
-char *endpoint_redact(const struct endpoint *endpoint, const char *message);
+/* One short line of what the server said, without the key or a header, and cut where it starts to
+ * quote `prompt`. The caller frees it. */
+char *endpoint_redact(const struct endpoint *endpoint, const char *message, const char *prompt);
 
 #endif

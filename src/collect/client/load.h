@@ -1,48 +1,47 @@
-/* Sends requests and times their replies: one thread, epoll, and libcurl's multi interface. */
+/* One stretch of load: takes conversations from a source, sends them through a pool when a schedule
+ * says so, and keeps their replies. */
 #ifndef BENCHDB_COLLECT_CLIENT_LOAD_H
 #define BENCHDB_COLLECT_CLIENT_LOAD_H
 
 #include "collect/attempt.h"
-#include "collect/client/endpoint.h"
-#include "collect/client/prompts.h"
-#include "collect/client/reply.h"
+#include "collect/client/pool.h"
+#include "collect/client/schedule.h"
+#include "collect/client/source.h"
 
-/* At a concurrency, a request is sent whenever fewer than that are in flight. At a rate, requests
- * are due at Poisson times, scaled so that their mean rate is exact, and each one's latency counts
- * from when it was due. */
 struct load {
-    struct level level;
-    uint64_t seed; /* of the arrival times */
-    size_t count;
-    const size_t *pieces; /* the length of each prompt */
-    struct prompts *prompts;
+    struct source *source;
+    struct schedule schedule;
+    const struct endpoint *servers;
+    const struct slo *slo; /* if given, sending stops once it is hopelessly missed */
+    const struct attempt *attempt;
     const char *label; /* for the progress bar */
 };
 
 struct load_outcome {
     struct reply *replies; /* in the order sent */
     size_t count;
+    size_t capacity;
     size_t failed;
     double start;      /* clock_now() */
     double start_unix; /* the same moment */
     double duration;
     struct number_list lags; /* how late the client saw each beat of a steady timer */
     double busy_share;       /* of one processor */
+
+    size_t conversations;
+    size_t most_in_flight;
+    double wanted_tokens;   /* of the replies that didn't fail */
+    double prompt_bytes;    /* of all requests */
+    double shared_bytes;    /* among those, what an earlier prompt began with too */
+    unsigned named_members; /* as body_members_named() finds them in the refusals */
+    bool stopped_early;
 };
 
-void load_outcome_free(struct load_outcome *outcome);
-
-/* Connections, which stay open from one load to the next. */
-struct pool;
-
-/* NULL on failure. Borrows its arguments. */
-struct pool *pool_open(const struct endpoint *endpoint, const struct workload *workload,
-                       const struct attempt *attempt, struct error *error);
-void pool_close(struct pool *pool);
-
 /* A failed request is part of the outcome. This fails only when interrupted, or when the client
- * itself can't go on; the pool is then good only for closing. Free the outcome either way. */
-bool pool_run(struct pool *pool, const struct load *load, struct load_outcome *outcome,
+ * itself can't go on; the outcome then has the requests that had ended. Free it either way. */
+bool load_run(const struct load *load, struct pool *pool, struct load_outcome *outcome,
               struct error *error);
+
+void load_outcome_free(struct load_outcome *outcome);
 
 #endif

@@ -31,3 +31,22 @@ double random_normal(uint64_t *state) {
     double radius = sqrt(2 * random_exponential(state));
     return radius * cos(2 * M_PI * uniform(state));
 }
+
+/* Marsaglia and Tsang's method. */
+double random_gamma(uint64_t *state, double shape) {
+    if (shape == 1) {
+        return random_exponential(state);
+    }
+    if (shape < 1) {
+        double larger = random_gamma(state, shape + 1) * (shape + 1);
+        return larger * pow(uniform(state), 1 / shape) / shape;
+    }
+    double d = shape - 1.0 / 3;
+    for (;;) {
+        double x = random_normal(state);
+        double v = pow(1 + x / sqrt(9 * d), 3);
+        if (v > 0 && log(uniform(state)) < x * x / 2 + d - d * v + d * log(v)) {
+            return d * v / shape;
+        }
+    }
+}

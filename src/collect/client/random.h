@@ -15,4 +15,7 @@ double random_exponential(uint64_t *state);
 /* With mean 0 and deviation 1. */
 double random_normal(uint64_t *state);
 
+/* With mean 1 and variance 1 / shape. A shape of 1 is random_exponential(). */
+double random_gamma(uint64_t *state, double shape);
+
 #endif

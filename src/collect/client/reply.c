@@ -7,10 +7,26 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_BODY_BYTES = 16 << 10 };
+enum { MOST_BODY_BYTES = 16 << 10, MOST_SHAPE_BYTES = 1 << 10 };
+
+static const char whole_endings[] = "stop length tool_calls function_call eos eos_token "
+                                    "stop_sequence end_turn max_tokens tool_use";
+
+static const struct {
+    const char *reasons;
+    const char *cause;
+} broken_endings[] = {
+    {"abort aborted error cancelled canceled timeout insufficient_system_resource",
+     "the server aborted the request"},
+    {"content_filter content_filtered safety recitation sensitive guardrail_intervened",
+     "the server's content filter cut the reply"},
+};
+
+/* Members of a delta, at any depth, that say something about the text and are none. */
+static const char no_text[] = "role id type index format signature channel finish_reason";
 
 void reply_free(struct reply *reply) {
-    free(reply->gaps.items);
+    free(reply->timing.gaps.items);
     free(reply->error);
 }
 
@@ -25,44 +41,131 @@ static const char *message_in(const cJSON *value) {
     return json_string(json_at(value, "error/message|message|detail/0/msg|detail|error"));
 }
 
-static bool carries_token(const cJSON *choice) {
-    static const char *const places[] = {"delta/content", "text", "delta/reasoning_content",
-                                         "delta/reasoning", "delta/refusal"};
-    for (size_t i = 0; i < COUNT(places); i++) {
-        if (json_string(json_at(choice, places[i]))) {
-            return true;
-        }
+/* Servers keep inventing members for tokens, so any text in a delta counts. */
+static size_t text_bytes(const cJSON *node) {
+    if (!node || (node->string && text_in(node->string, no_text))) {
+        return 0;
     }
-    return json_at(choice, "delta/tool_calls/0") != NULL;
+    size_t bytes = cJSON_IsString(node) ? strlen(node->valuestring) : 0;
+    for (const cJSON *child = node->child; child; child = child->next) {
+        bytes += text_bytes(child);
+    }
+    return bytes;
 }
 
-static void take_count(double *count, const cJSON *value, const char *paths) {
-    double number = json_number(json_at(value, paths));
+static void add_mark(struct reply_reader *reader, enum mark_kind kind, size_t bytes) {
+    *LIST_PUSH(&reader->testimony.marks) = (struct mark){reader->now, (unsigned)bytes, kind};
+}
+
+/* Where the JSON string that starts at `at`, inside its quotes, ends. */
+static const char *string_end(const char *at) {
+    while (*at && *at != '"') {
+        at += at[0] == '\\' && at[1] ? 2 : 1;
+    }
+    return at;
+}
+
+/* `text` is the only member that differs between such events. */
+static void learn_shape(struct shape *shape, const struct sse_event *event, const cJSON *text,
+                        enum mark_kind kind) {
+    char *key = text_format("\"%s\"", text->string);
+    const char *at = strstr(event->data, key);
+    if (at && !strstr(at + 1, key) && event->length < MOST_SHAPE_BYTES) {
+        at += strlen(key) + strspn(at + strlen(key), ": ");
+        if (*at == '"') {
+            text_truncate(&shape->event, 0);
+            text_append(&shape->event, event->data, event->length);
+            shape->before = (size_t)(at + 1 - event->data);
+            shape->after = event->length - (size_t)(string_end(at + 1) - event->data);
+            shape->kind = kind;
+        }
+    }
+    free(key);
+}
+
+/* The length of the event's text if the rest of it is as in the shape; else 0. */
+static size_t text_in_shape(const struct shape *shape, const struct sse_event *event) {
+    const struct text *known = &shape->event;
+    if (!known->length || event->is_error || event->length <= shape->before + shape->after) {
+        return 0;
+    }
+    const char *end = event->data + event->length - shape->after;
+    bool fits = memcmp(event->data, known->data, shape->before) == 0 &&
+                memcmp(end, known->data + known->length - shape->after, shape->after) == 0 &&
+                string_end(event->data + shape->before) == end;
+    return fits ? event->length - shape->before - shape->after : 0;
+}
+
+static void take_finish(struct reply_reader *reader, const char *reason) {
+    reader->saw_finish = true;
+    reader->odd_finish |= !text_in(reason, whole_endings);
+    for (size_t i = 0; i < COUNT(broken_endings); i++) {
+        if (text_in(reason, broken_endings[i].reasons)) {
+            fail(reader->reply, broken_endings[i].cause);
+        }
+    }
+}
+
+/* `event` is NULL if the chunk holds more than this choice. */
+static void take_choice(struct reply_reader *reader, const cJSON *choice,
+                        const struct sse_event *event) {
+    const cJSON *delta = json_get(choice, "delta");
+    const cJSON *answer = json_at(choice, "delta/content|text");
+    size_t answer_bytes = text_bytes(answer) + (json_at(delta, "tool_calls/0") != NULL);
+    size_t bytes = text_bytes(delta) + text_bytes(json_get(choice, "text"));
+    bytes = bytes > answer_bytes ? bytes : answer_bytes;
+    const char *finish = json_string(json_get(choice, "finish_reason"));
+    bool is_first_choice = !(json_number(json_get(choice, "index")) > 0);
+    bool opens = !reader->saw_choice && json_get(delta, "role");
+    if (!is_first_choice) {
+        reader->testimony.other_events += bytes > 0;
+    } else if (bytes) {
+        enum mark_kind kind = answer_bytes ? MARK_ANSWER : MARK_THOUGHT;
+        add_mark(reader, kind, bytes);
+        reader->saw_text = true;
+        const cJSON *text = answer_bytes ? answer : json_at(delta, "reasoning_content|reasoning");
+        if (reader->answer && json_string(answer)) {
+            text_add(reader->answer, answer->valuestring);
+        }
+        if (event && !finish && !reader->answer && json_string(text) && text_bytes(text) == bytes) {
+            learn_shape(&reader->shape, event, text, kind);
+        }
+    } else if (!opens && !reader->saw_finish) {
+        add_mark(reader, finish ? MARK_FINISH : MARK_BLANK, 0);
+    }
+    reader->saw_choice |= is_first_choice;
+    if (finish) {
+        take_finish(reader, finish);
+    }
+}
+
+static void take_count(double *count, const cJSON *usage, const char *paths) {
+    double number = json_number(json_at(usage, paths));
     if (number >= 0) {
         *count = number;
     }
 }
 
-static void take_chunk(struct reply_reader *reader, const cJSON *chunk) {
+static void take_chunk(struct reply_reader *reader, const cJSON *chunk,
+                       const struct sse_event *event) {
     struct reply *reply = reader->reply;
-    const cJSON *choice = json_at(chunk, "choices/0");
-    if (carries_token(choice)) {
-        if (isnan(reply->first_token)) {
-            reply->first_token = reader->now;
-        } else {
-            *LIST_PUSH(&reply->gaps) = reader->now - reply->last_token;
+    const cJSON *choices = json_get(chunk, "choices");
+    const cJSON *usage = json_get(chunk, "usage");
+    const cJSON *first = cJSON_IsArray(choices) ? choices->child : NULL;
+    bool had_text = reader->saw_text;
+    for (const cJSON *choice = first; choice; choice = choice->next) {
+        take_choice(reader, choice, usage || first->next ? NULL : event);
+    }
+    if (usage) {
+        take_count(&reply->input_tokens, usage, "prompt_tokens");
+        take_count(&reply->output_tokens, usage, "completion_tokens");
+        take_count(&reply->cached_tokens, usage,
+                   "prompt_tokens_details/cached_tokens|prompt_cache_hit_tokens");
+        take_count(&reader->testimony.reasoning_tokens, usage,
+                   "completion_tokens_details/reasoning_tokens|reasoning_tokens");
+        if (reader->saw_text && !had_text) {
+            reader->testimony.first_tokens = reply->output_tokens;
         }
-        reply->last_token = reader->now;
-    }
-    const char *finish = json_string(json_get(choice, "finish_reason"));
-    reader->saw_finish |= finish != NULL;
-    if (finish && text_in(finish, "abort error")) {
-        fail(reply, "the server aborted the request");
-    }
-    if (json_get(chunk, "usage")) {
-        take_count(&reply->input_tokens, chunk, "usage/prompt_tokens");
-        take_count(&reply->output_tokens, chunk, "usage/completion_tokens");
-        take_count(&reply->cached_tokens, chunk, "usage/prompt_tokens_details/cached_tokens");
     }
 }
 
@@ -70,6 +173,11 @@ static void take_event(void *context, const struct sse_event *event) {
     struct reply_reader *reader = context;
     reader->saw_event = true;
     if (reader->saw_done || (!event->length && !event->is_error)) {
+        return;
+    }
+    size_t bytes = text_in_shape(&reader->shape, event);
+    if (bytes) {
+        add_mark(reader, reader->shape.kind, bytes);
         return;
     }
     if (text_starts_with(event->data, "[DONE]")) {
@@ -82,7 +190,7 @@ static void take_event(void *context, const struct sse_event *event) {
         const char *message = message_in(value);
         fail(reader->reply, message ? message : event->data);
     } else if (cJSON_IsObject(value)) {
-        take_chunk(reader, value);
+        take_chunk(reader, value, event);
     } else {
         fail(reader->reply, "an event of the stream is no JSON object");
     }
@@ -91,13 +199,14 @@ static void take_event(void *context, const struct sse_event *event) {
 
 void reply_begin(struct reply_reader *reader, struct reply *reply, double sent) {
     *reply = (struct reply){.sent = sent,
-                            .first_token = NAN,
-                            .last_token = NAN,
+                            .timing = {.first_token = NAN, .last_token = NAN, .tpot = NAN},
                             .input_tokens = NAN,
                             .output_tokens = NAN,
                             .cached_tokens = NAN};
-    *reader =
-        (struct reply_reader){.reply = reply, .sse = {.handle = take_event, .context = reader}};
+    *reader = (struct reply_reader){
+        .reply = reply,
+        .sse = {.handle = take_event, .context = reader},
+        .testimony = {.sent = sent, .reasoning_tokens = NAN, .first_tokens = NAN}};
 }
 
 bool reply_feed(struct reply_reader *reader, const char *bytes, size_t length, double now) {
@@ -119,8 +228,10 @@ static void fail_with_status(struct reply_reader *reader, const cJSON *body) {
     message += strspn(message, " \t\r\n");
     /* A page or a traceback is cut down first, or its telling line would displace the status. */
     char *line = strchr(message, '\n') || *message == '<' ? redact_error(message) : NULL;
-    char *cause =
-        text_format("HTTP %ld%s%s", reply->status, *message ? ": " : "", line ? line : message);
+    const char *member = json_string(json_at(body, "error/param|detail/0/loc/1"));
+    member = member && !strstr(message, member) ? member : NULL;
+    char *cause = text_format("HTTP %ld%s%s%s%s", reply->status, member ? " for " : "",
+                              member ? member : "", *message ? ": " : "", line ? line : message);
     free(line);
     free(reply->error);
     reply->error = cause;
@@ -146,10 +257,17 @@ void reply_end(struct reply_reader *reader, long status, const char *broken, dou
                     : reader->saw_event ? "the stream was cut before its end"
                                         : "the reply is no event stream");
     }
-    if (reply->output_tokens == 0 && !isnan(reply->first_token)) {
+    if (reader->odd_finish && reply->output_tokens < reader->wanted_tokens) {
+        fail(reply, "the server ended the reply early, for an unknown reason");
+    }
+    reader->testimony.tokens = reply->output_tokens;
+    reply->timing = timing_judge(&reader->testimony);
+    if (reply->output_tokens == 0 && !isnan(reply->timing.first_token)) {
         reply->output_tokens = NAN; /* a placeholder, since tokens did come */
     }
     cJSON_Delete(body);
+    free(reader->testimony.marks.items);
+    text_free(&reader->shape.event);
     sse_free(&reader->sse);
     text_free(&reader->body);
     reader->reply = NULL;

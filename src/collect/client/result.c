@@ -8,19 +8,19 @@
 #include <time.h>
 
 static bool has_tokens(const struct reply *reply) {
-    return !reply->error && !isnan(reply->first_token);
+    return !reply->error && !isnan(reply->timing.first_token);
 }
 
 static double ttft(const struct reply *reply) {
-    return has_tokens(reply) ? reply->first_token - reply->sent : NAN;
+    return has_tokens(reply) ? reply->timing.first_token - reply->sent : NAN;
 }
 
 static double e2e(const struct reply *reply) {
-    return has_tokens(reply) ? reply->last_token - reply->sent : NAN;
+    return has_tokens(reply) ? reply->timing.last_token - reply->sent : NAN;
 }
 
 static double tpot(const struct reply *reply) {
-    return reply->output_tokens > 1 ? (e2e(reply) - ttft(reply)) / (reply->output_tokens - 1) : NAN;
+    return has_tokens(reply) ? reply->timing.tpot : NAN;
 }
 
 static void put_number(cJSON *record, const char *key, double number) {
@@ -56,8 +56,8 @@ static struct number_list pooled_gaps(const struct load_outcome *outcome) {
     struct number_list gaps = {0};
     for (size_t i = 0; i < outcome->count; i++) {
         const struct reply *reply = &outcome->replies[i];
-        for (size_t gap = 0; !reply->error && gap < reply->gaps.count; gap++) {
-            *LIST_PUSH(&gaps) = reply->gaps.items[gap];
+        for (size_t gap = 0; !reply->error && gap < reply->timing.gaps.count; gap++) {
+            *LIST_PUSH(&gaps) = reply->timing.gaps.items[gap];
         }
     }
     return gaps;
@@ -72,7 +72,27 @@ static void put_date(cJSON *record, double unix_time) {
     }
 }
 
-void result_summarize(cJSON *record, const struct load_outcome *outcome) {
+/* One reply in a piece is a hiccup, which the client's lag covers. Most of them are a proxy. */
+static void settle_timing(cJSON *record, const struct load_outcome *outcome) {
+    size_t buffered = 0;
+    size_t untimed = 0;
+    struct reply *const end = outcome->replies + outcome->count;
+    for (const struct reply *reply = outcome->replies; reply < end; reply++) {
+        buffered += has_tokens(reply) && reply->timing.in_one_piece;
+        untimed += has_tokens(reply) && reply->timing.untimed;
+    }
+    if (untimed) {
+        put_number(record, "untimed_replies", (double)untimed);
+    }
+    if (2 * buffered > outcome->count - outcome->failed) {
+        put_number(record, "buffered_replies", (double)buffered);
+        for (struct reply *reply = outcome->replies; reply < end; reply++) {
+            reply->timing.tpot = reply->timing.in_one_piece ? NAN : reply->timing.tpot;
+        }
+    }
+}
+
+void result_summarize(cJSON *record, struct load_outcome *outcome) {
     double input = 0;
     double output = 0;
     double cached = NAN;
@@ -113,6 +133,7 @@ void result_summarize(cJSON *record, const struct load_outcome *outcome) {
     for (size_t i = 0; i < COUNT(numbers); i++) {
         put_number(record, numbers[i].key, numbers[i].value);
     }
+    settle_timing(record, outcome);
     put_statistics(record, "ttft", known_values(outcome, ttft));
     put_statistics(record, "tpot", known_values(outcome, tpot));
     put_statistics(record, "itl", pooled_gaps(outcome));
@@ -139,11 +160,15 @@ static void add_latency(struct text *out, const struct reply *reply) {
     add_seconds(out, reply->error || has_tokens(reply) ? e2e(reply) : reply->ended - reply->sent);
 }
 
+static void add_tpot(struct text *out, const struct reply *reply) {
+    add_value(out, tpot(reply), 10);
+}
+
 static void add_gaps(struct text *out, const struct reply *reply) {
     text_add_char(out, '[');
-    for (size_t i = 0; !reply->error && i < reply->gaps.count; i++) {
+    for (size_t i = 0; !reply->error && i < reply->timing.gaps.count; i++) {
         text_add(out, i ? "," : "");
-        add_seconds(out, reply->gaps.items[i]);
+        add_seconds(out, reply->timing.gaps.items[i]);
     }
     text_add_char(out, ']');
 }
@@ -167,6 +192,7 @@ void result_add_requests(cJSON *record, const struct load_outcome *outcome) {
     } arrays[] = {
         {"start_times", NULL},
         {"ttfts", add_ttft},
+        {"tpots", add_tpot},
         {"itls", add_gaps},
         {"latencies", add_latency},
         {"input_lens", add_input_length},

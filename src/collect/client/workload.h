@@ -2,61 +2,97 @@
 #ifndef BENCHDB_COLLECT_CLIENT_WORKLOAD_H
 #define BENCHDB_COLLECT_CLIENT_WORKLOAD_H
 
-#include "base/text.h"
+#include "collect/client/range.h"
+#include "collect/client/slo.h"
 
-/* The strings are borrowed. */
+#include <stdint.h>
+
+/* The single strings are borrowed, and NULL if they weren't given. */
 struct workload {
-    const char *url;        /* NULL: the config's */
-    const char *model;      /* NULL: the server's first */
-    const char *endpoint;   /* "chat" or "completions" */
-    const char *extra_body; /* a JSON object, or NULL */
+    /* Where requests go. */
+    const char *url;      /* NULL: the config's */
+    const char *model;    /* NULL: the server's first */
+    const char *endpoint; /* "chat" or "completions" */
+    const char *against;  /* NAME=URL */
+    struct strings replicas;
+    struct strings headers;
+    struct strings metrics_urls;
+    bool no_server_metrics;
+
+    /* What they hold. */
+    const char *extra_body; /* a JSON object */
+    const char *prompts;    /* a file */
+    const char *trace;      /* a file whose times count too */
     double isl;
     double osl;
     double stddev;
+    double osl_stddev;
+    double prefix_tokens;
+    double prefix_groups;
+    double turns;
+    double trace_block_tokens;
+
+    /* When they are sent. */
+    const char *trace_time_unit; /* "ms" or "s"; NULL: the layout's own */
+    double trace_from;           /* seconds from the trace's first request */
+    double trace_to;
+    double speed;
+    double burstiness;
     double request_count; /* 0: follows from the load */
+    double duration;      /* 0: the count ends a run */
     double warmup;        /* NaN: follows from the load */
     double timeout;
+
+    /* Which runs are made. */
+    const char *search; /* "concurrency" or "rate" */
+    double max_load;
+    struct slo slo;
+    double stable; /* percent; 0: every repeat is run */
+    double repeats;
+
+    uint64_t given; /* a bit for each setting */
 };
 
 extern const struct workload workload_defaults;
 
+void workload_free(struct workload *workload);
+
+enum setting_form { SETTING_SINGLE, SETTING_LIST, SETTING_SWITCH };
+
 /* The names of the settings, such as "request_count"; NULL past the end. */
 const char *workload_key(size_t index);
+enum setting_form workload_form(size_t index);
 
-/* `name` is how the user spelt the setting, for the message. */
+/* As a user writes the setting: "--request-count" for a flag. The caller frees it. */
+char *workload_spell(const char *key, bool as_flag);
+
+/* `name` is how the user spelt the setting, for the message. A list gets one more value. */
 bool workload_set(struct workload *workload, size_t index, const char *name, const char *value,
                   struct error *error);
+bool workload_has(const struct workload *workload, const char *key);
 
-/* One level of load: a concurrency or a rate, and 0 for the other. */
+/* Refuses settings that contradict each other, or that would have no effect. */
+bool workload_check(const struct workload *workload, bool as_flags, struct error *error);
+
+/* The prompt file or the trace; NULL for random prompts. */
+const char *workload_file(const struct workload *workload);
+
+/* Calls `take` for each number that was set to other than its default, and that changes the work
+ * in a way that no column of a run shows. `key` is the setting's name in `variant`. */
+void workload_each_variant(const struct workload *workload,
+                           void (*take)(void *context, const char *key, double value),
+                           void *context);
+
+/* One level of load: a concurrency or a rate, and 0 for the other. Both are 0 for a trace's own
+ * times. */
 struct level {
     double concurrency;
     double rate;
 };
 
+/* SIZE_MAX if only the duration, or the end of the trace, ends the run. */
 size_t workload_requests(const struct workload *workload, struct level level);
 size_t workload_warmups(const struct workload *workload, struct level level);
-
-/* The values that a numeric setting may take. */
-struct range {
-    double least;
-    double most;
-    bool whole;
-};
-
-extern const struct range range_of_counts, range_of_concurrencies, range_of_rates, range_of_seconds;
-
-bool range_parse(const struct range *range, const char *name, const char *value, double *number,
-                 struct error *error);
-
-struct number_list {
-    double *items;
-    size_t count;
-    size_t capacity;
-};
-
-/* Adds the numbers of a comma-separated list, and refuses one that is there already. */
-bool number_list_parse(struct number_list *numbers, const struct range *range, const char *name,
-                       const char *list, struct error *error);
 
 /* The levels of Dynamo's aiperf sweep script. */
 #define DEFAULT_CONCURRENCIES "1,2,5,10,50,100,250"

@@ -165,6 +165,12 @@ bool aiperf_run(const struct aiperf_sweep *sweep, struct attempt *attempt, struc
     if (!files_make_folders(sweep->out, error)) {
         return false;
     }
+    for (size_t i = 0; sweep->concurrencies.count > 1 && i < sweep->more->count; i++) {
+        if (text_starts_with(sweep->more->items[i], "--random-seed")) {
+            attempt_note(attempt, "WARNING: --random-seed gives every level the same prompts, so a "
+                                  "prefix cache will serve the later levels");
+        }
+    }
     char *out = path_absolute(sweep->out); /* aiperf runs inside each level's folder */
     bool ok = out || FAIL(error, "%s: %s", sweep->out, strerror(errno));
     for (size_t i = 0; ok && i < sweep->concurrencies.count; i++) {

@@ -16,7 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { GRACE_S = 20, KILL_WAIT_S = 10, TAIL_LINES = 15, MOST_LINE_BYTES = 2000 };
+enum { GRACE_S = 20, KILL_WAIT_S = 10, TAIL_LINES = 15, MOST_LINE_BYTES = 2000, SPARE_FILES = 256 };
 
 const char *process_getenv(const struct strings *env, const char *name) {
     size_t length = strlen(name);
@@ -82,6 +82,49 @@ static void become(const char *path, const struct launch *launch, int output, in
     _exit(127);
 }
 
+/* Doesn't return. `lifeline` ends when benchdb does, however that comes about. */
+static void keep_watch(pid_t group, int lifeline, int last_file) {
+    (void)setsid();
+    (void)prctl(PR_SET_NAME, "keeper");
+    if (dup2(lifeline, STDIN_FILENO) < 0) {
+        _exit(1);
+    }
+    for (int file = STDIN_FILENO + 1; file <= last_file; file++) {
+        close(file);
+    }
+    char nothing;
+    while (read(STDIN_FILENO, &nothing, 1) < 0 && errno == EINTR) {
+    }
+    (void)kill(-group, SIGTERM);
+    double deadline = clock_now() + GRACE_S;
+    while (kill(-group, clock_now() < deadline ? 0 : SIGKILL) == 0 && clock_now() < deadline + 1) {
+        clock_sleep(0.05);
+    }
+    _exit(0);
+}
+
+/* The kernel tells only the leader of benchdb's death, and a wrapper script doesn't pass that on.
+ * Returns errno, or 0. */
+static int start_keeper(struct process *process) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        return errno;
+    }
+    pid_t id = fork();
+    if (id == 0) {
+        keep_watch(process->id, ends[0], ends[1] + SPARE_FILES);
+    }
+    int cause = id < 0 ? errno : 0;
+    close(ends[0]);
+    if (cause) {
+        close(ends[1]);
+    } else {
+        process->keeper = id;
+        process->lifeline = ends[1];
+    }
+    return cause;
+}
+
 bool process_start(struct process *process, const struct launch *launch, int output,
                    struct error *error) {
     *process = (struct process){0};
@@ -105,6 +148,7 @@ bool process_start(struct process *process, const struct launch *launch, int out
         close(report[1]);
         if (id > 0) {
             process->id = id;
+            cause = start_keeper(process);
             cause = read(report[0], &cause, sizeof cause) < 0 ? errno : cause;
         }
         close(report[0]);
@@ -159,6 +203,12 @@ void process_stop(struct process *process) {
         signal_group(process, SIGTERM, GRACE_S);
         signal_group(process, SIGKILL, KILL_WAIT_S);
         process->id = 0;
+    }
+    if (process->keeper) {
+        (void)kill(process->keeper, SIGKILL);
+        (void)waitpid(process->keeper, NULL, 0);
+        close(process->lifeline);
+        process->keeper = 0;
     }
 }
 

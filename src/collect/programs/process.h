@@ -1,5 +1,5 @@
 /* Other programs, started without a shell. Each leads a process group of its own, so that stopping
- * it stops its workers too, and gets SIGTERM if benchdb is killed. */
+ * it stops its workers too, and the whole group is stopped if benchdb is killed. */
 #ifndef BENCHDB_COLLECT_PROGRAMS_PROCESS_H
 #define BENCHDB_COLLECT_PROGRAMS_PROCESS_H
 
@@ -16,7 +16,9 @@ struct launch {
 struct process {
     pid_t id; /* 0 if none was started, and once it is stopped */
     bool ended;
-    int status; /* as waitpid() gives it */
+    int status;   /* as waitpid() gives it */
+    pid_t keeper; /* stops the group once `lifeline` closes; 0 if there is none */
+    int lifeline;
 };
 
 /* The variable's value in `env` (which may be NULL), else in benchdb's environment, else NULL. */

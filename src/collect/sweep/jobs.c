@@ -2,47 +2,82 @@
 
 #include "base/files.h"
 #include "base/mem.h"
-#include "collect/client/client.h"
 #include "collect/programs/process.h"
-#include "read/json.h"
-#include "read/records.h"
+#include "collect/sweep/resume.h"
+#include "collect/sweep/search.h"
+#include "collect/sweep/stable.h"
 
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 static void name_job(struct job *job, const struct sweep_plan *plan) {
-    snprintf(job->x_text, sizeof job->x_text, "%.15g", job->level.concurrency + job->level.rate);
+    bool replays = sweep_plan_replays(job->sweep);
+    snprintf(job->x_text, sizeof job->x_text, "%.15g",
+             replays ? job->sweep->workload.speed : job->level.concurrency + job->level.rate);
     snprintf(job->seed_text, sizeof job->seed_text, "%.0f", job->seed);
     char *below = text_format("runs/%s/%s/%s", plan->profile, job->sweep->name, job->config->name);
     job->folder = path_join(plan->out, below);
     free(below);
-    job->stem =
-        text_format("%c%s-s%s", job->level.rate > 0 ? 'r' : 'c', job->x_text, job->seed_text);
+    const char *letter = replays ? "t" : job->level.rate > 0 ? "r" : "c";
+    job->stem = text_format("%s%s-s%s", letter, job->x_text, job->seed_text);
     job->name = text_format("%s/%s/%s", job->sweep->name, job->config->name, job->stem);
     job->path = text_format("%s/%s.jsonl", job->folder, job->stem);
 }
 
+static void free_names(struct job *job) {
+    free(job->folder);
+    free(job->stem);
+    free(job->name);
+    free(job->path);
+}
+
+static void insert_job(struct jobs *jobs, size_t place, struct job job) {
+    (void)LIST_PUSH(jobs);
+    memmove(jobs->items + place + 1, jobs->items + place, (jobs->count - 1 - place) * sizeof job);
+    name_job(&job, jobs->plan);
+    jobs->items[place] = job;
+}
+
+static struct level level_of(const struct plan_sweep *sweep, double load) {
+    bool is_rate = sweep->rates.count || text_equal(sweep->workload.search, "rate");
+    return is_rate ? (struct level){0, load} : (struct level){load, 0};
+}
+
+/* Returns how many tickets the group takes, from `first_ticket` on. */
+static size_t list_group(struct jobs *jobs, struct job job, size_t first_ticket,
+                         struct shard shard) {
+    const struct plan_sweep *sweep = job.sweep;
+    const struct workload *workload = &sweep->workload;
+    const struct number_list *loads = sweep->rates.count ? &sweep->rates : &sweep->concurrencies;
+    size_t seeds = sweep->seeds.count;
+    size_t rounds = (loads->count ? loads->count : 1) * seeds;
+    size_t a_ticket = workload->search || workload->stable > 0 || workload->against ? seeds : 1;
+    job.is_guess = text_equal(workload->search, "rate") && !loads->count;
+    for (; job.round < rounds; job.round++) {
+        double load = loads->count ? loads->items[job.round / seeds] : 0;
+        job.level = level_of(sweep, workload->search ? search_first_load(workload, load) : load);
+        job.seed = sweep->seeds.items[job.round % seeds];
+        job.ticket = first_ticket + job.round / a_ticket;
+        if (job.ticket % shard.count == shard.index) {
+            insert_job(jobs, jobs->count, job);
+        }
+    }
+    return rounds / a_ticket;
+}
+
 struct jobs jobs_list(const struct sweep_plan *plan, struct shard shard) {
-    struct jobs jobs = {0};
-    size_t position = 0;
-    for (size_t pair = 0; pair < plan->sweeps.count * plan->configs.count; pair++) {
-        const struct plan_sweep *sweep = &plan->sweeps.items[pair / plan->configs.count];
-        const struct plan_config *config = &plan->configs.items[pair % plan->configs.count];
-        const struct number_list *loads =
-            sweep->rates.count ? &sweep->rates : &sweep->concurrencies;
-        for (size_t i = 0; sweep_plan_pairs(sweep, config) && i < loads->count * plan->seeds.count;
-             i++) {
-            if (position++ % shard.count != shard.index) {
-                continue;
+    struct jobs jobs = {.plan = plan};
+    size_t tickets = 0;
+    for (size_t i = 0; i < plan->sweeps.count; i++) {
+        const struct plan_sweep *sweep = &plan->sweeps.items[i];
+        size_t sweeps_first = tickets;
+        for (size_t j = 0; j < plan->configs.count; j++) {
+            struct job job = {.sweep = sweep, .config = &plan->configs.items[j]};
+            if (sweep_plan_pairs(sweep, job.config)) {
+                size_t first = sweep->workload.against ? sweeps_first : tickets;
+                tickets = first + list_group(&jobs, job, first, shard);
             }
-            double x = loads->items[i / plan->seeds.count];
-            struct job *job = LIST_PUSH(&jobs);
-            job->sweep = sweep;
-            job->config = config;
-            job->level = sweep->rates.count ? (struct level){0, x} : (struct level){x, 0};
-            job->seed = plan->seeds.items[i % plan->seeds.count];
-            name_job(job, plan);
         }
     }
     return jobs;
@@ -50,10 +85,7 @@ struct jobs jobs_list(const struct sweep_plan *plan, struct shard shard) {
 
 void jobs_free(struct jobs *jobs) {
     for (size_t i = 0; i < jobs->count; i++) {
-        free(jobs->items[i].folder);
-        free(jobs->items[i].stem);
-        free(jobs->items[i].name);
-        free(jobs->items[i].path);
+        free_names(&jobs->items[i]);
     }
     free(jobs->items);
 }
@@ -66,12 +98,22 @@ size_t jobs_in_group(const struct jobs *jobs, size_t first) {
     return end - first;
 }
 
-size_t jobs_pending(const struct job *items, size_t count) {
-    size_t pending = 0;
-    for (size_t i = 0; i < count; i++) {
-        pending += !items[i].finished;
+size_t jobs_in_point(const struct jobs *jobs, size_t first) {
+    const struct job *job = jobs->items + first;
+    size_t count = 0;
+    while (first + count < jobs->count && text_equal(job[count].folder, job->folder) &&
+           text_equal(job[count].x_text, job->x_text)) {
+        count++;
     }
-    return pending;
+    return count;
+}
+
+size_t jobs_count(const struct job *items, size_t count, enum job_state state) {
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        found += items[i].state == state;
+    }
+    return found;
 }
 
 struct placeholders job_blanks(const struct job *job, const struct sweep_plan *plan) {
@@ -82,139 +124,101 @@ struct placeholders job_blanks(const struct job *job, const struct sweep_plan *p
                                   [PLACEHOLDER_SEED] = job->seed_text}};
 }
 
-static void add_digest(cJSON *settings, const char *key, const char *const *words, size_t count) {
-    XXH64_hash_t hash = 0;
-    for (size_t i = 0; i < count; i++) {
-        hash = XXH64(words[i], strlen(words[i]) + 1, hash);
+bool job_server_is_up(const struct job *job) {
+    return !job->config->server.words.count && sweep_plan_url(job->sweep, job->config);
+}
+
+bool jobs_take_turns(const struct job *job, const struct job *other) {
+    return job->sweep == other->sweep &&
+           (job->config == other->config || job->config->rival_in || other->config->rival_in ||
+            (job_server_is_up(job) && job_server_is_up(other)));
+}
+
+void jobs_set_rate(struct jobs *jobs, size_t first, double rate) {
+    for (size_t i = jobs_in_point(jobs, first); i--;) {
+        struct job *job = &jobs->items[first + i];
+        free_names(job);
+        job->level.rate = rate;
+        job->is_guess = false;
+        name_job(job, jobs->plan);
     }
-    char *digest = text_format("digest %08x", (unsigned)(hash >> 32));
-    cJSON_AddStringToObject(settings, key, count ? digest : "none");
-    free(digest);
 }
 
-static void add_digest_of(cJSON *settings, const char *key, const struct strings *words) {
-    add_digest(settings, key, (const char *const *)words->items, words->count);
-}
-
-cJSON *job_settings(const struct job *job) {
-    const struct workload *workload = &job->sweep->workload;
-    cJSON *settings = cJSON_CreateObject();
-    add_digest_of(settings, "server", &job->config->server.words);
-    add_digest_of(settings, "env", &job->config->env);
-    add_digest_of(settings, "client", &job->sweep->client.words);
-    if (job->sweep->built_in) {
-        cJSON_AddStringToObject(settings, "endpoint", workload->endpoint);
-        cJSON_AddNumberToObject(settings, "isl", workload->isl);
-        cJSON_AddNumberToObject(settings, "osl", workload->osl);
-        cJSON_AddNumberToObject(settings, "stddev", workload->stddev);
-        cJSON_AddNumberToObject(settings, "request_count",
-                                (double)workload_requests(workload, job->level));
-        cJSON_AddNumberToObject(settings, "warmup", (double)workload_warmups(workload, job->level));
-        add_digest(settings, "extra_body", &workload->extra_body, workload->extra_body != NULL);
-    }
-    return settings;
-}
-
-char *job_settings_path(const struct job *job) {
-    return text_format("%s/.%s.settings", job->folder, job->stem);
-}
-
-/* NULL if the result doesn't say how it was measured. */
-static cJSON *earlier_settings(const struct job *job, const cJSON *record) {
-    if (text_equal(json_string(json_get(record, "tool")), "benchdb")) {
-        cJSON *settings = cJSON_Duplicate(json_get(record, "settings"), true);
-        const char *model = json_string(json_get(record, "model_id"));
-        if (cJSON_IsObject(settings) && model) {
-            cJSON_AddStringToObject(settings, "model", model);
+/* A search that began with a guess goes on from the lowest guess that it has a result for. */
+static void recall_guess(struct jobs *jobs, size_t first) {
+    for (size_t i = 0; jobs->items[first].is_guess; i++) {
+        struct job tried = jobs->items[first];
+        tried.level.rate = search_possible_guess(&tried.sweep->workload, i);
+        if (isnan(tried.level.rate)) {
+            return;
         }
-        return settings;
-    }
-    char *path = job_settings_path(job);
-    struct error absent = {0};
-    cJSON *settings = records_load_first(path, &absent);
-    free(path);
-    return settings;
-}
-
-/* Adds "isl was 32 and is now 64" for the first setting that differs. */
-static void find_difference(const cJSON *earlier, const cJSON *wanted, struct text *difference) {
-    const cJSON *now = wanted->child;
-    while (now && cJSON_Compare(json_get(earlier, now->string), now, true)) {
-        now = now->next;
-    }
-    if (now && text_in(now->string, "server env client extra_body")) {
-        text_addf(difference, "its %s has changed", now->string);
-    } else if (now) {
-        text_addf(difference, "%s was ", now->string);
-        json_write(difference, json_get(earlier, now->string), 0);
-        text_add(difference, " and is now ");
-        json_write(difference, now, 0);
+        name_job(&tried, jobs->plan);
+        if (access(tried.path, F_OK) == 0) {
+            jobs_set_rate(jobs, first, tried.level.rate);
+        }
+        free_names(&tried);
     }
 }
 
-/* `model` is NULL if it can't be known yet. */
-static bool check_result(const struct job *job, const char *model, struct error *error) {
-    struct error broken = {0};
-    cJSON *record = records_load_first(job->path, &broken);
-    if (!record) {
-        error_locate(&broken, job->path);
-        return FAIL(error, "%s; delete it, or use --force to measure everything again",
-                    broken.message);
-    }
-    cJSON *earlier = earlier_settings(job, record);
-    cJSON *wanted = job_settings(job);
-    if (model) {
-        cJSON_AddStringToObject(wanted, "model", model);
-    }
-    struct text difference = {0};
-    if (earlier) {
-        find_difference(earlier, wanted, &difference);
-    } else if (job->sweep->built_in) {
-        text_add(&difference, "another client wrote it");
-    }
-    bool same = !difference.length ||
-                FAIL(error,
-                     "%s was measured with other settings (%s); name another sweep or config, or "
-                     "use --force to replace it",
-                     job->path, difference.data);
-    text_free(&difference);
-    cJSON_Delete(wanted);
-    cJSON_Delete(earlier);
-    cJSON_Delete(record);
-    return same;
-}
-
-static char *model_of(const struct job *job) {
-    const struct workload *workload = &job->sweep->workload;
-    bool must_ask = job->sweep->built_in && !workload->model && !job->config->server.words.count;
-    return must_ask ? client_default_model(sweep_plan_url(job->sweep, job->config))
-                    : mem_strdup(workload->model);
-}
-
-static void mark_group(struct job *group, size_t count, struct error *error) {
+static void resume_jobs(struct job *items, size_t count, struct error *error) {
     char *model = NULL;
     bool asked = false;
-    for (struct job *job = group; job < group + count; job++) {
-        if (access(job->path, F_OK) == 0) {
-            model = asked ? model : model_of(job);
+    for (struct job *job = items; job < items + count; job++) {
+        if (job->state == JOB_PENDING && access(job->path, F_OK) == 0) {
+            model = asked ? model : job_model(job);
             asked = true;
-            job->finished = check_result(job, model, error);
+            job_resume(job, model, error);
         }
     }
     free(model);
 }
 
-bool jobs_mark_finished(struct jobs *jobs, struct error *error) {
-    for (size_t first = 0, count; first < jobs->count; first += count) {
-        count = jobs_in_group(jobs, first);
-        mark_group(jobs->items + first, count, error);
+/* False if the search is over, or waits for a job. */
+static bool add_probe(struct jobs *jobs, size_t first, struct error *error) {
+    size_t count = jobs_in_group(jobs, first);
+    const struct job last = jobs->items[first + count - 1];
+    if (!last.sweep->workload.search || jobs_count(jobs->items + first, count, JOB_PENDING)) {
+        return false;
+    }
+    double load = search_next_load(jobs, first);
+    const struct number_list *seeds = &last.sweep->seeds;
+    for (size_t i = 0; !isnan(load) && i < seeds->count; i++) {
+        insert_job(jobs, first + count + i,
+                   (struct job){.sweep = last.sweep,
+                                .config = last.config,
+                                .level = level_of(last.sweep, load),
+                                .seed = seeds->items[i],
+                                .round = count + i,
+                                .ticket = last.ticket});
+    }
+    if (!isnan(load) && jobs->resumes) {
+        resume_jobs(jobs->items + first + count, seeds->count, error);
+    }
+    return !isnan(load);
+}
+
+bool jobs_advance(struct jobs *jobs, struct error *error) {
+    for (size_t first = 0; first < jobs->count; first += jobs_in_group(jobs, first)) {
+        do {
+            stable_spare_repeats(jobs, first);
+        } while (add_probe(jobs, first, error));
     }
     return !error_is_set(error);
 }
 
+bool jobs_mark_finished(struct jobs *jobs, struct error *error) {
+    jobs->resumes = true;
+    for (size_t first = 0, count; first < jobs->count; first += count) {
+        count = jobs_in_group(jobs, first);
+        recall_guess(jobs, first);
+        resume_jobs(jobs->items + first, count, error);
+    }
+    return jobs_advance(jobs, error);
+}
+
 void jobs_add_finished(const struct jobs *jobs, struct strings *paths) {
     for (size_t i = 0; i < jobs->count; i++) {
-        if (jobs->items[i].finished) {
+        if (jobs->items[i].state == JOB_FINISHED) {
             strings_add(paths, jobs->items[i].path);
         }
     }
@@ -230,12 +234,12 @@ static bool check_program(const struct plan_command *command, const struct job *
     return ok;
 }
 
-bool jobs_check_programs(const struct jobs *jobs, const struct sweep_plan *plan,
-                         struct error *error) {
+bool jobs_check_programs(const struct jobs *jobs, struct error *error) {
+    const struct sweep_plan *plan = jobs->plan;
     for (size_t i = 0; i < jobs->count; i++) {
         const struct job *job = &jobs->items[i];
-        if (!job->finished && (!check_program(&job->config->server, job, plan, error) ||
-                               !check_program(&job->sweep->client, job, plan, error))) {
+        if (job->state == JOB_PENDING && (!check_program(&job->config->server, job, plan, error) ||
+                                          !check_program(&job->sweep->client, job, plan, error))) {
             error_locate(error, plan->path);
             return false;
         }

@@ -169,6 +169,34 @@ static bool read_env(const cJSON *node, void *field, const struct key *key, stru
     return ok;
 }
 
+static bool read_urls(const cJSON *node, void *field, const struct key *key, struct error *error) {
+    const struct strings *urls = field;
+    bool ok = read_words(node, field, key, error);
+    for (size_t i = 0; ok && i < urls->count; i++) {
+        ok = endpoint_check_url(urls->items[i], error);
+    }
+    return ok;
+}
+
+/* A setting that may be repeated takes a list too, and the headers also a map. */
+static bool read_setting(const cJSON *member, struct workload *workload, size_t index,
+                         struct error *error) {
+    const char *name = workload_key(index);
+    bool is_map = cJSON_IsObject(member) && text_equal(name, "header");
+    bool has_several = is_map || (cJSON_IsArray(member) && workload_form(index) == SETTING_LIST);
+    bool ok = true;
+    for (const cJSON *item = has_several ? member->child : member; ok && item;
+         item = has_several ? item->next : NULL) {
+        const char *value = scalar(item, name, error);
+        char *header = value && is_map ? text_format("%s: %s", item->string, value) : NULL;
+        ok = value &&
+             at_line(item, workload_set(workload, index, name, header ? header : value, error),
+                     error);
+        free(header);
+    }
+    return ok;
+}
+
 static bool read_http(const cJSON *node, void *field, const struct key *key, struct error *error) {
     struct plan_sweep *sweep = field;
     sweep->built_in = true;
@@ -179,12 +207,8 @@ static bool read_http(const cJSON *node, void *field, const struct key *key, str
         while ((name = workload_key(known.count)) && !text_equal(name, member->string)) {
             strings_add(&known, name);
         }
-        const char *value = name ? scalar(member, name, error) : NULL;
-        ok = name
-                 ? value && at_line(member,
-                                    workload_set(&sweep->workload, known.count, name, value, error),
-                                    error)
-                 : refuse_key(member, key->name, &known, error);
+        ok = name ? read_setting(member, &sweep->workload, known.count, error)
+                  : refuse_key(member, key->name, &known, error);
         strings_free(&known);
     }
     return ok;
@@ -196,6 +220,8 @@ static const struct key config_keys[] = {
     {"url", read_url, offsetof(struct plan_config, url), NULL},
     {"health", read_route, offsetof(struct plan_config, health), NULL},
     {"start_timeout", read_number, offsetof(struct plan_config, start_timeout), &range_of_seconds},
+    {"replica", read_urls, offsetof(struct plan_config, replicas), NULL},
+    {"metrics_url", read_urls, offsetof(struct plan_config, metrics_urls), NULL},
     {0},
 };
 
@@ -234,7 +260,8 @@ static bool read_sweep(const cJSON *node, struct sweep_plan *plan, struct error 
         !read_map(node, "a sweep", sweep_keys, sweep, error)) {
         return false;
     }
-    if (!sweep->concurrencies.count == !sweep->rates.count) {
+    int kinds = (sweep->concurrencies.count > 0) + (sweep->rates.count > 0);
+    if (kinds > 1 || !(kinds || sweep->workload.search || sweep->workload.trace)) {
         return FAIL(error, "sweep %s needs exactly one of concurrency: and rate:", sweep->name);
     }
     if (sweep->built_in == (sweep->client.words.count > 0)) {
@@ -243,7 +270,10 @@ static bool read_sweep(const cJSON *node, struct sweep_plan *plan, struct error 
     if (!sweep->built_in && !uses(&sweep->client, PLACEHOLDER_OUT)) {
         return FAIL_AT(error, sweep->client.line, "the client must write its result to \"{out}\"");
     }
-    return sweep->built_in || sweep->concurrencies.count + sweep->rates.count == 1 ||
+    if (sweep->built_in) {
+        return sweep_plan_check_workload(sweep, false, error);
+    }
+    return sweep->concurrencies.count + sweep->rates.count == 1 ||
            uses(&sweep->client, PLACEHOLDER_X) ||
            FAIL_AT(error, sweep->client.line,
                    "the client isn't passed \"{x}\", so every load would be the same run");
@@ -316,11 +346,19 @@ static bool check_sweep(const struct sweep_plan *plan, const struct plan_sweep *
     for (size_t i = 0; ok && i < sweep->configs.count; i++) {
         ok = check_config_name(plan, sweep, sweep->configs.items[i], error);
     }
+    size_t pairs = 0;
     for (size_t i = 0; ok && i < plan->configs.count; i++) {
         const struct plan_config *config = &plan->configs.items[i];
+        pairs += sweep_plan_pairs(sweep, config);
         ok = !sweep_plan_pairs(sweep, config) || check_pair(sweep, config, error);
     }
-    return ok;
+    const struct workload *workload = &sweep->workload;
+    return ok &&
+           (pairs < 2 || workload->url ||
+            !(workload->replicas.count + workload->metrics_urls.count) ||
+            FAIL_AT(error, sweep->line,
+                    "sweep %s has several configs, so replica: and metrics_url: belong in those",
+                    sweep->name));
 }
 
 bool sweep_plan_load(struct sweep_plan *plan, const char *path, struct error *error) {
@@ -332,12 +370,10 @@ bool sweep_plan_load(struct sweep_plan *plan, const char *path, struct error *er
     if (!plan->configs.count) {
         sweep_plan_add_config(plan, "default");
     }
-    if (!plan->seeds.count) {
-        *LIST_PUSH(&plan->seeds) = 1;
-    }
     for (size_t i = 0; ok && i < plan->sweeps.count; i++) {
         ok = check_sweep(plan, &plan->sweeps.items[i], error);
     }
+    ok = ok && sweep_plan_complete(plan, error);
     if (!ok) {
         error_locate(error, path);
     }

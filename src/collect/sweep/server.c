@@ -2,6 +2,8 @@
 
 #include "base/files.h"
 #include "base/mem.h"
+#include "collect/client/models.h"
+#include "collect/client/random.h"
 #include "collect/clock.h"
 #include "collect/interrupt.h"
 
@@ -12,19 +14,33 @@
 #include <string.h>
 #include <unistd.h>
 
+/* Some SGLang versions also listen 10000 above their port. Both lie below the ports that Linux
+ * gives to outgoing connections, one of which could take it while the model loads. */
+enum { FIRST_PORT = 12000, PORTS = 10000, SECOND_PORT_OFFSET = 10000, PORT_TRIES = 200 };
 enum { HEALTH_TIMEOUT_S = 30 };
 
-static char *free_local_url(struct error *error) {
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
+static bool is_free(int port) {
+    struct sockaddr_in address = {.sin_family = AF_INET,
+                                  .sin_port = htons((uint16_t)port),
+                                  .sin_addr = {htonl(INADDR_LOOPBACK)}};
     int probe = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    bool ok = (probe >= 0 && bind(probe, (struct sockaddr *)&address, size) == 0 &&
-               getsockname(probe, (struct sockaddr *)&address, &size) == 0) ||
-              FAIL(error, "can't find a free port: %s", strerror(errno));
+    bool bound = probe >= 0 && bind(probe, (struct sockaddr *)&address, sizeof address) == 0;
     if (probe >= 0) {
         close(probe);
     }
-    return ok ? text_format("http://127.0.0.1:%d", ntohs(address.sin_port)) : NULL;
+    return bound;
+}
+
+static char *free_local_url(struct error *error) {
+    uint64_t random = random_fresh_seed();
+    for (int i = 0; i < PORT_TRIES; i++) {
+        int port = FIRST_PORT + (int)(random_next(&random) % PORTS);
+        if (is_free(port) && is_free(port + SECOND_PORT_OFFSET)) {
+            return text_format("http://127.0.0.1:%d", port);
+        }
+    }
+    error_set(error, 0, "can't find a free port: %s", strerror(errno));
+    return NULL;
 }
 
 struct placeholders server_blanks(const struct server *server, const struct job *job,
@@ -67,10 +83,20 @@ bool server_check(struct server *server, const struct attempt *attempt, struct e
     return FAIL(error, "%s; its log is %s", how.message, server->log);
 }
 
+/* Dynamo's frontend is healthy before any worker has brought a model. */
+static bool lacks_a_model(struct server *server) {
+    struct models models;
+    struct error silent = {0};
+    models_ask(&models, &server->endpoint, &silent);
+    bool lacks = models.status == 503 || (models.is_list && !models.names.count);
+    models_free(&models);
+    return lacks;
+}
+
 static bool wait_for_health(struct server *server, const struct plan_config *config,
                             const struct attempt *attempt, struct error *error) {
     double start = clock_now();
-    for (long status; (status = ask_health(server, config)) / 100 != 2;) {
+    for (long status; (status = ask_health(server, config)) / 100 != 2 || lacks_a_model(server);) {
         double waited = clock_now() - start;
         if (!interrupt_check(error) || !server_check(server, attempt, error)) {
             return false;
@@ -83,8 +109,10 @@ static bool wait_for_health(struct server *server, const struct plan_config *con
         }
         if (waited > config->start_timeout) {
             process_show_log(server->log, attempt);
-            return FAIL(error, "%s%s wasn't healthy within start_timeout, %g s; the log is %s",
-                        server->endpoint.shown, config->health, config->start_timeout, server->log);
+            return FAIL(error, "%s%s %s within start_timeout, %g s; the log is %s",
+                        server->endpoint.shown, status / 100 == 2 ? "" : config->health,
+                        status / 100 == 2 ? "listed no model" : "wasn't healthy",
+                        config->start_timeout, server->log);
         }
         attempt->on_progress("s, waiting for the server", (size_t)waited,
                              (size_t)config->start_timeout);
@@ -102,7 +130,8 @@ bool server_open(struct server *server, const struct job *job, const struct swee
     if (!server->url) {
         return !starts;
     }
-    if (!endpoint_open(&server->endpoint, server->url, error)) {
+    if (!endpoint_open(&server->endpoint, server->url, (struct access){.env = &config->env},
+                       error)) {
         return false;
     }
     if (!starts) {

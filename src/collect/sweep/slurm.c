@@ -119,7 +119,7 @@ static void cancel(struct submission *submission) {
 static bool blame_shard(const struct submission *submission, struct error *error) {
     const struct jobs *jobs = submission->jobs;
     size_t first = 0;
-    while (first < jobs->count && jobs->items[first].finished) {
+    while (first < jobs->count && jobs->items[first].state != JOB_PENDING) {
         first++;
     }
     if (first == jobs->count) {
@@ -127,10 +127,10 @@ static bool blame_shard(const struct submission *submission, struct error *error
                     submission->folder);
     }
     char *log = text_format("%s/%s_%zu.log", submission->folder, submission->id,
-                            first % submission->shards);
+                            jobs->items[first].ticket % submission->shards);
     process_show_log(log, submission->attempt);
     error_set(error, 0, "job %s left %zu of %zu runs unfinished; see %s", submission->id,
-              jobs_pending(jobs->items, jobs->count), jobs->count, log);
+              jobs_count(jobs->items, jobs->count, JOB_PENDING), jobs->count, log);
     free(log);
     return false;
 }
@@ -143,7 +143,7 @@ bool slurm_run(const struct sweep_plan *plan, struct jobs *jobs, const struct st
     struct submission submission = {
         .jobs = jobs,
         .attempt = attempt,
-        .shards = (size_t)fmin(plan->slurm_shards, (double)jobs->count),
+        .shards = (size_t)fmin(plan->slurm_shards, (double)jobs->items[jobs->count - 1].ticket + 1),
         .name = text_format("benchdb-%012llx", (unsigned long long)(random_fresh_seed() >> 16)),
         .folder = path_join(plan->out, "slurm"),
     };
@@ -159,7 +159,8 @@ bool slurm_run(const struct sweep_plan *plan, struct jobs *jobs, const struct st
     }
     struct error stale = {0}; /* such a result stays unfinished, which is reported below */
     jobs_mark_finished(jobs, &stale);
-    if (submission.id && !interrupt_count() && (!ok || jobs_pending(jobs->items, jobs->count))) {
+    if (submission.id && !interrupt_count() &&
+        (!ok || jobs_count(jobs->items, jobs->count, JOB_PENDING))) {
         ok = blame_shard(&submission, error);
     }
     free(content);

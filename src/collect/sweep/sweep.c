@@ -2,182 +2,144 @@
 
 #include "base/mem.h"
 #include "base/redact.h"
-#include "collect/client/client.h"
+#include "collect/client/random.h"
 #include "collect/interrupt.h"
-#include "collect/programs/gpu.h"
-#include "collect/sweep/server.h"
-#include "read/json.h"
-#include "read/records.h"
+#include "collect/sweep/search.h"
+#include "collect/sweep/station.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <math.h>
-#include <string.h>
-#include <unistd.h>
-
-/* What the jobs of one sweep and config share. */
+/* The configs of one sweep that are measured in turns: A B, B A, A B. A machine that drifts then
+ * slows them alike. Most stages have one config. */
 struct stage {
-    const struct sweep_plan *plan;
-    struct attempt *attempt;
-    struct server server;
-    struct client client;
+    struct jobs *jobs;
+    const struct plan_sweep *sweep;
+    struct station *stations;
+    size_t count;
+    bool shares_a_server; /* so one config's prompts would be in the cache for another */
+    size_t round;
+    uint64_t salt; /* of that round */
 };
 
-static bool write_json(const char *path, const cJSON *value, struct error *error) {
-    struct text line = {0};
-    json_write(&line, value, 0);
-    text_add_char(&line, '\n');
-    bool ok = output_write(path, line.data, line.length, error);
-    text_free(&line);
-    return ok;
+static bool have_one_server(const struct job *job, const struct job *other) {
+    return job_server_is_up(job) && job_server_is_up(other) &&
+           endpoint_same_server(sweep_plan_url(job->sweep, job->config),
+                                sweep_plan_url(other->sweep, other->config));
 }
 
-static bool remove_file(const char *path, struct error *error) {
-    return unlink(path) == 0 || errno == ENOENT ||
-           FAIL(error, "can't remove %s: %s", path, strerror(errno));
+/* A run goes on in the prompt file where earlier ones stopped, so that it meets a cold cache. It
+ * takes the prompts that another config had for the same run, unless its own server has had them.
+ */
+static size_t first_prompt(const struct stage *stage, const struct job *job) {
+    size_t past_own = 0;
+    size_t past_all = 0;
+    const struct job *twin = NULL;
+    const struct jobs *jobs = stage->jobs;
+    const char *file = workload_file(&job->sweep->workload);
+    for (const struct job *other = jobs->items; file && other < jobs->items + jobs->count;
+         other++) {
+        if (other->state != JOB_FINISHED ||
+            !text_equal(file, workload_file(&other->sweep->workload))) {
+            continue;
+        }
+        size_t next = other->gist.next_prompt;
+        bool is_own = text_equal(other->folder, job->folder) || have_one_server(job, other);
+        past_own = is_own && next > past_own ? next : past_own;
+        past_all = (is_own || jobs_take_turns(job, other)) && next > past_all ? next : past_all;
+        twin = other->sweep == job->sweep && text_equal(other->stem, job->stem) ? other : twin;
+    }
+    size_t count = job->sweep->dataset.count;
+    if (sweep_plan_replays(job->sweep)) {
+        return (past_own + count - 1) / count * count; /* always from its start */
+    }
+    return !twin                                ? past_all
+           : twin->gist.first_prompt > past_own ? twin->gist.first_prompt
+                                                : past_own;
 }
 
-static cJSON *run_built_in(struct stage *stage, const struct job *job, const char *draft,
-                           struct error *error) {
-    cJSON *record = client_measure(&stage->client, job->name, job->level, job->seed, error);
-    if (record) {
-        json_put(record, "settings", job_settings(job));
-        if (!write_json(draft, record, error)) {
-            cJSON_Delete(record);
-            return NULL;
+static struct prompt_choice choose_prompts(struct stage *stage, const struct job *job) {
+    if (job->round != stage->round || stage->shares_a_server) {
+        stage->round = job->round;
+        stage->salt = random_fresh_seed() >> 1;
+    }
+    return (struct prompt_choice){stage->salt, first_prompt(stage, job)};
+}
+
+/* NULL if the job is none of the stage's. */
+static struct station *station_for(const struct stage *stage, const struct job *job) {
+    for (size_t i = 0; job->sweep == stage->sweep && i < stage->count; i++) {
+        if (stage->stations[i].config == job->config) {
+            return &stage->stations[i];
         }
     }
-    return record;
-}
-
-static bool sync_file(const char *path, struct error *error) {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    bool ok = (file >= 0 && fsync(file) == 0) || FAIL(error, "%s", strerror(errno));
-    if (file >= 0) {
-        close(file);
-    }
-    return ok;
-}
-
-static cJSON *load_draft(const struct job *job, const char *draft, struct error *error) {
-    struct error fault = {0};
-    cJSON *record = sync_file(draft, &fault) ? records_load_first(draft, &fault) : NULL;
-    if (!cJSON_IsObject(record) || !cJSON_GetArraySize(record)) {
-        error_set(error, 0, "%s: the client left no result in {out}: %s", job->name,
-                  error_is_set(&fault) ? fault.message : "it holds no record");
-    } else if (json_number(json_get(record, "completed")) == 0) {
-        error_set(error, 0, "%s: the client completed no request", job->name);
-    } else {
-        return record;
-    }
-    cJSON_Delete(record);
     return NULL;
 }
 
-static cJSON *run_other_client(struct stage *stage, const struct job *job, const char *draft,
-                               struct error *error) {
-    struct placeholders placeholders = server_blanks(&stage->server, job, stage->plan);
-    placeholders.values[PLACEHOLDER_OUT] = draft;
-    struct strings words = placeholders_fill(&job->sweep->client.words, &placeholders);
-    attempt_note(stage->attempt, "%s: running %s", job->name, path_name(words.items[0]));
-    struct error failure = {0};
-    bool ok = process_run_quietly(&(struct launch){.words = &words, .env = &job->config->env},
-                                  stage->attempt, &failure) ||
-              FAIL(error, "%s: %s", job->name, failure.message);
-    strings_free(&words);
-    return ok ? load_draft(job, draft, error) : NULL;
+/* NULL when the stage is done. */
+static struct job *next_job(const struct stage *stage) {
+    struct job *next = NULL;
+    for (size_t i = 0; i < stage->jobs->count; i++) {
+        struct job *job = &stage->jobs->items[i];
+        if (job->state == JOB_PENDING && station_for(stage, job) &&
+            (!next || job->round < next->round || (job->round == next->round && job->round % 2))) {
+            next = job;
+        }
+    }
+    return next;
 }
 
-static bool publish(const struct job *job, const char *draft, struct error *error) {
-    char *path = job_settings_path(job);
-    cJSON *settings = job_settings(job);
-    bool ok =
-        (job->sweep->built_in ? remove_file(path, error) : write_json(path, settings, error)) &&
-        (rename(draft, job->path) == 0 ||
-         FAIL(error, "can't write %s: %s", job->path, strerror(errno)));
-    cJSON_Delete(settings);
-    free(path);
-    return ok;
-}
-
-/* A server that died explains whatever else went wrong, so its error comes first. */
-static bool settle(struct stage *stage, bool ok, const struct error *failure, struct error *error) {
-    return (interrupt_count() || server_check(&stage->server, stage->attempt, error)) &&
-           (ok || FAIL(error, "%s", failure->message));
-}
-
-static bool measure(struct stage *stage, const struct job *job, const char *draft,
-                    struct error *error) {
-    struct attempt *attempt = stage->attempt;
-    struct error failure = {0};
-    struct sampler sampler;
-    char *log_path = text_format("%s/%s.gpu.csv", job->folder, job->stem);
-    cJSON *record = NULL;
-    if (gpu_sampling_start(&sampler, log_path, stage->server.url, &job->config->env, attempt,
-                           &failure)) {
-        record =
-            (job->sweep->built_in ? run_built_in : run_other_client)(stage, job, draft, &failure);
-    }
-    /* An earlier result goes first, so that it never lies beside this run's sidecars. */
-    bool ok = settle(stage, record != NULL, &failure, error) && remove_file(job->path, error);
-    ok = gpu_sampling_finish(&sampler, ok, attempt, error) && ok && publish(job, draft, error);
-    if (ok) {
-        attempt->on_result(job->name, record);
-    }
-    if (ok && job->sweep->built_in) {
-        client_warn(&stage->client, record);
-    }
-    cJSON_Delete(record);
-    free(log_path);
-    return ok;
-}
-
-static bool run_job(struct stage *stage, struct job *job, struct error *error) {
-    const struct sweep_plan *plan = stage->plan;
-    if (!interrupt_check(error) || !files_make_folders(job->folder, error) ||
-        !(isnan(plan->cool_to_c) || gpu_cool(plan->cool_to_c, plan->cool_timeout, &job->config->env,
-                                             stage->attempt, error))) {
-        return false;
-    }
-    /* Absolute, since a client may take it as relative to a folder of its own. */
-    char *folder = access(job->folder, W_OK) == 0 ? path_absolute(job->folder) : NULL;
-    if (!folder) {
-        return FAIL(error, "can't write in %s: %s", job->folder, strerror(errno));
-    }
-    char *draft = text_format("%s/.%s.%ld.jsonl", folder, job->stem, (long)getpid());
-    job->finished = remove_file(draft, error) && measure(stage, job, draft, error);
-    (void)unlink(draft); /* it is still there only after a failure */
-    free(draft);
-    free(folder);
-    return job->finished;
-}
-
-static bool run_group(struct stage *stage, struct job *group, size_t count, struct shard shard,
-                      struct error *error) {
-    bool ok = server_open(&stage->server, group, stage->plan, shard, stage->attempt, error);
-    if (ok && group->sweep->built_in) {
-        struct error failure = {0};
-        ok = client_open(&stage->client, stage->server.url, &group->sweep->workload, stage->attempt,
-                         &failure);
-        ok = settle(stage, ok, &failure, error);
-    }
-    for (size_t i = 0; ok && i < count; i++) {
-        ok = group[i].finished || run_job(stage, &group[i], error);
-    }
-    client_close(&stage->client);
-    server_close(&stage->server);
-    return ok;
-}
-
-bool sweep_run(const struct sweep_plan *plan, struct jobs *jobs, struct shard shard,
-               struct attempt *attempt, struct error *error) {
-    bool ok = jobs_check_programs(jobs, plan, error);
-    for (size_t first = 0, count; ok && first < jobs->count; first += count) {
+static bool open_stage(struct stage *stage, size_t leader, struct shard shard,
+                       struct attempt *attempt, struct error *error) {
+    struct jobs *jobs = stage->jobs;
+    bool ok = true;
+    for (size_t first = leader, count; ok && first < jobs->count; first += count) {
         count = jobs_in_group(jobs, first);
-        struct stage stage = {.plan = plan, .attempt = attempt};
-        ok =
-            !jobs_pending(jobs->items + first, count) ||
-            (interrupt_check(error) && run_group(&stage, jobs->items + first, count, shard, error));
+        const struct job *group = jobs->items + first;
+        if (!jobs_take_turns(jobs->items + leader, group) ||
+            !jobs_count(group, count, JOB_PENDING)) {
+            continue;
+        }
+        struct station *station = &stage->stations[stage->count++];
+        ok = station_open(station, group, jobs->plan, shard, attempt, error);
+        for (const struct station *other = stage->stations; ok && other < station; other++) {
+            stage->shares_a_server |=
+                other->server.url && endpoint_same_server(other->server.url, station->server.url);
+        }
+        if (ok && group->is_guess) {
+            jobs_set_rate(
+                jobs, first,
+                search_guess_rate(&group->sweep->workload, station->client.lone_request_s));
+        }
+    }
+    if (ok && stage->shares_a_server && stage->sweep->built_in) {
+        attempt_note(attempt, "two configs have one server, so each gets prompts of its own, which "
+                              "its cache hasn't seen");
+    }
+    return ok;
+}
+
+static bool run_stage(struct jobs *jobs, size_t leader, struct shard shard, struct attempt *attempt,
+                      struct error *error) {
+    struct stage stage = {.jobs = jobs,
+                          .sweep = jobs->items[leader].sweep,
+                          .stations = mem_zeroed(jobs->plan->configs.count, sizeof *stage.stations),
+                          .round = SIZE_MAX};
+    bool ok = open_stage(&stage, leader, shard, attempt, error);
+    for (struct job *job; ok && (job = next_job(&stage));) {
+        ok = station_measure(station_for(&stage, job), job, choose_prompts(&stage, job), error) &&
+             jobs_advance(jobs, error);
+    }
+    for (size_t i = 0; i < stage.count; i++) {
+        station_close(&stage.stations[i]);
+    }
+    free(stage.stations);
+    return ok;
+}
+
+bool sweep_run(struct jobs *jobs, struct shard shard, struct attempt *attempt,
+               struct error *error) {
+    bool ok = jobs_check_programs(jobs, error);
+    for (size_t first = 0; ok && first < jobs->count; first += jobs_in_group(jobs, first)) {
+        ok = !jobs_count(jobs->items + first, jobs_in_group(jobs, first), JOB_PENDING) ||
+             (interrupt_check(error) && run_stage(jobs, first, shard, attempt, error));
     }
     return ok;
 }
@@ -199,20 +161,32 @@ static void describe_command(struct text *out, const char *role, const struct pl
     strings_free(&words);
 }
 
-void sweep_describe(struct text *out, const struct sweep_plan *plan, const struct jobs *jobs) {
+void sweep_describe(struct text *out, const struct jobs *jobs) {
     for (size_t first = 0, count; first < jobs->count; first += count) {
         count = jobs_in_group(jobs, first);
         const struct job *group = jobs->items + first;
-        struct placeholders placeholders = job_blanks(group, plan);
-        if (jobs_pending(group, count)) {
+        const struct workload *workload = &group->sweep->workload;
+        bool has_work = jobs_count(group, count, JOB_PENDING) > 0;
+        struct placeholders placeholders = job_blanks(group, jobs->plan);
+        if (has_work) {
             describe_command(out, "start   ", &group->config->server, &placeholders);
         }
         for (const struct job *job = group; job < group + count; job++) {
-            text_addf(out, "%s %s\n", job->finished ? "finished" : "measure ", job->path);
-            placeholders = job_blanks(job, plan);
-            if (!job->finished) {
+            placeholders = job_blanks(job, jobs->plan);
+            if (job->state == JOB_FINISHED) {
+                text_addf(out, "finished %s\n", job->path);
+            } else if (job->state == JOB_PENDING && !job->is_guess) {
+                text_addf(out, "measure  %s\n", job->path);
                 describe_command(out, "  with  ", &job->sweep->client, &placeholders);
             }
+        }
+        if (has_work && workload->search) {
+            text_addf(out, "search   %s, up to a %s of %g\n", group->folder, workload->search,
+                      workload->max_load);
+        }
+        if (has_work && workload->stable > 0) {
+            text_addf(out, "  but     no more repeats of a point that is stable within %g%%\n",
+                      workload->stable);
         }
     }
 }

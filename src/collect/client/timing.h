@@ -1,0 +1,48 @@
+/* When a reply's tokens were made. A server counts tokens that it sends no text for, sends several
+ * in one event, and sends events that are no token, so events and tokens have to be matched up. */
+#ifndef BENCHDB_COLLECT_CLIENT_TIMING_H
+#define BENCHDB_COLLECT_CLIENT_TIMING_H
+
+#include "collect/client/range.h"
+
+enum mark_kind {
+    MARK_ANSWER,
+    MARK_THOUGHT,
+    MARK_BLANK,  /* no text: a special token, part of a character, or a sign of life */
+    MARK_FINISH, /* no text, but the finish reason */
+};
+
+/* One event of the reply's first choice. */
+struct mark {
+    double time;
+    unsigned bytes; /* of its text */
+    enum mark_kind kind;
+};
+
+/* All that a stream told about its tokens. A count that it didn't give is NaN. */
+struct testimony {
+    struct {
+        struct mark *items;
+        size_t count;
+        size_t capacity;
+    } marks;
+    double sent;
+    double tokens;           /* of all choices, with the reasoning */
+    double reasoning_tokens; /* among those */
+    double first_tokens;     /* in the first event with text, where each event has a usage */
+    size_t other_events;     /* with text for the further choices */
+};
+
+/* Times are in seconds, and NaN where they are unknown. */
+struct timing {
+    double first_token;
+    double last_token;
+    double tpot;
+    struct number_list gaps; /* between the events that carried tokens; the caller frees them */
+    bool untimed;            /* it should have a TPOT, but too many tokens have no known time */
+    bool in_one_piece;       /* much of it arrived at once, as if something had held it back */
+};
+
+struct timing timing_judge(const struct testimony *testimony);
+
+#endif

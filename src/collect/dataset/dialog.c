@@ -1,0 +1,311 @@
+#include "collect/dataset/dialog.h"
+
+#include "base/mem.h"
+#include "read/json.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Of English, for a file that has a reply's text but not its length. */
+enum { BYTES_PER_TOKEN = 4 };
+
+/* Of a request in a file, these say what is sent or how; the client writes its own. */
+static const char own_members[] = "model messages prompt stream stream_options max_tokens "
+                                  "max_completion_tokens min_tokens";
+/* These belong to the file, and to no request. */
+static const char bookkeeping[] =
+    "id custom_id type timestamp delay session_id output_length output_tokens hash_ids";
+static const char request_members[] =
+    "tools tool_choice parallel_tool_calls response_format temperature top_p top_k min_p seed stop "
+    "frequency_penalty presence_penalty repetition_penalty reasoning_effort chat_template_kwargs "
+    "logprobs top_logprobs logit_bias ignore_eos";
+
+struct turn *dialog_add_turn(struct dialog *dialog, enum turn_form form, const char *text) {
+    /* No room to spare: a trace has a million of these. */
+    dialog->turns.capacity = ++dialog->turns.count;
+    dialog->turns.items = mem_resize(dialog->turns.items, dialog->turns.count, sizeof(struct turn));
+    struct turn *turn = &dialog->turns.items[dialog->turns.count - 1];
+    *turn = (struct turn){.form = form, .text = mem_strdup(text), .at = NAN};
+    return turn;
+}
+
+void dialog_cut(struct dialog *dialog, size_t most) {
+    while (dialog->turns.count > most) {
+        struct turn *turn = &dialog->turns.items[--dialog->turns.count];
+        free(turn->text);
+        free(turn->blocks.items);
+    }
+}
+
+void dialog_free(struct dialog *dialog) {
+    dialog_cut(dialog, 0);
+    free(dialog->turns.items);
+    cJSON_Delete(dialog->members);
+    free(dialog->session);
+    *dialog = (struct dialog){0};
+}
+
+double dialog_time_unit(const struct workload *workload, double usual) {
+    const char *unit = workload->trace_time_unit;
+    return !unit ? usual : text_equal(unit, "ms") ? 0.001 : 1;
+}
+
+struct parse {
+    struct dialog *dialog;
+    const struct workload *workload;
+    struct error *error;
+};
+
+static bool is_chat(const struct parse *parse) {
+    return text_equal(parse->workload->endpoint, "chat");
+}
+
+/* Leaves `number` alone if the record lacks it. */
+static bool take_number(const struct parse *parse, const cJSON *node, const struct range *range,
+                        double *number) {
+    *number = node ? json_number(node) : *number;
+    return !node || range_holds(range, *number) ||
+           FAIL(parse->error, "\"%s\" must be a %snumber from %.10g to %.10g", node->string,
+                range->whole ? "whole " : "", range->least, range->most);
+}
+
+static void add_array(struct dialog *dialog, enum turn_form form, const cJSON *array) {
+    struct text json = {0};
+    json_write(&json, array, 0);
+    text_truncate(&json, json.length - 1);
+    dialog_add_turn(dialog, form, json.data + 1);
+    text_free(&json);
+}
+
+static bool read_text(const struct parse *parse, const cJSON *node) {
+    const cJSON *first = cJSON_IsArray(node) ? node->child : NULL;
+    const cJSON *text = first && !first->next && cJSON_IsString(first) ? first : node;
+    if (json_string(text)) {
+        dialog_add_turn(parse->dialog, TURN_TEXT, text->valuestring);
+        return true;
+    }
+    const cJSON *id = first;
+    while (cJSON_IsNumber(id) && range_holds(&range_of_counts, id->valuedouble)) {
+        id = id->next;
+    }
+    if (!first || id) {
+        return FAIL(parse->error, "a prompt must be one text that isn't empty, or token ids");
+    }
+    add_array(parse->dialog, TURN_IDS, node);
+    return !is_chat(parse) || FAIL(parse->error, "token ids need --endpoint completions");
+}
+
+/* aiperf's: strings, or objects with a list of them. They are one message. */
+static bool read_texts(const struct parse *parse, const cJSON *list) {
+    struct text joined = {0};
+    bool ok = cJSON_IsArray(list) && list->child;
+    for (const cJSON *item = ok ? list->child : NULL; ok && item; item = item->next) {
+        const cJSON *contents = json_get(item, "contents");
+        for (const cJSON *part = contents ? contents->child : item; ok && part;
+             part = contents ? part->next : NULL) {
+            ok = json_string(part) != NULL;
+            text_join(&joined, " ", ok ? part->valuestring : "");
+        }
+    }
+    dialog_add_turn(parse->dialog, TURN_TEXT, text_string(&joined));
+    ok = ok && joined.length;
+    text_free(&joined);
+    return ok || FAIL(parse->error, "\"texts\" must be a list of texts");
+}
+
+static bool add_messages(const struct parse *parse, const cJSON *messages) {
+    const cJSON *first = messages->child;
+    const char *text = json_string(json_get(first, "content"));
+    if (text && !first->next && text_equal(json_string(json_get(first, "role")), "user")) {
+        dialog_add_turn(parse->dialog, TURN_TEXT, text);
+        return true;
+    }
+    add_array(parse->dialog, TURN_MESSAGES, messages);
+    return is_chat(parse) ||
+           FAIL(parse->error, "more than one plain message needs --endpoint chat");
+}
+
+static const char *role_of(const cJSON *message, size_t position) {
+    const char *role = json_string(json_at(message, "role|from"));
+    if (!role) {
+        return position % 2 ? "assistant" : "user";
+    }
+    return text_in(role, "human user")         ? "user"
+           : text_in(role, "system developer") ? "system"
+                                               : "assistant";
+}
+
+/* The user's messages are the turns. The file's replies only say how long the server's are. */
+static bool read_exchanges(const struct parse *parse, const cJSON *messages) {
+    struct dialog *dialog = parse->dialog;
+    cJSON *pending = cJSON_CreateArray();
+    bool ok = cJSON_IsArray(messages) ||
+              FAIL(parse->error, "\"%s\" must be a list of messages", messages->string);
+    size_t position = 0;
+    for (const cJSON *item = messages->child; ok && item; item = item->next) {
+        const char *role = role_of(item, position++);
+        const cJSON *content = json_at(item, "value|content");
+        bool is_user = text_equal(role, "user");
+        if (text_equal(role, "assistant")) {
+            struct turn *last =
+                dialog->turns.count ? &dialog->turns.items[dialog->turns.count - 1] : NULL;
+            if (last && last->output_tokens == 0 && json_string(content)) {
+                last->output_tokens = ceil((double)strlen(content->valuestring) / BYTES_PER_TOKEN);
+            }
+        } else if (!content) {
+            ok = FAIL(parse->error, "a message has no \"value\" or \"content\"");
+        } else if (is_user && (double)dialog->turns.count == parse->workload->turns) {
+            break;
+        } else if ((json_string(content) || content->child) && (is_user || is_chat(parse))) {
+            cJSON *message = cJSON_CreateObject();
+            cJSON_AddStringToObject(message, "role", role);
+            json_put(message, "content", cJSON_Duplicate(content, true));
+            cJSON_AddItemToArray(pending, message);
+            if (is_user) {
+                ok = add_messages(parse, pending);
+                cJSON_Delete(pending);
+                pending = cJSON_CreateArray();
+            }
+        }
+    }
+    cJSON_Delete(pending);
+    return ok;
+}
+
+static bool read_messages(const struct parse *parse, const cJSON *messages) {
+    bool ok = cJSON_IsArray(messages) && messages->child;
+    for (const cJSON *item = messages->child; ok && item; item = item->next) {
+        ok = json_string(json_get(item, "role")) != NULL;
+    }
+    if (!ok) {
+        return FAIL(parse->error, "\"messages\" must be a list of objects that each have a role");
+    }
+    return parse->workload->turns > 1 ? read_exchanges(parse, messages)
+                                      : add_messages(parse, messages);
+}
+
+static bool read_length(const struct parse *parse, const cJSON *node) {
+    struct turn *turn = dialog_add_turn(parse->dialog, TURN_LENGTH, NULL);
+    return take_number(parse, node, &range_of_lengths, &turn->input_tokens);
+}
+
+static bool read_blocks(const struct parse *parse, const cJSON *ids, struct turn *turn) {
+    static const struct range range_of_ids = {-9e18, 9e18, true};
+    bool ok = cJSON_IsArray(ids);
+    for (const cJSON *id = ids->child; ok && id; id = id->next) {
+        *LIST_PUSH(&turn->blocks) = json_number(id);
+        ok = range_holds(&range_of_ids, json_number(id));
+    }
+    double block = parse->workload->trace_block_tokens;
+    double blocks = (double)turn->blocks.count;
+    return (ok || FAIL(parse->error, "\"hash_ids\" must be a list of whole numbers")) &&
+           (blocks == 0 || fabs(blocks - turn->input_tokens / block) < 1 ||
+            FAIL(parse->error,
+                 "%.0f hash_ids don't fit %.0f tokens in blocks of %.0f; give the size with "
+                 "--trace-block-tokens",
+                 blocks, turn->input_tokens, block));
+}
+
+static bool read_entry(const struct parse *parse, const cJSON *record);
+
+/* Spec-Bench's are texts, and aiperf's are objects. */
+static bool read_turns(const struct parse *parse, const cJSON *turns) {
+    bool ok = (cJSON_IsArray(turns) && turns->child) ||
+              FAIL(parse->error, "\"turns\" must be a list that isn't empty");
+    for (const cJSON *item = turns->child; ok && item; item = item->next) {
+        ok = read_entry(parse, item);
+    }
+    return ok;
+}
+
+static void keep_members(const struct parse *parse, const cJSON *request, bool is_whole_body) {
+    for (const cJSON *item = request->child; item; item = item->next) {
+        if (is_whole_body
+                ? !text_in(item->string, own_members) && !text_in(item->string, bookkeeping)
+                : text_in(item->string, request_members)) {
+            cJSON **members = &parse->dialog->members;
+            *members = *members ? *members : cJSON_CreateObject();
+            json_put(*members, item->string, cJSON_Duplicate(item, true));
+        }
+    }
+}
+
+static bool read_body(const struct parse *parse, const cJSON *body) {
+    if (!cJSON_IsObject(body)) {
+        return FAIL(parse->error, "\"body\" must be a request");
+    }
+    keep_members(parse, body, true);
+    return read_entry(parse, body);
+}
+
+/* The first of these keys that a record has decides its layout. */
+static const struct layout {
+    const char *key;
+    bool (*read)(const struct parse *parse, const cJSON *node);
+} layouts[] = {
+    {"conversations", read_exchanges},
+    {"conversation", read_exchanges},
+    {"body", read_body},
+    {"messages", read_messages},
+    {"prompt", read_text},
+    {"turns", read_turns},
+    {"text_input", read_text},
+    {"text", read_text},
+    {"texts", read_texts},
+    {"input_length", read_length},
+};
+
+/* What any layout may say about its first turn. */
+static bool read_details(const struct parse *parse, const cJSON *record, struct turn *turn) {
+    static const struct range range_of_times = {0, 1e15, false};
+    const cJSON *tokens =
+        json_at(record, "output_length|output_tokens|max_completion_tokens|max_tokens");
+    const cJSON *ids = turn->form == TURN_LENGTH ? json_get(record, "hash_ids") : NULL;
+    const cJSON *time = parse->workload->trace ? json_get(record, "timestamp") : NULL;
+    double unit = dialog_time_unit(parse->workload, 0.001);
+    double at = turn->at / unit;
+    double delay = turn->delay / unit;
+    bool ok = take_number(parse, tokens, &range_of_lengths, &turn->output_tokens) &&
+              take_number(parse, time, &range_of_times, &at) &&
+              take_number(parse, json_get(record, "delay"), &range_of_times, &delay) &&
+              (!ids || read_blocks(parse, ids, turn));
+    turn->at = at * unit;
+    turn->delay = delay * unit;
+    return ok;
+}
+
+static bool read_entry(const struct parse *parse, const cJSON *record) {
+    if (cJSON_IsString(record)) {
+        return read_text(parse, record);
+    }
+    const struct layout *layout = layouts;
+    while (layout < layouts + COUNT(layouts) && !json_get(record, layout->key)) {
+        layout++;
+    }
+    if (layout == layouts + COUNT(layouts) || !cJSON_IsObject(record)) {
+        return FAIL(parse->error, "the entry has no prompt: none of \"prompt\", \"messages\", "
+                                  "\"conversations\", \"text\", \"turns\" or \"input_length\"");
+    }
+    const cJSON *media = json_at(record, "image|images|audio|audios|video|videos");
+    if (media && (media->child || json_string(media))) {
+        return FAIL(parse->error, "\"%s\" can't be sent; give it as a content part of \"messages\"",
+                    media->string);
+    }
+    keep_members(parse, record, false);
+    struct dialog *dialog = parse->dialog;
+    size_t first = dialog->turns.count;
+    return layout->read(parse, json_get(record, layout->key)) &&
+           (dialog->turns.count == first ||
+            read_details(parse, record, &dialog->turns.items[first]));
+}
+
+bool dialog_from_record(struct dialog *dialog, const cJSON *record, const struct workload *workload,
+                        struct error *error) {
+    const cJSON *session = json_get(record, "session_id");
+    if (session) {
+        struct text name = {0};
+        json_write(&name, session, 0);
+        dialog->session = text_take(&name);
+    }
+    return read_entry(&(struct parse){dialog, workload, error}, record);
+}
