@@ -1,4 +1,5 @@
 /* The deployment_config.json that Dynamo's sweep script writes above aiperf's results. */
+#include "base/pattern.h"
 #include "importers/kit/importer.h"
 
 static void read_parallelism(struct evidence *evidence, const cJSON *config, const char *role,
@@ -20,7 +21,9 @@ static bool read_deployment(const char *path, struct sidecar *sidecar, struct er
         return false;
     }
     struct evidence *evidence = &sidecar->evidence;
-    if (text_in(json_string(json_get(config, "mode")), "aggregated")) {
+    static struct pattern aggregated = {.source = "(?i)^\\W*aggregated\\W*$"};
+    const char *mode = json_string(json_get(config, "mode"));
+    if (mode && pattern_find(&aggregated, mode, NULL)) {
         read_parallelism(evidence, config, "", (enum column[]){RUN_GPUS, RUN_TP, RUN_DP});
     } else {
         read_parallelism(evidence, config, "prefill_",

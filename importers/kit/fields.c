@@ -1,4 +1,5 @@
 /* From a record's fields to a run's columns, with every value checked on the way. */
+#include "base/pattern.h"
 #include "base/redact.h"
 #include "importers/kit/importer.h"
 #include "stats/summary.h"
@@ -197,8 +198,26 @@ void run_variant(struct run *run, const char *key, const cJSON *value, const cha
         free(copy);
     }
     if (!text_in(text.data, defaults)) {
-        evidence_variant(&run->evidence, run->rank, key, text.data);
+        bool none_is_default = !*defaults || text_in("0", defaults);
+        (none_is_default ? evidence_variant : evidence_setting)(&run->evidence, run->rank, key,
+                                                                text.data);
     }
+    text_free(&text);
+}
+
+void run_variant_unknown(struct run *run, const char *key, const cJSON *value,
+                         const char *defaults) {
+    static struct pattern plain = {.source = "^([a-z_-]{1,24}|[0-9.,;:|]{1,60})$"};
+    if (!value || (!value->child &&
+                   (!json_string(value) || pattern_find(&plain, value->valuestring, NULL)))) {
+        run_variant(run, key, value, defaults);
+        return;
+    }
+    struct text text = {0};
+    json_write(&text, value, 0);
+    char *digest = redact_digest(text.data);
+    evidence_variant(&run->evidence, run->rank, key, digest);
+    free(digest);
     text_free(&text);
 }
 

@@ -48,6 +48,11 @@ void run_keep_strings(struct run *run, const cJSON *object, const char *keys);
 /* Adds a scalar to the run's variant, unless it is absent or spelt like one of `defaults`. */
 void run_variant(struct run *run, const char *key, const cJSON *value, const char *defaults);
 
+/* The same for a setting that benchdb doesn't know. A list, or text that is no plain word, may
+ * hold anything, so a digest stands for it. */
+void run_variant_unknown(struct run *run, const char *key, const cJSON *value,
+                         const char *defaults);
+
 /* The same for a user's own setting, which may be text that looks like a number, such as "2.10". */
 void run_variant_as_written(struct run *run, const char *key, const cJSON *value);
 

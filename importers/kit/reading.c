@@ -72,8 +72,12 @@ static cJSON *row_object(const struct csv *csv, const struct strings *names) {
         if (*cell && *names->items[i] && !text_in(cell, "n/a na nan null - #n/a")) {
             /* A commit such as 1234e56 or 0012345 is no number. */
             bool is_text = isnan(number) || text_ends_with(names->items[i], "commit");
-            json_put(row, names->items[i],
-                     is_text ? cJSON_CreateString(cell) : cJSON_CreateNumber(number));
+            cJSON *value = is_text ? cJSON_CreateString(cell) : cJSON_CreateNumber(number);
+            /* As a version or a name, 2.10 is not 2.1. */
+            if (!is_text && !cell[strspn(cell, "0123456789.")]) {
+                value->valuestring = mem_strdup(cell);
+            }
+            json_put(row, names->items[i], value);
         }
     }
     return row;

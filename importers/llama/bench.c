@@ -2,6 +2,7 @@
  */
 #include "base/files.h"
 #include "importers/kit/importer.h"
+#include "model/settings.h"
 
 #include <string.h>
 
@@ -15,7 +16,7 @@ static const struct field_map fields[] = {
 
 /* The key set varies by build, so every key that is not listed here counts as an option. */
 static const char not_options[] =
-    "build_commit build_number cpu_info gpu_info model_filename model_type model_size model_n_params "
+    "build_commit build_number cpu_info gpu_info model_filename model_type model_n_params "
     "n_prompt n_gen test_time avg_ns stddev_ns avg_ts stddev_ts";
 
 static const struct {
@@ -36,6 +37,7 @@ static void read_options(struct run *run, const cJSON *record) {
         if (!text_in(item->string, not_options)) {
             run_variant(run, text_equal(item->string, "n_depth") ? "depth" : item->string, item,
                         usual);
+            settings_put(&run->settings, item->string, item);
         }
     }
 }
@@ -80,7 +82,7 @@ static bool recognize(const cJSON *record) {
 static void read_record(struct reading *reading, const cJSON *record) {
     struct run *run = reading_add_run(reading, "llama-bench", "offline", record);
     reading_map(reading, run, record, fields);
-    reading_date(reading, run, json_get(record, "test_time"));
+    double started = reading_date(reading, run, json_get(record, "test_time"));
     read_system(run, record);
     read_options(run, record);
     double prompt = fmax(run_number(run, RUN_ISL), 0);
@@ -90,6 +92,14 @@ static void read_record(struct reading *reading, const cJSON *record) {
     run_set(run, RUN_OUTPUT_THROUGHPUT,
             generated > 0 ? speed * (generated / (prompt + generated)) : NAN);
     read_times(reading, run, record, prompt, generated);
+    /* The CSV of a test lacks its samples, but has the same time to the nanosecond. */
+    run->identity =
+        (struct identity){.grade = run->requests.count ? GRADE_ORIGINAL : GRADE_REPUBLISHED,
+                          .family = FAMILY_TIMED,
+                          .tolerance_ms = 1e-7,
+                          .count = prompt + generated,
+                          .first_ms = run_number(run, RUN_MEAN_E2E_MS),
+                          .second_ms = started * 1000};
     reading_extras(reading, run, record, "", 0);
 }
 

@@ -1,5 +1,6 @@
 /* guidellm's report, unversioned and version 2. Each of its benchmarks is a run. Requests that were
  * still in flight when time ran out are neither completed nor failed, and are only counted. */
+#include "base/redact.h"
 #include "importers/kit/importer.h"
 
 #include <string.h>
@@ -44,9 +45,11 @@ static double length_in(const char *data, const char *key) {
 
 /* The data setting is text up to 0.6, and an object from 0.7. */
 static void read_workload(struct run *run, const cJSON *benchmark, const cJSON *report) {
-    static const char *const variants[][2] = {{"isl_stddev", "prompt_tokens_stdev"},
-                                              {"osl_stddev", "output_tokens_stdev"},
-                                              {"prefix_length", "prefix_tokens"}};
+    static const char *const variants[][2] = {
+        {"isl_stddev", "prompt_tokens_stdev"}, {"osl_stddev", "output_tokens_stdev"},
+        {"prefix_length", "prefix_tokens"},    {"isl_min", "prompt_tokens_min"},
+        {"isl_max", "prompt_tokens_max"},      {"osl_min", "output_tokens_min"},
+        {"osl_max", "output_tokens_max"},      {"prefix_count", "prefix_count"}};
     const cJSON *settings[] = {json_at(benchmark, "request_loader/data|config/requests/data"),
                                json_at(report, "args/data/0|config/spec/data/0")};
     struct text data = {0};
@@ -63,6 +66,11 @@ static void read_workload(struct run *run, const cJSON *benchmark, const cJSON *
     for (size_t i = 0; i < COUNT(variants); i++) {
         evidence_variant_number(&run->evidence, run->rank, variants[i][0],
                                 length_in(data.data, variants[i][1]));
+    }
+    if (data.length && !run_text(run, RUN_DATASET)) { /* a file or a hub's data set */
+        char *digest = redact_digest(data.data);
+        evidence_variant(&run->evidence, run->rank, "data", digest);
+        free(digest);
     }
     double turns = length_in(data.data, "turns");
     evidence_variant_number(&run->evidence, run->rank, "turns", turns > 1 ? turns : NAN);
@@ -83,6 +91,13 @@ static void read_load(struct reading *reading, struct run *run, const cJSON *ben
 static void read_requests(struct reading *reading, struct run *run, const cJSON *list,
                           bool failed) {
     for (const cJSON *item = list ? list->child : NULL; item; item = item->next) {
+        /* Warm-up and cool-down are listed too, though the summary leaves them out. */
+        if (reading_number(reading, item, "end_time|request_end_time") <
+                run_number(run, RUN_WINDOW_START_S) ||
+            reading_number(reading, item, "start_time|request_start_time") >
+                run_number(run, RUN_WINDOW_END_S)) {
+            continue;
+        }
         struct request *request = run_add_request(run);
         request->start_s = reading_number(reading, item, "start_time|request_start_time");
         request->input_tokens = reading_number(reading, item, "prompt_tokens");

@@ -2,6 +2,8 @@
  */
 #include "importers/serving/serving.h"
 
+#include "stats/summary.h"
+
 enum array { TTFTS, INPUT_LENS, OUTPUT_LENS, START_TIMES, LATENCIES, TPOTS, ARRAY_COUNT };
 
 static const char *const array_keys[ARRAY_COUNT] = {"ttfts",       "input_lens", "output_lens",
@@ -82,6 +84,10 @@ static void time_request(struct run *run, struct request *request, const struct 
         /* vLLM 0.5.2 to 0.5.4 put the TTFT among the gaps too. */
         bool repeats_ttft =
             old_vllm && count && fabs(arrays->gaps->values[first] - ttft) < 1e-3 * ttft;
+        for (enum column i = 0; repeats_ttft && i < (enum column)STAT_COUNT; i++) {
+            value_clear(
+                &run->values[RUN_MEAN_ITL_MS + i]); /* to be worked out from the true gaps */
+        }
         decoding = run_add_gaps(run, count ? arrays->gaps->values + first + repeats_ttft : NULL,
                                 count - repeats_ttft, 1000);
     }

@@ -17,7 +17,7 @@ static const struct field_map summary_fields[] = {
     {"accept_length|spec_decode_acceptance_length", RUN_ACCEPT_LENGTH, 0},
     {"max_concurrency", RUN_CONCURRENCY, 0}, /* SGLang's `concurrency` is measured, not asked for */
     {"model_id", RUN_MODEL, 0},
-    {"dataset_name", RUN_DATASET, 0},
+    {"dataset_name|dataset-name", RUN_DATASET, 0},
     {"tool_version", RUN_TOOL_VERSION, 0},
     {"benchmark_start_time_unix", RUN_WINDOW_START_S, 0},
     {"benchmark_end_time_unix", RUN_WINDOW_END_S, 0},
@@ -62,7 +62,8 @@ static bool recognize(const cJSON *record) {
 static void read_workload(struct reading *reading, struct run *run, const cJSON *record) {
     static const struct field_map random_lengths[] = {
         {"random_input_len", RUN_ISL, 0}, {"random_output_len", RUN_OSL, 0}, {0}};
-    static const struct field_map sharegpt_lengths[] = {{"sharegpt_output_len", RUN_OSL, 0}, {0}};
+    static const struct field_map sharegpt_lengths[] = {
+        {"sharegpt_output_len|sharegpt-output-len", RUN_OSL, 0}, {0}};
     static const struct field_map rate[] = {{"request_rate", RUN_REQUEST_RATE, 0}, {0}};
     const char *dataset = run_text(run, RUN_DATASET);
     /* SGLang writes the random_* keys for every dataset, also where they mean nothing. */

@@ -1,8 +1,9 @@
 /* The set-up behind a serving record. `server_info` holds API keys among its 300 settings, so only
- * the keys named here are read. */
+ * the keys named here and those that model/settings.h allows are read. */
 #include "importers/serving/serving.h"
 
 #include "base/mem.h"
+#include "model/settings.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -67,8 +68,11 @@ static void read_server_info(struct reading *reading, struct run *run, const cJS
     if (server) {
         read_role(reading, run, json_get(info, "prefill"), RUN_PREFILL_GPUS);
         read_role(reading, run, json_get(info, "decode"), RUN_DECODE_GPUS);
+        settings_put_all(&run->settings, "prefill.", json_at(info, "prefill/0"));
+        settings_put_all(&run->settings, "decode.", server);
     } else {
         server = info;
+        settings_put_all(&run->settings, "", server);
         /* One worker of a disaggregated pair says nothing about the whole deployment. */
         if (!text_in(json_string(json_get(info, "disaggregation_mode")), "prefill decode")) {
             reading_map(reading, run, server, topology_fields);
@@ -118,7 +122,7 @@ static const struct {
 static const char not_settings[] =
     "date backend endpoint_type model_id tokenizer_id dataset_name tool tool_version request_rate "
     "burstiness best_of use_beam_search max_concurrency concurrency conc qps rate num_prompts "
-    "sharegpt_output_len random_range_ratio run run_id run_number rep repeat trial iteration "
+    "sharegpt_output_len run run_id run_number rep repeat trial iteration "
     "timestamp time start_time end_time job_id duration completed failed rtfx accept_length error";
 
 static bool is_result(const char *key) {
@@ -134,16 +138,16 @@ static bool is_result(const char *key) {
 }
 
 /* False if the value can't fill a column, so that it belongs in the variant. */
-static bool fill_column(struct run *run, const cJSON *item) {
+static bool fill_column(struct run *run, const char *key, const cJSON *item) {
     for (size_t i = 0; i < COUNT(metadata_columns); i++) {
         enum column column = metadata_columns[i].column;
-        if (!text_in(item->string, metadata_columns[i].keys)) {
+        if (!text_in(key, metadata_columns[i].keys)) {
             continue;
         }
         if (columns[column].type != TYPE_TEXT) {
             bool fits = !column_objection(column, json_number(item));
             run_default(run, column, fits ? json_number(item) : NAN);
-            return fits || text_starts_with(item->string, "random_");
+            return fits || text_starts_with(key, "random_");
         }
         if (!run_text(run, column)) {
             run_set_text(run, column, json_text(item));
@@ -161,15 +165,24 @@ static void read_metadata(struct reading *reading, struct run *run, const cJSON 
     for (const cJSON *item = record->child; item; item = item->next) {
         bool is_setting = cJSON_IsString(item) ? !all_quoted || isnan(json_number(item)) : swept;
         is_setting = is_setting && (takes_metadata || text_equal(item->string, "tag"));
-        if (is_result(item->string) || text_starts_with(item->string, "random_")) {
-            if (swept) {
-                fill_column(run, item);
+        char *respelt = strchr(item->string, '-') ? text_name_of_option(item->string) : NULL;
+        const char *key = respelt ? respelt : item->string;
+        if (text_starts_with(key, "random_")) {
+            if (swept && !fill_column(run, key, item) && !text_equal(key, "random_seed")) {
+                run_variant(run, key + strlen("random_"), item, "0");
             }
-        } else if (fill_column(run, item)) {
+        } else if (text_starts_with(key, "ramp_up_")) {
+            run_variant(run, key, item, "");
+        } else if (is_result(key)) {
+            if (swept) {
+                fill_column(run, key, item);
+            }
+        } else if (fill_column(run, key, item)) {
             *LIST_PUSH(&reading->used) = item;
         } else if (is_setting) {
-            run_variant_as_written(run, item->string, item);
+            run_variant_as_written(run, swept ? key : item->string, item);
         }
+        free(respelt);
     }
     if (!json_get(record, "server_info")) {
         const char *hardware = run_text(run, RUN_HARDWARE);
@@ -180,6 +193,19 @@ static void read_metadata(struct reading *reading, struct run *run, const cJSON 
                                  run_number(run, RUN_DP), false));
         run_default(run, RUN_GPUS,
                     named > 0 && tolower((unsigned char)*end) == 'x' ? (double)named : NAN);
+    }
+}
+
+/* A chat template adds tokens, and the other endpoints do other work. Completions are the default.
+ */
+static void read_endpoint(struct run *run, const char *backend) {
+    static const char *const endpoints[] = {"chat",   "audio", "embedding",
+                                            "rerank", "score", "pooling"};
+    for (size_t i = 0;
+         backend && !text_equal(run_text(run, RUN_TOOL), "benchdb") && i < COUNT(endpoints); i++) {
+        if (strstr(backend, endpoints[i])) {
+            evidence_variant(&run->evidence, run->rank, "endpoint", endpoints[i]);
+        }
     }
 }
 
@@ -203,6 +229,7 @@ void serving_read_setup(struct reading *reading, struct run *run, const cJSON *r
         evidence_text(&run->evidence, RANK_CLIENT, RUN_FRAMEWORK, engine);
         free(engine);
     }
+    read_endpoint(run, backend);
     const cJSON *variant = json_get(record, "variant");
     for (const cJSON *item = cJSON_IsObject(variant) ? variant->child : NULL; item;
          item = item->next) {

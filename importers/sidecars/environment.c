@@ -1,19 +1,54 @@
 /* environment.json, which describes the machine. */
+#include "base/pattern.h"
 #include "base/redact.h"
 #include "importers/kit/importer.h"
 #include "labels/layout.h"
 
+/* Of environment variables, only the numbers and plain words that tune a GPU stack are kept. */
+static bool is_harmless_variable(const cJSON *item) {
+    static struct pattern name = {
+        .source =
+            "^(CUDA|CUDNN|NCCL|HIP|ROCR|HSA|OMP|MKL|TORCH|PYTORCH|TRITON|VLLM|SGLANG|SGL|GGML)_"};
+    static struct pattern value = {.source = "^([0-9.,]*|[A-Za-z_]{1,16})$"};
+    return item->string && pattern_find(&name, item->string, NULL) && !item->child &&
+           (!cJSON_IsString(item) || pattern_find(&value, item->valuestring, NULL));
+}
+
+static bool is_command_line(const cJSON *item) {
+    static struct pattern option = {.source =
+                                        "(^|\\s)--?[A-Za-z][\\w-]*(\\s|=|$)|^[A-Z][A-Z0-9_]*=[^=]"};
+    for (const cJSON *word = cJSON_IsArray(item) ? item->child : NULL; word; word = word->next) {
+        if (cJSON_IsString(word) && is_command_line(word)) {
+            return true;
+        }
+    }
+    return cJSON_IsString(item) && pattern_find(&option, item->valuestring, NULL);
+}
+
+static bool is_kept(const cJSON *item, bool among_variables) {
+    static struct pattern variable = {.source = "^[A-Z][A-Z0-9]*_[A-Z0-9_]+$"};
+    const char *key = item->string ? item->string : "";
+    return !redact_is_private(key) && !is_command_line(item) &&
+           (!(among_variables || pattern_find(&variable, key, NULL)) || is_harmless_variable(item));
+}
+
 static void drop_secrets(cJSON *node) {
+    static struct pattern variables = {.source =
+                                           "(?i)(^|[-_ ])env(s|iron(ment)?)?([-_ ]?var\\w*)?$"};
+    bool among_variables = node->string && pattern_find(&variables, node->string, NULL);
     for (cJSON *item = node->child, *next; item; item = next) {
         next = item->next;
-        if (item->string && redact_is_private(item->string)) {
-            cJSON_Delete(cJSON_DetachItemViaPointer(node, item));
-        } else if (cJSON_IsString(item)) {
-            char *safe = redact_secrets(item->valuestring);
+        bool kept = is_kept(item, among_variables);
+        if (kept && cJSON_IsString(item)) {
+            char *safe = redact_text(item->string ? item->string : "", item->valuestring);
             free(item->valuestring);
             item->valuestring = safe;
-        } else {
+            kept = safe != NULL;
+        }
+        if (kept) {
             drop_secrets(item);
+        } else {
+            cJSON_Delete(cJSON_DetachItemViaPointer(node, item));
         }
     }
 }

@@ -33,6 +33,7 @@ static bool read_recipe(const char *path, struct sidecar *sidecar, struct error 
     cJSON *recipe = srt_recipe_load(path, NULL, &why);
     if (recipe) {
         srt_recipe_evidence(recipe, &sidecar->evidence);
+        srt_recipe_settings(recipe, &sidecar->settings);
     } else {
         strings_adopt(&sidecar->notes, text_format("was not used: %s", why.message));
     }

@@ -3,6 +3,7 @@
 
 #include "base/mem.h"
 #include "model/formulas.h"
+#include "model/settings.h"
 #include "read/json.h"
 
 #include <string.h>
@@ -26,10 +27,7 @@ static const cJSON *option(const cJSON *options, const char *names) {
     const cJSON *found = NULL;
     for (const cJSON *item = cJSON_IsObject(options) ? options->child : NULL; item;
          item = item->next) {
-        char *key = mem_strdup(item->string + strspn(item->string, "-"));
-        for (char *at = key; (at = strchr(at, '_'));) {
-            *at = '-';
-        }
+        char *key = text_name_of_option(item->string);
         found = text_in(key, names) ? item : found;
         free(key);
     }
@@ -57,16 +55,16 @@ static const char *engine_of(const cJSON *recipe) {
 
 static void read_options(struct role *role, const char *engine) {
     const cJSON *options = role->options;
-    role->tp = json_number(option(options, "tensor-parallel-size tp-size tp"));
-    role->pp = json_number(option(options, "pipeline-parallel-size pp-size"));
+    role->tp = json_number(option(options, "tensor_parallel_size tp_size tp"));
+    role->pp = json_number(option(options, "pipeline_parallel_size pp_size"));
     role->ep =
-        json_number(option(options, "expert-parallel-size ep-size ep moe-expert-parallel-size"));
-    role->dp = json_number(option(options, "data-parallel-size dp-size dp"));
-    role->dp_attention = json_flag(option(options, "enable-dp-attention enable-attention-dp"));
+        json_number(option(options, "expert_parallel_size ep_size ep moe_expert_parallel_size"));
+    role->dp = json_number(option(options, "data_parallel_size dp_size dp"));
+    role->dp_attention = json_flag(option(options, "enable_dp_attention enable_attention_dp"));
     if (text_equal(engine, "trtllm") && role->dp_attention == 1) {
         role->dp = role->tp;
     }
-    if (json_flag(option(options, "enable-expert-parallel")) == 1) { /* vLLM: over all its GPUs */
+    if (json_flag(option(options, "enable_expert_parallel")) == 1) { /* vLLM: over all its GPUs */
         role->ep = fmax(role->tp, 1) * fmax(role->dp, 1);
     }
 }
@@ -119,12 +117,18 @@ static void add_aggregated(struct evidence *evidence, const struct role *role, c
 }
 
 static void add_speculation(struct evidence *evidence, const cJSON *options) {
-    const cJSON *config = option(options, "speculative-config"); /* a map, or JSON in a string */
+    const cJSON *config = option(options, "speculative_config"); /* a map, or JSON in a string */
     cJSON *parsed = json_string(config) ? cJSON_Parse(config->valuestring) : NULL;
     const char *method = json_string(json_at(parsed ? parsed : config, "method|decoding_type"));
     evidence_variant(evidence, RANK_RECIPE, "spec",
-                     method ? method : json_string(option(options, "speculative-algorithm")));
+                     method ? method : json_string(option(options, "speculative_algorithm")));
     cJSON_Delete(parsed);
+}
+
+void srt_recipe_settings(const cJSON *recipe, cJSON **settings) {
+    settings_put_all(settings, "", read_role(recipe, "agg").options);
+    settings_put_all(settings, "prefill.", read_role(recipe, "prefill").options);
+    settings_put_all(settings, "decode.", read_role(recipe, "decode").options);
 }
 
 void srt_recipe_evidence(const cJSON *recipe, struct evidence *evidence) {
@@ -149,7 +153,7 @@ void srt_recipe_evidence(const cJSON *recipe, struct evidence *evidence) {
         evidence_text(evidence, RANK_RECIPE, RUN_FRAMEWORK, engine);
     }
     const char *model =
-        json_string(option(disaggregated ? decode.options : whole.options, "served-model-name"));
+        json_string(option(disaggregated ? decode.options : whole.options, "served_model_name"));
     model = model ? model : json_string(json_at(recipe, "model/path"));
     evidence_text(evidence, RANK_RECIPE, RUN_MODEL,
                   model && text_starts_with(model, "hf:") ? model + 3 : model);

@@ -16,4 +16,7 @@ cJSON *srt_recipe_select(const char *selector, struct error *error);
 /* What a recipe says of the deployment and the workload, at RANK_RECIPE. */
 void srt_recipe_evidence(const cJSON *recipe, struct evidence *evidence);
 
+/* Adds the engine's options. */
+void srt_recipe_settings(const cJSON *recipe, cJSON **settings);
+
 #endif

@@ -47,10 +47,17 @@ static void read_row(struct reading *reading, const cJSON *row) {
     double total = run_number(run, RUN_TOTAL_THROUGHPUT);
     double gpus = round(total / reading_number(reading, row, "total_token_throughput_per_gpu"));
     double allocated = reading_number(reading, row, "total_gpu_count");
-    gpus = gpus >= 1 && gpus <= allocated ? gpus : allocated;
-    double decode = reading_number(reading, row, "decode_gpu_count");
+    double working = reading_number(reading, row, "total_working_gpu_count");
+    gpus = working >= 1 ? working : gpus >= 1 && gpus <= allocated ? gpus : allocated;
     run_set(run, RUN_GPUS, gpus);
-    if (decode > 0 && decode < gpus && !is_named_aggregated(row)) {
+    double decode = reading_number(reading, row, "decode_working_gpu_count");
+    bool splits = reading_number(reading, row, "prefill_working_gpu_count") > 0;
+    if (isnan(decode)) {
+        /* The allocated GPUs tell the split only if all of them worked. */
+        decode = reading_number(reading, row, "decode_gpu_count");
+        splits = gpus == allocated && !is_named_aggregated(row);
+    }
+    if (splits && decode > 0 && decode < gpus) {
         run_set(run, RUN_DECODE_GPUS, decode);
         run_set(run, RUN_PREFILL_GPUS, gpus - decode);
     }

@@ -23,15 +23,25 @@ figures AS NOT MATERIALIZED (
         r.kv_pool_tokens * coalesce(r.dp, 1) AS pool,
         t.sent, t.ok, t.empty, t.complete, t.median_ttft_ms AS data_ttft_ms,
         t.output_tokens / r.duration_s AS data_throughput,
-        1.0 * r.total_input_tokens / r.completed AS mean_input,
-        1.0 * r.total_output_tokens / r.completed AS mean_output,
-        -- Without request data, the summary's means still give the number of chunks.
+        coalesce(1.0 * r.total_input_tokens / r.completed,
+                (r.total_throughput - r.output_throughput) / r.request_throughput) AS mean_input,
+            coalesce(1.0 * r.total_output_tokens / r.completed,
+                r.output_throughput / r.request_throughput) AS mean_output,
+            -- The share of isl and osl that the lengths are meant to average.
+            iif(r.tool = 'sglang', (1 + coalesce(iif(r.dataset LIKE 'random%' OR r.dataset = 'image',
+                json_extract(r.extra, '$.random_range_ratio'), NULL), 1)) / 2.0, 1) AS drawn_share,
+            -- The share of the input that is meant to be cached; all of it if only the intent is known.
+            coalesce(json_extract(r.extra, '$.shared_input_share'),
+                r.dataset LIKE '%prefix%' OR r.dataset LIKE '%trace%' OR r.dataset LIKE '%turn%'
+                OR r.variant LIKE '%prefix%' OR r.variant LIKE '%turns=%', 0) AS shared_share,
+            r.request_rate NOT NULL AND r.worked AND coalesce(r.variant, '') NOT LIKE '%ramp%'
+                AND (SELECT @fell_behind FROM runs WHERE run_id = r.run_id) AS behind,
+            coalesce(@in_flight > 0.75 * r.concurrency, r.concurrency NOT NULL) AS at_cap,
+            -- Without request data, the summary's means still give the number of chunks.
         coalesce(1.0 * t.output_tokens / t.chunks, 1.0 * r.total_output_tokens / r.completed
             / (1 + (r.mean_e2e_ms - r.mean_ttft_ms) / r.mean_itl_ms)) AS tokens_per_chunk,
-        -- Little's law.
-        r.request_throughput / 1000 * nullif(coalesce(r.mean_e2e_ms, r.mean_ttft_ms
-            + r.mean_tpot_ms * (1.0 * r.total_output_tokens / r.completed - 1)), 0) AS in_flight,
-        (SELECT run_id FROM working WHERE point_id = r.point_id
+        @in_flight AS in_flight,
+            (SELECT run_id FROM working WHERE point_id = r.point_id
          ORDER BY measured_at, seed, record, run_key LIMIT 1) AS first_run_id
     FROM runs AS r
     LEFT JOIN request_totals AS t USING (run_id)

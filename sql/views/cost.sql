@@ -1,6 +1,6 @@
 CREATE VIEW cost AS
 -- What one run's tokens cost. Dollars are NULL without a row in prices or a GPU count, and joules
--- without a GPU log that has power.
+-- without a GPU log whose power readings cover the run and its GPUs.
 SELECT
     l.*,
     p.usd_per_gpu_hour, -- dollars, from prices
@@ -8,7 +8,7 @@ SELECT
         AS usd_per_m_output_tokens, -- dollars per million output tokens, all GPUs counted
     p.usd_per_gpu_hour * 1e6 / 3600 / g.tput_per_gpu
         AS usd_per_m_tokens, -- dollars per million input and output tokens
-    (SELECT mean_power_w * coalesce(gpus_at_work, gpus) FROM gpu_health WHERE run_id = l.run_id)
+    (SELECT power_w FROM benchdb_energy WHERE run_id = l.run_id AND fault IS NULL)
         / (SELECT output_throughput FROM runs WHERE run_id = l.run_id)
         AS joules_per_output_token -- J; mean power times the GPUs at work, over output tokens/s
 FROM run_labels AS l

@@ -1,38 +1,76 @@
 #include "base/redact.h"
 
 #include "base/mem.h"
+#include "base/pattern.h"
 #include "base/text.h"
 
 #include <ctype.h>
 #include <string.h>
+#include <xxhash.h>
 
-enum { ERROR_BYTES = 200, RANDOM_LOOKING = 32 };
+enum { ERROR_BYTES = 200, RANDOM_LOOKING = 32, LONGEST_SETTING = 200, WORDS_OF_PROSE = 8 };
+
+/* Where a word of a name starts, in snake_case, kebab-case or camelCase. */
+#define WORD "(?:^|[-_. ]|(?-i:(?<=[a-z0-9])(?=[A-Z])))"
 
 static bool names_credential(const char *key) {
-    static const char *const anywhere[] = {"secret",     "password",      "passwd",
-                                           "credential", "authorization", "apikey",
-                                           "api_key",    "api-key",       "cookie"};
-    static const char *const at_end[] = {
-        "_key",         "-key",       "_auth",     "hf_token",      "-token",       "api_token",
-        "access_token", "auth_token", "hub_token", "session_token", "bearer_token", "github_token"};
-    for (size_t i = 0; i < COUNT(anywhere); i++) {
-        if (strcasestr(key, anywhere[i])) {
-            return true;
-        }
-    }
-    for (size_t i = 0; i < COUNT(at_end); i++) {
-        if (text_ends_with(key, at_end[i])) {
-            return true;
-        }
-    }
-    return text_in(key, "key token auth bearer sig signature");
+    static struct pattern credential = {
+        .source =
+            "(?i)secret|passw(or)?d|passphrase|credential|authorization|api[-_]?key|cookie|" WORD
+            "(key|token|auth|bearer|sig|signature|jwt|pat|pwd|dsn)([-_]?(id|value|[0-9]+))?$"};
+    /* A model's token is no credential. */
+    static struct pattern measure = {
+        .source =
+            "(?i)" WORD "(first|second|next|last|per|inter|input|output|prompt|new|gen|generated|"
+            "decode|prefill|total|max|min|num|n|eos|bos|pad|stop|multi|ms|s|j)[-_ ]?token$"};
+    return pattern_find(&credential, key, NULL) && !pattern_find(&measure, key, NULL);
+}
+
+static bool names_command(const char *key) {
+    static struct pattern command = {
+        .source = "(?i)header|command|(cmd|args|arguments)$|^(argv|cmdline|env|environ)$"};
+    return pattern_find(&command, key, NULL);
 }
 
 bool redact_is_private(const char *key) {
-    return names_credential(key) || strcasestr(key, "header") || strcasestr(key, "command") ||
-           text_ends_with(key, "cmd") || text_ends_with(key, "args") ||
-           text_ends_with(key, "arguments") ||
-           text_in(key, "argv cmdline env environ prompt prompts system_prompt messages text");
+    return text_in(key, "prompt prompts system_prompt messages text") || names_credential(key) ||
+           names_command(key);
+}
+
+char *redact_digest(const char *text) {
+    return text_format("#%08x", (unsigned)XXH32(text, strlen(text), 0));
+}
+
+char *redact_text(const char *key, const char *text) {
+    static struct pattern reply = {
+        .source = "(?i)" WORD "((generated|output|response|reply|completion)[-_]?texts?|"
+                  "responses?|reply|replies|completions?|answers?|generations?)$"};
+    static struct pattern prompt = {
+        .source =
+            "(?i)" WORD "(prompts?|texts?|messages?|content|instructions?|questions?|query)$"};
+    if (redact_is_private(key)) {
+        return NULL;
+    }
+    if (!text[strspn(text, "0123456789.-")]) {
+        return mem_strdup(text);
+    }
+    if (pattern_find(&reply, key, NULL)) {
+        return NULL;
+    }
+    return pattern_find(&prompt, key, NULL) ? redact_digest(text) : redact_secrets(text);
+}
+
+char *redact_setting(const char *key, const char *text) {
+    size_t words = 1;
+    for (const char *at = text; *at; at++) {
+        words += *at == ' ' && isalpha((unsigned char)at[1]);
+    }
+    char *safe = redact_text(key, text);
+    if (safe && (words >= WORDS_OF_PROSE || strlen(text) > LONGEST_SETTING || strchr(text, '\n'))) {
+        free(safe);
+        return redact_digest(text);
+    }
+    return safe;
 }
 
 static bool in_word(char c) {
@@ -40,8 +78,9 @@ static bool in_word(char c) {
 }
 
 static bool looks_like_key(const char *word) {
-    static const char *const prefixes[] = {"sk-",  "sk_",  "hf_",  "nvapi-",
-                                           "ghp_", "gsk_", "AKIA", "eyJ"};
+    static const char *const prefixes[] = {"sk-",  "sk_",         "hf_",    "nvapi-", "ghp_",
+                                           "gho_", "github_pat_", "glpat-", "gsk_",   "xoxb-",
+                                           "AKIA", "AIza",        "eyJ"};
     size_t length = strlen(word);
     for (size_t i = 0; i < COUNT(prefixes); i++) {
         if (text_starts_with(word, prefixes[i]) && length >= (i ? 20U : 6U)) {
@@ -55,12 +94,21 @@ static bool looks_like_key(const char *word) {
 
 /* How far it is from the end of `word` to the value that it introduces; 0 if it introduces none. */
 static size_t gap_to_value(const char *word, const char *after) {
-    size_t gap = strspn(after, " \t\"'\\:=");
-    if (text_in(word, "bearer basic") || (text_starts_with(word, "--") && names_credential(word))) {
-        return gap;
+    if (text_starts_with(word, "--") && names_credential(word)) {
+        return strspn(after, " \t\"'\\:=,"); /* also as the next item of a list */
     }
+    size_t gap = strspn(after, " \t\"'\\:=");
     bool assigns = memchr(after, ':', gap) || memchr(after, '=', gap);
-    return assigns && (names_credential(word) || text_in(word, "provided")) ? gap : 0;
+    return text_in(word, "bearer basic") ||
+                   (assigns && (names_credential(word) || text_in(word, "provided")))
+               ? gap
+               : 0;
+}
+
+/* These headers hold a scheme or several pairs, so a space doesn't end their value. */
+static size_t value_length(const char *word, const char *value) {
+    bool spaced = strcasestr(word, "authorization") || strcasestr(word, "cookie");
+    return strcspn(value, spaced ? "\r\n\"'\\})" : " \t\r\n\"'\\,;&})");
 }
 
 char *redact_secrets(const char *text) {
@@ -81,11 +129,12 @@ char *redact_secrets(const char *text) {
         text_add(&out, looks_like_key(word) ? "[redacted]" : word);
         text += length;
         size_t gap = gap_to_value(word, text);
-        if (gap && text[gap] && strncasecmp(text + gap, "bearer ", 7) != 0 &&
-            strncasecmp(text + gap, "basic ", 6) != 0) {
+        if (gap && text[gap]) {
             text_append(&out, text, gap);
             text_add(&out, "[redacted]");
-            text += gap + strcspn(text + gap, " \t\r\n\"'\\,;&})");
+            text += gap;
+            text += strncasecmp(text, "bearer ", 7) == 0 ? 7 : 0;
+            text += value_length(word, text);
         }
         free(word);
     }
@@ -108,17 +157,37 @@ static char *telling_line(const char *text) {
     return mem_strndup(text, strcspn(text, "\r\n"));
 }
 
-char *redact_error(const char *text) {
-    /* A server that refuses a request often quotes it. */
-    static const char *const echoes[] = {"\"prompt\":", "'prompt':", "\"messages\":", "'messages':",
-                                         "\"input\":",  "'input':",  "\"content\":",  "'content':"};
-    char *line = telling_line(text);
-    for (size_t i = 0; i < COUNT(echoes); i++) {
-        char *echo = strstr(line, echoes[i]);
-        if (echo) {
-            *echo = '\0';
-        }
+/* Of a body in JSON or as Python prints it, only the message is kept, after what leads to it. */
+static char *with_message_only(char *line) {
+    static struct pattern message = {
+        .source =
+            "^([^{]*)\\{.*?(?<!\\\\)[\"'](?:message|detail|error|msg)[\"']: ?([\"'])((?:\\\\.|(?!\\2).)*+)"};
+    struct match match;
+    if (!pattern_find(&message, line, &match)) {
+        return line;
     }
+    char *shorter = text_format("%.*s%.*s", (int)match.groups[1].length, match.groups[1].start,
+                                (int)match.groups[3].length, match.groups[3].start);
+    free(line);
+    return shorter;
+}
+
+/* A server that refuses a request often quotes it. Only quoted names and addresses are harmless. */
+static void cut_at_data(char *line) {
+    static struct pattern data = {
+        .source =
+            "\\{|\\[[\"'\\[\\\\]|(?i:\\b(?:prompts?|messages|text|content|query)\\\\*[\"']?\\s*[:=]|"
+            "\\b(?:input\\w*|body|payload|data)\\\\*(?:[\"']\\s*:|=))|"
+            "(?<![\\w\\\\])\\\\*([\"'`])(?:(?:[a-z_.]{1,24}|[0-9.:]+|[\\w.-]*/[\\w./-]+)\\\\*\\1(*SKIP)(*FAIL))?"};
+    struct match match;
+    if (pattern_find(&data, line, &match)) {
+        line[match.groups[0].start - line] = '\0';
+    }
+}
+
+char *redact_error(const char *text) {
+    char *line = with_message_only(telling_line(text));
+    cut_at_data(line);
     char *safe = redact_secrets(text_trim(line));
     struct text out = {0};
     text_add_utf8(&out, *safe ? safe : "error");

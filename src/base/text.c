@@ -195,6 +195,26 @@ char *text_trim(char *string) {
     return string;
 }
 
+void text_plain_spaces(char *string) {
+    char *to = strpbrk(string, "\xC2\xE2");
+    for (const char *at = to; at && *at; to++) {
+        size_t wide = text_starts_with(at, "\u00A0") ? 2 : text_starts_with(at, "\u202F") ? 3 : 0;
+        *to = (char)(wide ? ' ' : *at);
+        at += wide ? wide : 1;
+    }
+    if (to) {
+        *to = '\0';
+    }
+}
+
+char *text_name_of_option(const char *option) {
+    char *name = mem_strdup(option + strspn(option, "-"));
+    for (char *at = name; (at = strchr(at, '-'));) {
+        *at = '_';
+    }
+    return name;
+}
+
 void text_lower(char *string) {
     for (; *string; string++) {
         *string = (char)tolower((unsigned char)*string);

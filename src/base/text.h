@@ -56,6 +56,12 @@ bool text_span_in(const char *word, size_t length, const char *words);
 char *text_trim(char *string);
 void text_lower(char *string);
 
+/* Turns each no-break space into a plain one, in place. */
+void text_plain_spaces(char *string);
+
+/* "max_num_seqs" for "--max-num-seqs". The caller frees it. */
+char *text_name_of_option(const char *option);
+
 /* The length of the valid UTF-8 character at `string`, or 0. */
 size_t text_decode_utf8(const char *string, unsigned *code_point);
 

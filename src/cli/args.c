@@ -126,6 +126,36 @@ static bool check_operands(const struct args *args, struct error *error) {
            FAIL(error, "unexpected argument \"%s\"", args->operands.items[command->most_operands]);
 }
 
+/* Letters run together, as in -nv and -j2. */
+static int take_letters(struct args *args, char **words, struct error *error) {
+    int used = 1;
+    for (const char *at = words[0] + 1; used && *at; at++) {
+        char letter[] = {'-', *at, '\0'};
+        const struct option *option = find_option(args, letter, &(struct error){0});
+        if (!option) {
+            return take_option(args, words, error);
+        }
+        bool attached = option->value && at[1];
+        used = take_option(
+            args, (char *[]){letter, attached ? (char *)at + 1 + (at[1] == '=') : words[1]}, error);
+        if (attached) {
+            return used != 0;
+        }
+    }
+    return used;
+}
+
+/* "-force" is a long option that lacks a dash. */
+static bool is_letters(const struct args *args, const char *word) {
+    const struct option *option;
+    for (size_t i = 0; (option = command_option(args->command, i)); i++) {
+        if (text_equal(word + 1, option->name)) {
+            return false;
+        }
+    }
+    return word[1] != '-';
+}
+
 bool args_parse(struct args *args, int argc, char **argv, struct error *error) {
     *args = (struct args){0};
     bool options_ended = false;
@@ -134,7 +164,7 @@ bool args_parse(struct args *args, int argc, char **argv, struct error *error) {
         if (!options_ended && text_equal(argv[i], "--")) {
             options_ended = true;
         } else if (!options_ended && argv[i][0] == '-' && argv[i][1]) {
-            used = take_option(args, argv + i, error);
+            used = (is_letters(args, argv[i]) ? take_letters : take_option)(args, argv + i, error);
         } else if (!args->command) {
             used = take_command_word(args, argv[i], error);
         } else {

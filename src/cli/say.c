@@ -21,6 +21,8 @@ void say(const char *format, ...) {
     for (char *at = line; *at; at++) {
         if (((unsigned char)*at < ' ' && *at != '\n' && *at != '\t') || *at == 0x7F) {
             *at = '?';
+        } else if (*at == '\xC2' && ((unsigned char)at[1] & 0xE0) == 0x80) { /* U+0080 to U+009F */
+            at[0] = at[1] = '?';
         }
     }
     fprintf(stderr, "%s%s\n", bar_showing ? "\r\033[K" : "", line);

@@ -5,6 +5,7 @@
 #include "ingest/naming.h"
 #include "ingest/recognize.h"
 #include "labels/layout.h"
+#include "model/settings.h"
 
 /* How far the readers may run ahead of the writer. */
 enum { MOST_WAITING_BYTES = 8 << 20, STACK_BYTES = 1 << 20 };
@@ -33,6 +34,7 @@ static void finish_run(const struct task *task, const char *path, struct run *ru
         const struct sidecar *sidecar = &task->sidecars.items[i]->content;
         sidecar_file_load(task->sidecars.items[i]);
         evidence_add_all(&run->evidence, &sidecar->evidence);
+        settings_put_all(&run->settings, "", sidecar->settings);
         if (sidecar->gpu_name && !json_has(run->extra, "gpu_name")) {
             json_put(run->extra, "gpu_name", cJSON_CreateString(sidecar->gpu_name));
         }

@@ -59,6 +59,7 @@ static const struct importer *read_json(struct reading *reading, struct input *i
             text_format("has %zu record%s of no known kind, from line %ld, which were passed over",
                         strangers, strangers == 1 ? "" : "s", stranger_line));
     }
+    reading_note_encoding(reading, 0);
     *has_json = records.values_seen || strangers || error_is_set(&fault);
     records_free(&records);
     return first;
@@ -77,6 +78,7 @@ static const struct importer *read_table(struct reading *reading, struct input *
         reading->error = (struct error){0}; /* it never was JSON */
         reading->line = csv.line;
         found->read_rows(reading, &csv);
+        reading_note_encoding(reading, found->is_gpu_log ? 0 : csv.foreign_line);
         if (error_is_set(&input->fault)) {
             error_set(&reading->error, csv.line, "%s", input->fault.message);
         }

@@ -10,8 +10,6 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { LONGEST_SETTING = 200 };
-
 bool value_is_null(const struct value *value) {
     return !value->text && isnan(value->number);
 }
@@ -90,17 +88,23 @@ void evidence_text(struct evidence *evidence, enum rank rank, enum column column
     }
 }
 
+void evidence_setting(struct evidence *evidence, enum rank rank, const char *key,
+                      const char *text) {
+    char *safe =
+        text && *text && column_find(key) == COLUMN_COUNT ? redact_setting(key, text) : NULL;
+    if (safe) {
+        struct value name = text_value(key);
+        evidence_put(evidence, rank, name.text, text_value(safe));
+        value_clear(&name);
+        free(safe);
+    }
+}
+
 void evidence_variant(struct evidence *evidence, enum rank rank, const char *key,
                       const char *text) {
-    if (!text || !*text || strlen(text) > LONGEST_SETTING || text_in(text, "none off null") ||
-        redact_is_private(key) || column_find(key) != COLUMN_COUNT) {
-        return;
+    if (!text_in(text, "none off null")) {
+        evidence_setting(evidence, rank, key, text);
     }
-    char *safe = redact_secrets(text);
-    struct value name = text_value(key);
-    evidence_put(evidence, rank, name.text, text_value(safe));
-    value_clear(&name);
-    free(safe);
 }
 
 void evidence_variant_number(struct evidence *evidence, enum rank rank, const char *key,

@@ -45,7 +45,8 @@ double gpu_log_index(struct gpu_log *log, const char *id, double wanted) {
     return (double)index;
 }
 
-/* A sampler that starts and stops with the run may miss either end by a tick or so. */
+/* A sampler that starts and stops with the run may miss either end by a tick or so, and
+ * a log that misses a little more still tells the run from the idle time around it. */
 static bool covers(const struct gpu_log *log, double start_s, double end_s) {
     double first = NAN;
     double last = NAN;
@@ -59,7 +60,8 @@ static bool covers(const struct gpu_log *log, double start_s, double end_s) {
         any_inside = any_inside || (time >= start_s && time <= end_s);
     }
     double slack = 1 + (last - first) / (double)(ticks > 1 ? ticks - 1 : 1);
-    return any_inside && first <= start_s + slack && last >= end_s - slack;
+    return any_inside &&
+           fmin(last, end_s) - fmax(first, start_s) + 2 * slack >= 0.8 * (end_s - start_s);
 }
 
 void gpu_log_mark(struct gpu_log *log, double start_s, double end_s) {

@@ -59,8 +59,9 @@ enum grade {
 
 enum family {
     FAMILY_NONE,
-    FAMILY_SERVING, /* concurrency, median TTFT and median TPOT */
-    FAMILY_REQUESTS /* completed requests, and median and mean e2e */
+    FAMILY_SERVING,  /* concurrency, median TTFT and median TPOT */
+    FAMILY_REQUESTS, /* completed requests, and median and mean e2e */
+    FAMILY_TIMED /* tokens, their mean time and the moment of the test, which the importer sets */
 };
 
 struct identity {

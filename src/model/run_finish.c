@@ -46,6 +46,21 @@ static void count_request(struct request_totals *totals, const struct request *r
     }
 }
 
+/* A success without a token is no answer, unless none was wanted, as from an embedding model. */
+static void mark_empty_replies(struct run *run) {
+    bool generates = run_number(run, RUN_OSL) > 0;
+    for (size_t i = 0; i < run->requests.count && !generates; i++) {
+        generates = run->requests.items[i].output_tokens > 0;
+    }
+    for (size_t i = 0; generates && i < run->requests.count; i++) {
+        struct request *request = &run->requests.items[i];
+        if (request->status == REQUEST_OK && request->output_tokens == 0 && !request->gap_count) {
+            request->status = REQUEST_EMPTY;
+            request->ttft_ms = request->tpot_ms = request->e2e_ms = request->chunks = NAN;
+        }
+    }
+}
+
 static void total_requests(struct run *run) {
     struct request_totals *totals = &run->totals;
     double earliest = INFINITY;
@@ -124,12 +139,43 @@ static void derive_outcome(struct run *run) {
     }
 }
 
+static void clear_latency(struct run *run, enum column mean) {
+    for (enum column i = 0; i < (enum column)STAT_COUNT; i++) {
+        value_clear(&run->values[mean + i]);
+    }
+}
+
+/* Tools write 0 for a latency that they didn't measure, and next to 0 for the tokens of a reply
+ * that came in one piece. `extra` says so, for the findings. */
+static void drop_unmeasured(struct run *run) {
+    static const double fastest_tpot_ms = 0.02;
+    double tpot = fmin(run_number(run, RUN_MEAN_TPOT_MS), run_number(run, RUN_MEDIAN_TPOT_MS));
+    if (run_number(run, RUN_MEAN_TTFT_MS) == 0 || run_number(run, RUN_MEDIAN_TTFT_MS) == 0) {
+        json_put(run->extra, "zero_ttft", cJSON_CreateTrue());
+        clear_latency(run, RUN_MEAN_TTFT_MS);
+        tpot = 0; /* it rests on TTFT */
+    } else if (tpot < fastest_tpot_ms && run_number(run, RUN_OUTPUT_THROUGHPUT) >=
+                                             2 * run_number(run, RUN_REQUEST_THROUGHPUT)) {
+        json_put(run->extra, "one_piece", cJSON_CreateTrue());
+    }
+    if (tpot < fastest_tpot_ms) {
+        clear_latency(run, RUN_MEAN_TPOT_MS);
+    }
+    for (enum column mean = RUN_MEAN_ITL_MS; mean <= RUN_MEAN_E2E_MS; mean += STAT_COUNT) {
+        if (run_number(run, mean) == 0) {
+            clear_latency(run, mean);
+        }
+    }
+}
+
 static void identify(struct run *run) {
     struct identity *identity = &run->identity;
     bool serving = identity->family == FAMILY_SERVING;
-    identity->count = fmax(run_number(run, serving ? RUN_CONCURRENCY : RUN_COMPLETED), 0);
-    identity->first_ms = run_number(run, serving ? RUN_MEDIAN_TTFT_MS : RUN_MEDIAN_E2E_MS);
-    identity->second_ms = run_number(run, serving ? RUN_MEDIAN_TPOT_MS : RUN_MEAN_E2E_MS);
+    if (identity->family != FAMILY_TIMED) {
+        identity->count = fmax(run_number(run, serving ? RUN_CONCURRENCY : RUN_COMPLETED), 0);
+        identity->first_ms = run_number(run, serving ? RUN_MEDIAN_TTFT_MS : RUN_MEDIAN_E2E_MS);
+        identity->second_ms = run_number(run, serving ? RUN_MEDIAN_TPOT_MS : RUN_MEAN_E2E_MS);
+    }
     if (!(identity->first_ms > 0 && identity->second_ms > 0)) {
         identity->family = FAMILY_NONE;
     }
@@ -160,12 +206,16 @@ static char *take_as_text(cJSON **object) {
 
 void run_finish(struct run *run) {
     if (run->requests.count) {
+        mark_empty_replies(run);
         total_requests(run);
         summarize_requests(run);
     }
     pack_gaps(run);
     derive_outcome(run);
     identify(run);
+    if (text_equal(run_text(run, RUN_KIND), "serving")) {
+        drop_unmeasured(run);
+    }
     labels_to_evidence(run);
     run->extra_text = take_as_text(&run->extra);
     run->settings_text = take_as_text(&run->settings);

@@ -142,6 +142,12 @@ bool records_next(struct records *records, struct error *error) {
     if (error_is_set(&records->input->fault)) {
         return FAIL_AT(error, records->lines + 1, "%s", records->input->fault.message);
     }
+    if (records->passed_over >= MOST_PREAMBLE) {
+        return FAIL_AT(
+            error, records->lines + 1,
+            "no record starts within the limit of %d MiB of other text; cut that text off",
+            MOST_PREAMBLE >> 20);
+    }
     if (records->in_array) {
         return FAIL_AT(error, records->lines + 1, "the array has no end; was the run cut short?");
     }

@@ -1,2 +1,3 @@
--- A run of a fixed duration was interrupted.
-@client_count('cut_short'; 'it was interrupted, and holds only the requests that had ended by then')
+-- The run was interrupted.
+iif(iif(f.tool = 'benchdb', @extra('cut_short'), f.variant LIKE '%interrupted=1%'),
+    'it was interrupted, and holds only the requests that had ended by then', NULL)
