@@ -33,6 +33,10 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION database)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # dpkg-shlibdeps sees neither the SQL that the views use nor a library loaded at run time.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libsqlite3-0 (>= 3.37), libcurl4 | libcurl4t64")
+find_file(XLSXWRITER_HEADER xlsxwriter.h REQUIRED)
+file(STRINGS ${XLSXWRITER_HEADER} xlsxwriter_version REGEX "define LXW_SOVERSION")
+string(REGEX MATCH "[0-9]+" xlsxwriter_version "${xlsxwriter_version}")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "libsqlite3-0 (>= 3.37), libcurl4 | libcurl4t64, libxlsxwriter${xlsxwriter_version}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS sqlite3)
 include(CPack)

@@ -50,6 +50,7 @@ def write_sweeps(root):
                 watts = (38 + load / 2) * (1 if profile == "l4" else 8)
                 samples = [(86, watts, rng.randrange(900, 1500, 15), 0x20) if hot and second > 3 else
                            (58 + load // 4 + second, watts + rng.uniform(-2, 2), 1980, 0) for second in range(12)]
+                samples += samples[-1:] * (int(duration) - 11)
                 write(folder / f"c{load}-s{seed}.gpu.csv", synthetic.gpu_sidecar(*samples))
 
 
@@ -113,7 +114,35 @@ def write_rarer_layouts(root):
         {"pp": 100, "tg": 50, "pl": 4, "t_pp": 1.0, "t_tg": 4.0, "t": 5.0, "speed_tg": 50.0, "speed": 120.0}))
 
 
+def write_summaries(root):
+    """Two engines on one GPU, with no request data."""
+    for engine, slope in (("vllm", 0.0005), ("sglang", 0.00042)):
+        for load in (8, 32, 64, 128):
+            write(root / f"summaries/{engine}-l40s/c{load}.json",
+                  synthetic.vllm(*traffic(load, 0.02, slope, count=400), input_tokens=1024, max_concurrency=load,
+                                 framework=engine, gpus="1", input_len="1024", output_len=str(TOKENS)))
+
+
+def write_nights(root):
+    """The commit of the tenth night is slower, and the fifth night alone is bad."""
+    for night in range(1, 17):
+        slower = 1.12 if night >= 10 else 1.2 if night == 5 else 1
+        write(root / f"nightly/202603{night:02}-020000.json",
+              synthetic.vllm(*traffic(16, 0.01 * slower, 0.0002 * slower, count=400), input_tokens=256,
+                             max_concurrency=16, date=f"202603{night:02}-020000", gpu="B200", gpus="1",
+                             commit=f"{rng.getrandbits(28):07x}"))
+
+
+def write_server_metrics(root):
+    write(root / "aiperf/h200/c8/server_metrics_export.jsonl", synthetic.server_metrics(
+        (1772366400 + tenth / 10, {"vllm:num_requests_running": 8, "vllm:kv_cache_usage_perc": 0.2 + tenth / 100})
+        for tenth in range(4)))
+
+
 if __name__ == "__main__":
     write_sweeps(Path(sys.argv[1]))
     write_other_formats(Path(sys.argv[1]))
     write_rarer_layouts(Path(sys.argv[1]))
+    write_summaries(Path(sys.argv[1]))
+    write_nights(Path(sys.argv[1]))
+    write_server_metrics(Path(sys.argv[1]))

@@ -22,7 +22,7 @@ sweeps:
   rate:
     rate: [0.5, 2]
     # This client sends the same prompts for the same seed, hence --flush-cache.
-    client: [python3, -m, sglang.bench_serving, --backend, sglang, --host, 127.0.0.1, --port, "{port}",
+    client: [python3, -m, sglang.benchmark.serving, --backend, sglang, --host, 127.0.0.1, --port, "{port}",
              --dataset-name, random, --random-input-len, 512, --random-output-len, 128,
              --random-range-ratio, 1, --num-prompts, 300, --request-rate, "{x}", --seed, "{seed}",
              --flush-cache, --output-file, "{out}", --output-details]

@@ -20,7 +20,10 @@ static bool recognize(const cJSON *record) {
 }
 
 static void read_record(struct reading *reading, const cJSON *record) {
-    struct gpu_sample *sample = gpu_log_add(&reading->log);
+    struct gpu_sample *sample = reading_add_sample(reading);
+    if (!sample) {
+        return;
+    }
     int64_t ns;
     if (json_int64(json_get(record, "timestamp_ns"), &ns)) {
         sample->time = (struct timestamp){(double)ns / 1e9, true};

@@ -208,17 +208,20 @@ void run_variant(struct run *run, const char *key, const cJSON *value, const cha
 void run_variant_unknown(struct run *run, const char *key, const cJSON *value,
                          const char *defaults) {
     static struct pattern plain = {.source = "^([a-z_-]{1,24}|[0-9.,;:|]{1,60})$"};
+    /* A column's name can't be a key of variant. */
+    char *name = text_format("%s%s", column_find(key) == COLUMN_COUNT ? "" : "client_", key);
     if (!value || (!value->child &&
                    (!json_string(value) || pattern_find(&plain, value->valuestring, NULL)))) {
-        run_variant(run, key, value, defaults);
-        return;
+        run_variant(run, name, value, defaults);
+    } else {
+        struct text text = {0};
+        json_write(&text, value, 0);
+        char *digest = redact_digest(text.data);
+        evidence_variant(&run->evidence, run->rank, name, digest);
+        free(digest);
+        text_free(&text);
     }
-    struct text text = {0};
-    json_write(&text, value, 0);
-    char *digest = redact_digest(text.data);
-    evidence_variant(&run->evidence, run->rank, key, digest);
-    free(digest);
-    text_free(&text);
+    free(name);
 }
 
 void run_variant_as_written(struct run *run, const char *key, const cJSON *value) {

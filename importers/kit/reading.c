@@ -25,12 +25,35 @@ struct run *reading_only_run(struct reading *reading, const char *tool, const cJ
     return run;
 }
 
+enum { MOST_KEYS = 5000, MOST_GPU_SAMPLES = 5000000 };
+
+struct gpu_sample *reading_add_sample(struct reading *reading) {
+    if (reading->log.count < MOST_GPU_SAMPLES) {
+        return gpu_log_add(&reading->log);
+    }
+    READING_FAIL(reading, "the log has more than the limit of %d samples; cut it to the runs' time",
+                 MOST_GPU_SAMPLES);
+    gpu_log_free(&reading->log);
+    reading->is_read = true;
+    return NULL;
+}
+
 void reading_record(struct reading *reading, const cJSON *record,
                     void (*read)(struct reading *reading, const cJSON *record)) {
     size_t before = reading->runs.count;
     reading->record_failed = false;
     reading->used.count = 0;
+    if (cJSON_GetArraySize(record) > MOST_KEYS) {
+        READING_FAIL(reading, "the record has more than the limit of %d keys", MOST_KEYS);
+        return;
+    }
     read(reading, record);
+    for (size_t i = before; i < reading->runs.count; i++) {
+        if (reading->runs.items[i]->evidence.count >= EVIDENCE_MOST_SETTINGS) {
+            READING_FAIL(reading, "the record reaches the limit of %d settings",
+                         EVIDENCE_MOST_SETTINGS);
+        }
+    }
     while (reading->record_failed && reading->runs.count > before) {
         run_free(reading->runs.items[--reading->runs.count]);
     }
@@ -86,6 +109,10 @@ static cJSON *row_object(const struct csv *csv, const struct strings *names) {
 void reading_rows(struct reading *reading, struct csv *csv,
                   void (*read)(struct reading *reading, const cJSON *record)) {
     struct strings names = {0};
+    if (csv->cells.count > MOST_KEYS) {
+        READING_FAIL(reading, "the table has more than the limit of %d columns", MOST_KEYS);
+        return;
+    }
     for (size_t i = 0; i < csv->cells.count; i++) {
         strings_adopt(&names, csv_name(csv->cells.items[i], NULL));
     }

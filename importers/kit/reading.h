@@ -55,6 +55,9 @@ bool reading_request_lines(const struct reading *reading, const char *path, stru
                            void (*add)(struct reading *reading, struct run *run,
                                        const cJSON *record));
 
+/* Appends a sample to the log. Past the limit it gives NULL, drops the log and ends the reading. */
+struct gpu_sample *reading_add_sample(struct reading *reading);
+
 /* Names a fault of the current record, which is then not stored. */
 #define READING_FAIL(reading, ...)                                                                 \
     (error_set(&(reading)->error, (reading)->line, __VA_ARGS__),                                   \

@@ -192,7 +192,10 @@ static bool read_sample(struct table *table) {
         return false;
     }
     struct gpu_log *log = &table->reading->log;
-    struct gpu_sample *sample = gpu_log_add(log);
+    struct gpu_sample *sample = reading_add_sample(table->reading);
+    if (!sample) {
+        return false;
+    }
     memcpy(sample->values, values, sizeof values);
     const char *id = cell_of(table, GPU_ID);
     sample->values[GPU_INDEX] =
@@ -239,7 +242,7 @@ static void read_rows(struct reading *reading, struct csv *csv) {
                    csv->cells.count > 1) {
             table.first_odd_line = table.odd_lines++ ? table.first_odd_line : csv->line;
         }
-    } while (csv_next(csv));
+    } while (!reading->is_read && csv_next(csv));
     settle_times(&table);
     if (table.odd_lines && !reading->log.count) {
         error_set(&reading->error, table.first_odd_line, "no row fits the header's %zu columns",

@@ -89,7 +89,7 @@ static void resolve_variant(struct run *run) {
         if (claim->value.text && *claim->value.text && !doubts_own_key(claim->key) &&
             column_find(claim->key) == COLUMN_COUNT &&
             evidence_best(&run->evidence, claim->key) == claim && !text_equal(claim->key, varied) &&
-            !text_in(claim->value.text, "none off")) {
+            (claim->rank == RANK_RECORD || !text_in(claim->value.text, "none off"))) {
             strings_adopt(&pairs, text_format("%s=%s", claim->key, claim->value.text));
         }
     }

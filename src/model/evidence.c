@@ -66,7 +66,9 @@ void evidence_put(struct evidence *evidence, enum rank rank, const char *key, st
 static struct value text_value(const char *text) {
     struct text clean = {0};
     text_add_utf8(&clean, text);
-    return (struct value){NAN, text_take(&clean)};
+    char *plain = text_take(&clean);
+    text_plain_spaces(plain);
+    return (struct value){NAN, plain};
 }
 
 void evidence_number(struct evidence *evidence, enum rank rank, enum column column, double number) {
@@ -90,8 +92,10 @@ void evidence_text(struct evidence *evidence, enum rank rank, enum column column
 
 void evidence_setting(struct evidence *evidence, enum rank rank, const char *key,
                       const char *text) {
-    char *safe =
-        text && *text && column_find(key) == COLUMN_COUNT ? redact_setting(key, text) : NULL;
+    char *safe = text && *text && evidence->count < EVIDENCE_MOST_SETTINGS &&
+                         column_find(key) == COLUMN_COUNT
+                     ? redact_setting(key, text)
+                     : NULL;
     if (safe) {
         struct value name = text_value(key);
         evidence_put(evidence, rank, name.text, text_value(safe));

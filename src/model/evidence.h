@@ -76,6 +76,9 @@ void evidence_text(struct evidence *evidence, enum rank rank, enum column column
 /* A setting without a column. Defaults such as "none", and anything private, are ignored. */
 void evidence_variant(struct evidence *evidence, enum rank rank, const char *key, const char *text);
 
+/* Settings beyond so many claims are dropped, and an importer then refuses the record. */
+enum { EVIDENCE_MOST_SETTINGS = 500 };
+
 /* The same for a setting whose "none" is not its default, and so is kept. */
 void evidence_setting(struct evidence *evidence, enum rank rank, const char *key, const char *text);
 void evidence_variant_number(struct evidence *evidence, enum rank rank, const char *key,

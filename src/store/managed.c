@@ -127,8 +127,9 @@ void db_create_empty_live_views(struct store *store) {
     for (size_t i = 0; i < COUNT(figure_tables); i++) {
         run_made(
             store,
-            text_format("CREATE TEMP VIEW benchdb_live_%s AS SELECT * FROM main.benchdb_%s WHERE 0",
-                        figure_tables[i], figure_tables[i]));
+            text_format(
+                "CREATE TEMP VIEW IF NOT EXISTS benchdb_live_%s AS SELECT * FROM main.benchdb_%s WHERE 0",
+                figure_tables[i], figure_tables[i]));
     }
 }
 

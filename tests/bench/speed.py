@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Times benchdb against its baselines and against itself at ten times the size, as ratios in one run.
 
-    tests/bench/speed.py build/benchdb [--duckdb PATH] [--script summarize.py] [PART...]
+    tests/bench/speed.py build/benchdb [--duckdb PATH] [--released PATH] [--script summarize.py] [PART...]
 
-The parts are detailed, small, profiles and quantiles. The data is synthetic, made in a scratch folder.
+The parts are those of docs/performance.md. The data is synthetic, made in a scratch folder.
 The exit status is 1 if a goal is missed.
 """
 
@@ -127,15 +127,9 @@ def detailed(args, root):
 
 
 def small(args, root):
-    record, took, written = synthetic.vllm(), {}, 0
-    for files in (10_000, 100_000):
-        for i in range(written, files):
-            load, drift = 1 + i // 3 % 10, rng.uniform(0.99, 1.01)
-            figures = {key: value * drift for key, value in record.items() if key.endswith(("_ms", "throughput"))}
-            write(root / f"runs/l4/sweep{i // 3000}/config{i // 30}/c{load}-s{i % 3}.jsonl",
-                  json.dumps({**record, **figures, "max_concurrency": load}))
-        written = files
-        os.sync()
+    took = {}
+    for first, files in ((0, 10_000), (10_000, 100_000)):
+        write_summaries(root, first, files)
         took[files], _ = cycle(args.benchdb, root, 5)
     for name, label in (("import", "import"), ("again", "import again"), ("report", "report")):
         show(f"100,000 small files / 10,000: {label}", took[100_000][name] / took[10_000][name], most=12,
@@ -170,12 +164,122 @@ def quantiles(args, root):
     show("a million requests: window query / quantiles", plain / ours, least=5, detail=f"{plain:.2f} s / {ours:.2f} s")
 
 
+def write_summaries(root, first, end):
+    """Three repeats at each of ten loads make a curve."""
+    record = synthetic.vllm(synthetic.alike(300), 60.0)
+    for i in range(first, end):
+        load, drift = 1 + i // 3 % 10, rng.uniform(0.99, 1.01)
+        figures = {key: value * drift for key, value in record.items() if key.endswith(("_ms", "throughput"))}
+        write(root / f"runs/l4/sweep{i // 3000}/config{i // 30}/c{load}-s{i % 3}.jsonl",
+              json.dumps({**record, **figures, "max_concurrency": load}))
+    os.sync()
+
+
+def in_turn(commands, root, rounds=3, before=lambda: None):
+    """The median seconds of each."""
+    times = {name: [] for name in commands}
+    for _ in range(rounds):
+        before()
+        for name, command in commands.items():
+            times[name].append(measure(command, root)[0])
+    return {name: statistics.median(seconds) for name, seconds in times.items()}
+
+
+def afresh(root):
+    return lambda: [path.unlink() for pattern in ("*.sqlite", "*.duckdb") for path in root.glob(pattern)]
+
+
+def show_ratio(name, slower, faster, **goal):
+    show(name, slower / faster, **goal, detail=f"{slower:.2f} s / {faster:.2f} s")
+
+
+def show_page(args, root, name):
+    """Against the released program, which imports the files for itself."""
+    if args.released:
+        measure([args.released, "--db", "old.sqlite", "import", "runs"], root)
+        old = measure([args.released, "--db", "old.sqlite", "report", "--format", "html"], root)[0]
+        show_ratio(name, old, median_seconds([args.benchdb, "report", "--format", "html"], root, 3), least=10)
+
+
+def duckdb(args, root):
+    if not args.duckdb:
+        return
+    write_summaries(root, 0, 30_000)
+    spread = ", ".join(f"{how}({name})" for name in synthetic.vllm() if name.endswith(("_ms", "throughput"))
+                       for how in ("median", "min", "max"))
+    files = "read_json('runs/*/*/*/*.jsonl', filename = true)"
+    points = f"SELECT parse_dirpath(filename), max_concurrency, {spread} FROM {{}} GROUP BY ALL ORDER BY ALL"
+    report = [args.benchdb, "report", "--format", "csv"]
+    took = in_turn({"import": [args.benchdb, "import", "runs"], "report": report,
+                    "query": [args.duckdb, "-csv", "-c", points.format(files)],
+                    "store": [args.duckdb, "a.duckdb", "-c", f"CREATE TABLE runs AS FROM {files}"],
+                    "stored": [args.duckdb, "-csv", "a.duckdb", "-c", points.format("runs")]}, root, 5, afresh(root))
+    show_ratio("30,000 summaries: DuckDB / import and report", took["query"], took["import"] + took["report"], least=2)
+    show_ratio("stored: DuckDB / report", took["stored"], took["report"], least=1)
+    unused = {f"http_req_{index}": {"value": 0.25, "unit": "ms"} for index in range(20)}
+    line = json.loads(synthetic.aiperf_requests(synthetic.alike(1, tokens=60)).splitlines()[-1])
+    line["metrics"].update(unused)
+    write(root / "one/profile_export.jsonl", synthetic.lines(*(
+        {**line, "metadata": {**line["metadata"], "session_num": index}} for index in range(100_000))))
+    columns = ", ".join(f"metrics.{name}.value AS {name}" for name in line["metrics"] if name not in unused)
+    took = in_turn({"import": [args.benchdb, "import", "one"], "store": [
+        args.duckdb, "a.duckdb", "-c", f"CREATE TABLE t AS SELECT {columns} FROM 'one/*.jsonl'"]}, root, 5, afresh(root))
+    show_ratio("100,000 aiperf requests: DuckDB / import", took["store"], took["import"], least=1.5)
+
+
+def answers(args, root):
+    write_summaries(root, 0, 100_000)
+    measure([args.benchdb, "import", "runs", "--set", "gpus=1", "--set", "hardware=l4", "--set", "framework=vllm",
+             "--set", "precision=fp8", "--set", "isl=100", "--set", "osl=6"], root)
+    took = in_turn({name: [args.benchdb, name, "--format", "csv"] for name in ("report", "best", "pivot", "history")},
+                   root)
+    for name in ("best", "pivot", "history"):
+        show_ratio(f"100,000 runs: {name} / report", took[name], took["report"], most=3)
+    show("100,000 runs: export agg, MB", measure([args.benchdb, "export", "agg"], root)[1], most=100)
+    show_page(args, root, "100,000 runs: released page / page")
+
+
+def gpu_log(args, root):
+    write(root / "runs/l4/load/a/c1-s1.jsonl", json.dumps(synthetic.sglang()))
+    write(root / "runs/l4/load/a/c1-s1.gpu.csv", "timestamp, index, power.draw [W], clocks.sm [MHz]\n" + "".join(
+        f"{time.strftime('%Y/%m/%d %H:%M:%S', time.gmtime(1772366400 + i // 8))}, {i % 8}, 70, {1900 + i % 97}\n"
+        for i in range(1_000_000)))
+    measure([args.benchdb, "import", "runs"], root)
+    show_page(args, root, "a million GPU samples: released page / page")
+
+
+def growth(args, root):
+    took = {}
+    for scale in (1, 10):
+        folder = root / str(scale)
+        write(folder / "runs/l4/load/a/c8-s1.jsonl", detailed_record(8, 100_000 * scale, 3))
+        peak = measure([args.benchdb, "import", "runs"], folder)[1]
+        for i in range(1000 * scale):
+            record = json.dumps(synthetic.vllm(duration=1 + i / 1000))
+            write(folder / f"logs/r{i}_result.json", record)
+            write(folder / f"logs/r{i}_server.log", f"max_total_num_tokens={1000 + i}\n")
+            write(folder / f"same/r{i}.json", record)
+            write(folder / f"same/r{i}.gpu.csv", synthetic.gpu_sidecar(*[(60, 70, 1980, 0)] * 5))
+        measure([args.benchdb, "--db", "same.db", "import", "same"], folder)
+        took[scale] = in_turn({
+            "requests: quantiles": [args.benchdb, "report", "quantiles", "--format", "csv"],
+            "requests: export summary": [args.benchdb, "export", "summary", "--profile", "l4"],
+            "requests: page": [args.benchdb, "report", "--format", "html"],
+            "results with their own server.log": [args.benchdb, "--db", "logs.db", "import", "logs"],
+            "identical GPU logs: merge": [args.benchdb, "--db", "merged.db", "merge", "same.db"]},
+            folder, before=lambda: [(folder / name).unlink(missing_ok=True) for name in ("logs.db", "merged.db")])
+    for name in took[1]:
+        show_ratio(f"ten times the {name}", took[10][name], took[1][name], most=12)
+    show("a million requests: import, MB", peak, most=250)
+
+
 def main():
-    parts = {part.__name__: part for part in (detailed, small, profiles, quantiles)}
+    parts = {part.__name__: part for part in (detailed, small, profiles, quantiles, duckdb, answers, gpu_log, growth)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("benchdb", type=lambda path: Path(path).resolve())
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--duckdb", default=shutil.which("duckdb"))
+    parser.add_argument("--released", type=lambda path: Path(path).resolve(), help="the program of format 1")
     parser.add_argument("--sqlite3", default=os.environ.get("SQLITE3", "sqlite3"))
     parser.add_argument("--script", default=Path(__file__).with_name("summarize_plainly.py"))
     args = parser.parse_intermixed_args()

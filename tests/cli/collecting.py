@@ -84,11 +84,12 @@ class Collecting(Case):
         sweep = {"concurrency": [1, 8], **(sweep or {"client": CLIENT})}
         self.write("plan.yaml", {"sweeps": {"load": sweep}, "configs": {"default": config}, **more})
 
-    def llama_config(self):
+    def llama_config(self, *more):
         """A plan's config for a real server with four slots of 1024 tokens."""
         subprocess.run([sys.executable, ROOT / "tests/tools/tiny_model.py", self.dir / "tiny.gguf"], check=True)
         flags = "-m tiny.gguf --alias tiny --host 127.0.0.1 --port {port} --offline -t 1 -np 4 -c 4096"
-        return {"server": [LLAMA_SERVER, *flags.split(), "--chat-template", "chatml"], "start_timeout": 100}
+        return {"server": [LLAMA_SERVER, *flags.split(), "--chat-template", "chatml", *more],
+                "start_timeout": 100}
 
     def results(self):
         """The names of all files under results/runs, hidden drafts included, but for the settings."""

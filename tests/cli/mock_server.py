@@ -21,6 +21,11 @@ class Request(BaseHTTPRequestHandler):
         pass
 
     def do_GET(self):
+        if self.path == "/metrics" and self.server.metrics:
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(self.server.metrics().encode())
+            return
         known = self.path in ("/health", "/v1/models") and self.server.models
         self.whole(200 if known else 404, {"data": [{"id": name} for name in self.server.models]})
 
@@ -61,6 +66,7 @@ class Server(ThreadingHTTPServer):
     def __init__(self, respond=Request.answer, port=0):
         super().__init__(("127.0.0.1", port), Request)
         self.respond, self.requests, self.models, self.lock = respond, [], ["first", "second"], threading.Lock()
+        self.metrics = None  # or a function that gives the text of /metrics
         self.url = f"http://127.0.0.1:{self.server_port}"
 
     def handle_error(self, request, address):

@@ -69,6 +69,13 @@ def gpu_sidecar(*samples, start=0):
                    f"0x{reasons:016X}, 97\n" for i, (c, w, mhz, reasons) in enumerate(samples))
 
 
+def server_metrics(scrapes):
+    """aiperf's export, from (Unix time, {name: value})."""
+    return lines(*({"endpoint_url": "http://localhost:8000/metrics", "timestamp_ns": int(time * 1e9),
+                    "metrics": {name: [{"value": value}] for name, value in values.items()}}
+                   for time, values in scrapes))
+
+
 def agg_row(raw, gpus=4, **keys):
     """InferenceX's processed row for an aggregated run."""
     total, output = raw["total_token_throughput"], raw["output_throughput"]

@@ -1,7 +1,7 @@
 """Each finding has a case that trips it, and a near one that doesn't."""
 
 from harness import Case
-from synthetic import aiperf, aiperf_requests, alike, gpu_sidecar, sglang, vllm
+from synthetic import aiperf, aiperf_requests, alike, gpu_sidecar, guidellm, sglang, vllm
 
 GOOD = alike(300)
 
@@ -12,7 +12,7 @@ def clean(requests=GOOD, duration=60.0, **keys):
 
 
 def log(reasons, count):
-    return gpu_sidecar(*[(80, 70, 900, reasons)] * count, *[(60, 70, 2000, 0)] * (20 - count))
+    return gpu_sidecar(*[(80, 70, 900, reasons)] * 3 * count, *[(60, 70, 2000, 0)] * 3 * (20 - count))
 
 
 def one(record, **beside):
@@ -31,6 +31,34 @@ def dated(date):
     return vllm(GOOD, 60.0, date=date)
 
 
+def fixed(**keys):
+    return one(clean(random_range_ratio=1.0, **keys))
+
+
+def at_rate(rate, cap):
+    """300 requests in 60 s."""
+    return {"x.json": vllm(GOOD, 60.0, request_rate=rate, max_concurrency=cap)}
+
+
+def retokenized(tokens):
+    return one(clean([(0.1, [0.02] * 5, 20, "")] * 300, details=False, backend="sglang-oai", mean_itl_ms=None,
+                     total_output_tokens_retokenized=300 * tokens))
+
+
+def incomplete(count):
+    report = guidellm({"type_": "constant", "rate": 0.1})
+    benchmark = report["benchmarks"][0]
+    del benchmark["requests"]
+    benchmark["request_totals"].update(successful=400, errored=0, incomplete=count)
+    return {"benchmarks.json": report}
+
+
+def summary(requests):
+    return {"x.json": vllm(requests, 60.0)}
+
+
+NOTES = ("few_requests", "chunked_stream", "drawn_lengths", "power_log")
+
 # A code, files that trip it, words of its detail, and files that don't.
 CASES = [
     ("failed_requests", one(clean([*GOOD, (0.0, [], 0, "reset")])), "1 of 301 requests failed; most often: reset",
@@ -45,13 +73,28 @@ CASES = [
      one(clean([(0.1, [0.004] * 24, 26, "")] * 300))),
     ("chunked_stream", one(clean([(0.1, [0.05] * 2, 6, "")] * 300, details=False)), "2.00 tokens",
      one(clean(details=False))),
-    ("short_lengths", one(clean(random_input_len=134)), "100 tokens of the 134", one(clean(random_input_len=133))),
-    ("short_lengths", one(clean(random_output_len=9)), "6 tokens of the 9", one(clean(random_output_len=8))),
-    ("under_load", one(clean(max_concurrency=3)), "1.0 requests were in flight, of the 3",
-     one(clean(duration=59.0, max_concurrency=2))),
-    ("thermal_throttle", one(clean(), **{"c1-s1.gpu.csv": log(0x20, 2)}), "10% of 20",
+    ("short_lengths", fixed(random_input_len=134), "100 tokens of the 134", fixed(random_input_len=133)),
+    ("short_lengths", fixed(random_output_len=9), "6 tokens of the 9", fixed(random_output_len=8)),
+    ("short_lengths", one(clean(random_output_len=17)), "6 tokens of the 17", one(clean(random_output_len=16))),
+    ("drawn_lengths", one(clean(random_input_len=200)), "up to 200 in", one(clean())),
+    ("long_lengths", fixed(random_output_len=2), "6 tokens, but 2", fixed(random_output_len=3)),
+    ("long_lengths", fixed(input_tokens=900, random_input_len=500), "900 tokens, but 500",
+     fixed(input_tokens=850, random_input_len=500)),
+    ("empty_replies", summary([(0.2, [], 0, "")] * 300), "0 tokens each", summary([(0.2, [], 1, "")] * 300)),
+    ("fell_behind", at_rate(8.0, None), "8 requests/s were offered, but only 5", at_rate(5.5, None)),
+    ("client_queue", at_rate(8.0, 1), "the cap of 1 let 5 of the 8", at_rate(5.5, 1)),
+    ("assumed_lengths", retokenized(6), "6000 output tokens were counted, but the replies hold 1800", retokenized(16)),
+    ("cut_off", incomplete(101), "101 requests were cut off", incomplete(100)),
+    ("one_piece", summary(alike(300, ttft=0.2, gap=1e-6)), "in one piece", summary(alike(300, ttft=0.2, gap=1e-4))),
+    ("zero_ttft", summary(alike(300, ttft=0.0, gap=0.04)), "TTFT of 0", summary(alike(300, ttft=0.001, gap=0.04))),
+    ("name_mismatch", one(clean(duration=30.0, max_concurrency=2)), "concurrency 1", one(clean())),
+    ("power_log", one(clean(), **{"c1-s1.gpu.csv": gpu_sidecar(*[(60, 70, 2000, 0)] * 31)}), "30 s of the run's 60 s",
+     one(clean(), **{"c1-s1.gpu.csv": log(0, 0)})),
+    ("under_load", {"x.json": clean(max_concurrency=3)}, "1.0 requests were in flight, of the 3",
+     {"x.json": clean(duration=59.0, max_concurrency=2)}),
+    ("thermal_throttle", one(clean(), **{"c1-s1.gpu.csv": log(0x20, 2)}), "10% of 60",
      one(clean(), **{"c1-s1.gpu.csv": log(0x20, 1)})),
-    ("power_cap", one(clean(), **{"c1-s1.gpu.csv": log(0x4, 2)}), "10% of 20",
+    ("power_cap", one(clean(), **{"c1-s1.gpu.csv": log(0x4, 2)}), "10% of 60",
      one(clean(), **{"c1-s1.gpu.csv": log(0x1, 20)})),
     ("noisy_repeats", repeats(clean(), clean(duration=48.0)), "from 30.0 to 37.5",
      repeats(clean(), clean(duration=49.5))),
@@ -79,7 +122,7 @@ class Checks(Case):
                 found = self.findings(f"bad{index}", tripping)
                 self.assertEqual([row["code"] for row in found], [code])
                 self.assertIn(words, found[0]["detail"])
-                is_warning = code not in ("few_requests", "chunked_stream")
+                is_warning = code not in NOTES
                 self.assertEqual(found[0]["severity"], "warning" if is_warning else "note")
                 self.assertEqual(self.value("SELECT warnings FROM points"), code if is_warning else None)
                 for said in (self.said, self.benchdb("report").stderr):

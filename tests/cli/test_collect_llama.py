@@ -1,5 +1,7 @@
 """`collect run` against llama.cpp's real server, from $BENCHDB_LLAMA_BIN or the PATH."""
 
+import socket
+import subprocess
 import unittest
 
 from collecting import LLAMA_MISSING, LLAMA_SERVER, Collecting
@@ -32,3 +34,38 @@ class Llama(Collecting):
 
     def test_reply_cut_short_by_the_context_is_noted(self):
         self.assertIn("replies had 8.0 tokens", self.run_sweep(isl=1016, endpoint="completions").stderr)
+
+    def test_conversations_with_a_shared_prefix_hit_the_cache_as_intended(self):
+        self.run_sweep(isl=100, prefix_tokens=300, turns=3, request_count=12)
+        record = self.record("c1-s1")
+        first, second, third = record["input_lens"][:3]
+        self.assertAlmostEqual(first, 400, delta=12)
+        self.assertTrue(first + 40 < second < third - 40, record["input_lens"])
+        self.assertGreater(record["total_cached_tokens"], 0.6 * record["total_input_tokens"])
+        self.assertEqual(self.count("checks WHERE code IN ('warm_cache', 'server_cache', 'long_lengths')"), 0)
+
+    def test_metrics_show_the_queue_behind_four_slots(self):
+        self.plan({"concurrency": [1, 16], "http": {"isl": 200, "osl": 400, "request_count": 48}},
+                  self.llama_config("--metrics"))
+        self.collect("run", "plan.yaml")
+        alone, crowded = self.rows("SELECT * FROM server_health ORDER BY concurrency")
+        self.assertEqual((alone["max_waiting"], crowded["max_running"]), (0, 4))
+        self.assertGreaterEqual(crowded["max_waiting"], 8)
+        self.assertEqual(self.column("SELECT concurrency FROM checks WHERE code = 'server_queue'"), [16])
+
+    def test_search_ends_between_a_load_that_meets_the_slo_and_one_that_does_not(self):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        words = [word.replace("{port}", str(port)) for word in self.llama_config("--metrics")["server"]]
+        server = self.enterContext(subprocess.Popen(words, cwd=self.dir, stderr=subprocess.DEVNULL))
+        self.addCleanup(server.terminate)
+        flags = ["http", "--url", f"127.0.0.1:{port}", "--isl", 100, "--osl", 200]
+        self.wait_until(lambda: not self.collect(*flags, "--concurrencies", 4, "--sweep", "trial",
+                                                 status=(0, 1)).returncode)
+        # Whoever waits for a slot waits for whole replies, so the limit follows this machine's speed.
+        self.benchdb("slo", f"ttft_ms={2 * self.value('SELECT median_e2e_ms FROM runs')}", "tpot_ms=none")
+        said = self.collect(*flags, "--search", "concurrency", "--max-load", 256)
+        row = self.row("SELECT * FROM capacity WHERE sweep = 'search'")
+        self.assertTrue(1 <= row["x"] < row["failing_x"] <= max(row["x"] + 1, 1.1 * row["x"]), row)
+        self.assertEqual(row["failing_limit"], "ttft")
+        self.assertRegex(said.stdout + said.stderr, f"takes .*{row['x']:g}")

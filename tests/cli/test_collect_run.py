@@ -188,6 +188,7 @@ class Gpus(Plans):
                 time.sleep(100)""")
 
     def test_gpus_cool_and_are_then_sampled_in_utc(self):
+        self.env["CUDA_DEVICE_ORDER"] = "PCI_BUS_ID"  # so that CUDA's numbers are nvidia-smi's
         self.assertIn("cool from 80 to 65 C", self.run_plan().stderr)
         self.assertEqual(["-lms" in call for call in self.calls("nvidia-smi")], [False, False, True])
         self.assertEqual({call[call.index("-i") + 1] for call in self.calls("nvidia-smi")}, {"2,3"})

@@ -76,7 +76,8 @@ class GpuLogs(Case):
 
     def test_idle_gpus_are_left_out_of_health_and_energy(self):
         log = "index, power.draw [W], utilization.gpu [%]\n" + "0, 300, 90\n1, 50, 10\n2, 150, 11\n" * 2
-        self.expect(self.health(log), samples=4, gpus_at_work=2, mean_power_w=225)
+        self.expect(self.health(log, record=sglang(server_info={"tp_size": 2})),
+                    samples=4, gpus_at_work=2, mean_power_w=225)
         self.expect(self.row("SELECT * FROM cost"), joules_per_output_token=450 / 30)
 
     def test_window_applies_only_where_the_log_covers_it(self):

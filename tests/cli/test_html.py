@@ -97,45 +97,29 @@ class Answers(PageCase):
         self.assertEqual([part.get("id") for part in self.page().iter("section")],
                          ["best", "capacity", "warnings", "charts", "tables"])
 
-    def test_best_is_per_gpu_on_the_line_between_two_loads(self):
+    def test_best_is_the_ranking_of_the_command_with_its_sentence(self):
         for config, gpus, scale in (("big", 4, 3), ("small", 1, 1)):
             self.point(config, 1, 50, 100 * scale, gpus=gpus)
-            self.point(config, 8, 10, 500 * scale, gpus=gpus)
-        page = self.page("--at-intvty", 20)
-        self.assertEqual(self.ranking(page), [["small · GPUs 1", "400"], ["big · GPUs 4", "300"]])
-        self.assertIn("small · GPUs 1 serves the most: 400 output tok/s per GPU", words(page))
-        self.assertNotIn("speed was chosen", words(page))
+            self.point(config, 8, 20, 500 * scale, gpus=gpus)
+        for flags, wanted in (((), ["500", "375"]), (("--slo-tpot-ms", 30), ["100", "75"])):
+            page = self.page(*flags)
+            self.assertEqual(self.ranking(page), [["small", wanted[0]], ["big", wanted[1]]])
+            told = self.benchdb("best", "--format", "csv", *flags).stderr
+            self.assertIn(" ".join(told.split())[:100], words(page))
 
-    def test_faster_setup_ranks_by_what_it_served_and_slower_one_has_no_figure(self):
+    def test_figure_at_a_speed_lies_between_two_loads_or_is_a_lower_bound(self):
         self.point("fast", 1, 100, 200)
         self.point("fast", 8, 80, 900)
         self.point("middle", 1, 50, 100)
         self.point("middle", 8, 10, 500)
         self.point("slow", 1, 5, 5000)
-        page = self.page("--at-intvty", 20)
-        self.assertEqual(self.ranking(page), [["fast", "≥ 900"], ["middle", "400"], ["slow", ""]])
-        self.assertIn("at least 900", words(page))
-        self.assertRegex(words(page), r"too slow: at best 5(\.00)? tok/s")
+        rows = cells(section(self.page("--at-intvty", 20), "best"))
+        self.assertEqual({row[0]: row[5] for row in rows}, {"fast": "≥ 900", "middle": "400", "slow": ""})
 
-    def test_speed_that_nothing_reaches_has_no_winner(self):
-        self.point("a", 1, 50)
-        self.assertIn("No set-up was measured at this speed", words(self.page("--at-intvty", 900)))
-
-    def test_chosen_speed_is_named_and_lies_in_the_measured_range(self):
-        self.point("a", 1, 125, 100)
-        self.point("a", 8, 80, 550)
-        page = self.page()
-        self.assertIn("Best set-up at 100 tok/s per user\nThe speed was chosen", words(page))
-        self.assertEqual(self.ranking(page)[0][1], "350")
-
-    def test_chosen_speed_meets_the_slo(self):
-        self.point("a", 1, 60, 100)
-        self.point("a", 8, 10, 500)
-        self.assertIn("Best set-up at 50 tok/s", words(self.page("--slo-tpot-ms", 20)))
-
-    def test_chosen_speed_is_one_that_a_slow_setup_reaches(self):
-        self.point("a", 1, 8)
-        self.assertIn("Best set-up at 5 tok/s", words(self.page()))
+    def test_overloaded_run_is_not_crowned(self):
+        self.point("calm", 1, throughput=100)
+        self.point("swamped", 64, throughput=900, ttft=105)
+        self.assertEqual(self.ranking(self.page())[0], ["calm", "100"])
 
     def test_models_and_workloads_are_ranked_apart(self):
         self.point("a", 1, model="one")
@@ -147,24 +131,24 @@ class Answers(PageCase):
 
     def test_unknown_model_and_gpu_count_are_said(self):
         for name, duration in (("a", 1), ("b", 2)):
-            self.write(f"{name}.json", vllm(duration=duration, model_id=None))
+            self.write(f"{name}.json", vllm(alike(300), duration, model_id=None))
         page = self.page()
-        self.assertIn("don't record their model", words(page))
-        self.assertIn("No best can be named without GPU counts", words(page))
+        self.assertIn("an unknown model", words(page))
+        self.assertIn("No GPU counts are known", words(page))
         self.assertEqual(charts(page, FRONTIER), [])
 
     def test_setups_that_differ_in_a_minor_label_have_different_names(self):
         for version in (1, 2):
             self.write(f"runs/lab/v{version}/same/c1-s1.jsonl", sglang(duration=version))
-        self.assertEqual([row[0] for row in self.ranking(self.page())], ["sweep v1", "sweep v2"])
+        self.assertEqual([row[0] for row in self.ranking(self.page())], ["same v1", "same v2"])
 
     def test_capacity_follows_the_slo_flags(self):
         self.point("a", 1, throughput=60, ttft=0.1)
         self.point("a", 2, throughput=120, ttft=0.5)
         self.assertEqual(cells(section(self.page(), "capacity"))[0][1:],
-                         ["c=2", "20.0", "100.0", "", "", "", "limit not reached"])
+                         ["c=2", "20.0", "100.0", "", "", "", "borderline", "run 2 again with more requests"])
         self.assertEqual(cells(section(self.page("--slo-ttft-ms", 300), "capacity"))[0][1:],
-                         ["c=1", "10.0", "100.0", "c=2", "0.0", "ttft", "limit found"])
+                         ["c=1", "10.0", "100.0", "c=2", "0.0", "ttft", "borderline", "run 1 again with more requests"])
 
     def test_warning_names_its_file_and_clean_run_has_none(self):
         self.point("a", 1, throughput=30)
@@ -204,7 +188,6 @@ class Charts(PageCase):
         for chart in page.iter("svg"):
             self.assertNotRegex(chart.get("aria-label"), "Goodput|Distribution|GPU clock|Batch")
         self.assertIn("No distributions for 1 of 1", words(page))
-        self.assertIn("No capacity or goodput for 1 of 1", words(page))
 
     def test_mark_is_the_median_and_bar_is_the_range(self):
         for seed, throughput in enumerate((100, 120, 200)):

@@ -32,3 +32,41 @@ class Misreads(Case):
         self.write("r/benchdb.yaml", "---\n# café\ngpus: 8\n---\n".encode("cp1252"))
         self.benchdb("import", "r")
         self.expect(self.row("SELECT * FROM runs"), gpus=8)
+
+
+class Spellings(Case):
+    HEADER = "model_id,duration,completed,output_throughput,median_ttft_ms,run_number,"
+
+    def test_text_that_looks_like_a_number_stays_as_written(self):
+        self.benchdb("import", self.write("summary.csv", self.HEADER + "version,build\nm,2,10,30,100,0,0.10,2.10\n"))
+        self.expect(self.row("SELECT * FROM runs"), framework_version="0.10", variant="build=2.10")
+
+    def test_bytes_that_are_not_utf8_are_named(self):
+        table = (self.HEADER + "config\nm,2,10,30,100,0,café\n").encode("cp1252")
+        self.assertRegex(self.benchdb("import", self.write("summary.csv", table)).stderr,
+                         "summary.csv.* not UTF-8, first in line 2")
+
+    def test_message_holds_no_terminal_control(self):
+        self.assertIn("a??2J", self.benchdb("import", self.write("a\u009b2J.json", '{"a'), status=1).stderr)
+
+    def test_record_behind_too_much_text_names_the_limit(self):
+        path = self.write("a.jsonl", "INFO warming up\n" * (9 << 16) + '{"duration": 1}\n')
+        self.assertIn("limit of 8 MiB", self.benchdb("import", path, status=1).stderr)
+
+    def test_letters_run_together(self):
+        path = self.write("summary.csv", self.HEADER + "config\nm,2,10,30,100,0,a\n")
+        self.assertIn("summary.csv", self.benchdb("import", "-nvj2", path).stderr)
+        self.assertFalse(self.db.exists())
+        self.assertIn("did you mean --force", self.benchdb("import", "-force", path, status=2).stderr.lower())
+
+
+class Limits(Case):
+    def test_each_limit_is_named(self):
+        def keys(count):
+            return {f"k{index}": "v" for index in range(count)}
+        for name, content, words in (("a.json", vllm(**keys(100000)), "5000 keys"),
+                                     ("b.json", vllm(**keys(1000)), "500 settings"),
+                                     ("c.csv", ",".join(["run_number,output_throughput", *keys(5000)]) + "\n1,2\n",
+                                      "5000 columns"),
+                                     ("d.csv", "index, power.draw [W]\n" + "0, 1\n" * 5000001, "5000000 samples")):
+            self.assertIn(f"limit of {words}", self.benchdb("import", self.write(name, content), status=1).stderr)

@@ -41,7 +41,7 @@ class Views(Case):
         self.put("a/c1-s3", sglang(median_tpot_ms=0.0))
         self.benchdb("import", "runs")
         self.expect(self.row("SELECT * FROM points"), n=2, failed=4, output_throughput_min=30, goodput_rps_min=5,
-                    median_tpot_ms=20, warnings="failed_requests")
+                    median_tpot_ms=20, warnings="failed_requests one_piece")
 
     def test_per_gpu_has_both_denominators(self):
         self.benchdb("import", self.write("r.json", vllm()), "--set", "prefill_gpus=2", "--set", "decode_gpus=3")

@@ -1,0 +1,109 @@
+"""A setting that changes the work keeps runs apart. One that doesn't leaves them repeats."""
+
+import csv
+import io
+
+from harness import Case
+from synthetic import aiperf, alike, guidellm, llama_bench, vllm
+
+
+def with_config(duration, path, value):
+    record = aiperf(duration=duration)
+    *above, last = path.split("/")
+    node = record["input_config"]
+    for name in above:
+        node = node.setdefault(name, {})
+    node[last] = value
+    return record
+
+
+class UnlikeRuns(Case):
+    def repeats(self, first, second):
+        self.setUp()
+        self.write("r/m/trial_1/result.json", first)
+        self.write("r/m/trial_2/result.json", second)
+        self.benchdb("import", "r")
+        return self.column("SELECT n FROM points")
+
+    def test_aiperf(self):
+        apart = {"input/prompt/sequence_distribution": ("512,128:100", "64,32:50;960,224:50"),
+                 "input/prompt/prefix_prompt/pool_size": (1, 200), "input/image/width/mean": (0, 512),
+                 "input/prompt/batch_size": (1, 4), "endpoint/extra/temperature": (0.2, 1),
+                 "input/mix": ([{"isl": 1}], [{"isl": 2}]), "loadgen/of_a_later_version": (1, 2)}
+        alike_ones = {"loadgen/request_count": (10, 20), "input/random_seed": (1, 2), "benchmark_id": ("a", "b"),
+                      "output/artifact_directory": ("x", "y"), "endpoint/url": ("h:1", "h:2"),
+                      "loadgen/warmup_request_count": (1, 5)}
+        for path, (one, other) in {**apart, **alike_ones}.items():
+            with self.subTest(path):
+                self.assertEqual(self.repeats(with_config(2, path, one), with_config(3, path, other)),
+                                 [1, 1] if path in apart else [2])
+
+    def test_vllm(self):
+        ramp = {"ramp_up_strategy": "linear", "ramp_up_start_rps": 1}
+        for one, other in (({}, {"backend": "openai-chat"}),
+                           ({**ramp, "ramp_up_end_rps": 10}, {**ramp, "ramp_up_end_rps": 80}),
+                           ({"run_number": 0, "random-prefix-len": 64}, {"run_number": 1, "random-prefix-len": 900})):
+            with self.subTest(other):
+                self.assertEqual(self.repeats(vllm(**one), vllm(duration=3, **other)), [1, 1])
+                self.assertEqual(self.repeats(vllm(**other), vllm(duration=3, **other)), [2])
+
+    def test_sweep_keys_are_read_in_either_spelling(self):
+        keys = {"tensor-parallel-size": 2, "random-input-len": 100, "max-concurrency": 1, "run_number": 0}
+        self.benchdb("import", self.write("a.json", vllm(**keys)))
+        self.expect(self.row("SELECT * FROM runs"), tp=2, gpus=2, isl=100, variant=None)
+
+    def test_llama_bench(self):
+        usual = {"split_mode": "layer", "devices": "auto", "model_size": 4000}
+        for other in ({"split_mode": "none"}, {"devices": "none"}, {"model_size": 8000}, {}):
+            with self.subTest(other):
+                self.assertEqual(self.repeats(llama_bench(0, 128, 1, **usual),
+                                              llama_bench(0, 128, 2, **{**usual, **other})), [1, 1] if other else [2])
+
+    def test_guidellm_data_sets(self):
+        reports = [guidellm({"type_": "constant", "rate": 2.0}) for _ in range(2)]
+        for report, data in zip(reports, ("a.jsonl", "b.jsonl")):
+            report["benchmarks"][0]["request_loader"]["data"] = data
+        reports[1]["benchmarks"][0]["metrics"]["request_latency"]["successful"]["mean"] *= 2
+        self.assertEqual(self.repeats(*reports), [1, 1])
+
+    def test_llama_bench_test_saved_twice_is_one_run(self):
+        record = llama_bench(0, 128, 1, test_time="2026-03-01T12:00:00Z")
+        table = io.StringIO()
+        row = {key: value for key, value in record.items() if not key.startswith("samples")}
+        csv.writer(table, quoting=csv.QUOTE_ALL).writerows([row.keys(), row.values()])
+        for order in (("m.csv", "m.jsonl"), ("m.jsonl", "m.csv")):
+            self.setUp()
+            for name in order:
+                self.benchdb("import", self.write(name, record if name == "m.jsonl" else table.getvalue()))
+            self.assertEqual(self.column("SELECT n FROM points"), [1])
+            self.assertEqual(self.count("requests"), len(record["samples_ns"]))
+
+
+class UnmeasuredFigures(Case):
+    def run_of(self, record):
+        self.benchdb("import", self.write("a.json", record))
+        return self.row("SELECT * FROM runs")
+
+    def test_ttft_of_zero_takes_tpot_with_it(self):
+        self.expect(self.run_of(vllm(alike(ttft=0.0))), median_ttft_ms=None, p99_ttft_ms=None, median_tpot_ms=None,
+                    median_e2e_ms=100)
+
+    def test_reply_in_one_piece_has_no_tpot(self):
+        self.expect(self.run_of(vllm(alike(gap=1e-6))), median_ttft_ms=100, median_tpot_ms=None)
+
+    def test_reply_without_a_token_is_not_good(self):
+        self.run_of(vllm(alike(3) + [(0.1, [], 0, "")], details=True))
+        self.expect(self.row("SELECT * FROM goodput"), good_requests=3, sent=4)
+
+    def test_ttft_among_the_gaps_of_an_old_vllm_is_no_gap(self):
+        record = vllm(alike(), details=True, itls=[[0.1] + [0.02] * 5] * 10, mean_itl_ms=33.3, p99_itl_ms=100)
+        del record["total_token_throughput"]
+        self.expect(self.run_of(record), mean_itl_ms=20, p99_itl_ms=20)
+
+    def test_warm_up_of_guidellm_is_not_among_its_requests(self):
+        report = guidellm({"type_": "constant", "rate": 2.0})
+        benchmark = report["benchmarks"][0]
+        listed = benchmark["requests"]["successful"]
+        listed.append({**listed[0], "start_time": benchmark["start_time"] - 9, "end_time": benchmark["start_time"] - 8})
+        self.run_of(report)
+        self.assertEqual(self.count("requests WHERE status = 'ok'"), len(listed) - 1)
