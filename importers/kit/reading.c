@@ -109,10 +109,6 @@ static cJSON *row_object(const struct csv *csv, const struct strings *names) {
 void reading_rows(struct reading *reading, struct csv *csv,
                   void (*read)(struct reading *reading, const cJSON *record)) {
     struct strings names = {0};
-    if (csv->cells.count > MOST_KEYS) {
-        READING_FAIL(reading, "the table has more than the limit of %d columns", MOST_KEYS);
-        return;
-    }
     for (size_t i = 0; i < csv->cells.count; i++) {
         strings_adopt(&names, csv_name(csv->cells.items[i], NULL));
     }

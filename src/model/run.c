@@ -30,7 +30,6 @@ void run_free(struct run *run) {
     cJSON_Delete(run->extra);
     free(run->extra_text);
     cJSON_Delete(run->settings);
-    cJSON_Delete(run->figures);
     free(run->settings_text);
     free(run->server_samples.items);
     free(run->requests.items);

@@ -47,10 +47,6 @@ struct server_sample {
 /* How much a record tells. Records of different grades that agree in their identifying numbers are
  * one run, which takes its figures from the highest. Warehouses store these numbers. */
 enum grade {
-    /* These three restate a run, and are matched by their figures, as model/figures.h says. */
-    GRADE_TABULATED = -2, /* a row of a user's own table */
-    GRADE_PRINTED = -1,   /* what a tool printed */
-    GRADE_LISTED = 0,     /* a row of a tool's own CSV, or a user's own list of requests */
     GRADE_ROUNDED = 1,
     GRADE_REPUBLISHED = 2,
     GRADE_PROCESSED = 3,
@@ -85,7 +81,6 @@ struct run {
     long record;
     struct key hash; /* of the record's values */
     struct identity identity;
-    cJSON *figures;    /* {name: [value, step]} of those that were given rounded; or NULL */
     bool load_in_path; /* the format can't state its load, so a word of the path may */
 
     struct {

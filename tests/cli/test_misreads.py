@@ -66,7 +66,5 @@ class Limits(Case):
             return {f"k{index}": "v" for index in range(count)}
         for name, content, words in (("a.json", vllm(**keys(100000)), "5000 keys"),
                                      ("b.json", vllm(**keys(1000)), "500 settings"),
-                                     ("c.csv", ",".join(["run_number,output_throughput", *keys(5000)]) + "\n1,2\n",
-                                      "5000 columns"),
                                      ("d.csv", "index, power.draw [W]\n" + "0, 1\n" * 5000001, "5000000 samples")):
             self.assertIn(f"limit of {words}", self.benchdb("import", self.write(name, content), status=1).stderr)

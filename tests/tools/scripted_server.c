@@ -121,9 +121,19 @@ static long count_prompt(const char *body) {
 
 static void answer(struct connection *connection, const char *body, double now) {
     if (text_starts_with(connection->request.data, "GET")) {
-        static const char models[] = "{\"data\":[{\"id\":\"scripted\"}]}";
+        struct text page = {0};
+        if (text_starts_with(connection->request.data, "GET /metrics")) {
+            text_add(&page, "vllm:num_requests_running 1\n");
+            for (int i = 0; i < 600; i++) { /* as long as a real server's page */
+                text_addf(&page, "vllm:request_prompt_tokens_bucket{engine=\"0\",le=\"%d\"} 0.0\n",
+                          i);
+            }
+        } else {
+            text_add(&page, "{\"data\":[{\"id\":\"scripted\"}]}");
+        }
         char *reply =
-            text_format("HTTP/1.1 200 OK\r\nContent-Length: %zu\r\n\r\n%s", strlen(models), models);
+            text_format("HTTP/1.1 200 OK\r\nContent-Length: %zu\r\n\r\n%s", page.length, page.data);
+        text_free(&page);
         transmit(connection, reply);
         free(reply);
         return;

@@ -268,7 +268,7 @@ const struct command report_command = {
     .summary = "Print a view; the default is points.",
     .details =
         "The table and Markdown are for people: they round, and leave out empty columns. CSV, TSV and JSON "
-        "have every column at full precision. HTML is one offline page: a summary, and an explorer of every point. "
+        "have every column at full precision. HTML is one offline page. "
         "A workbook of no view has the ranking, the points, the findings and charts, and SVG is each workload's main chart.",
     .example =
         "benchdb report --profile l4\nbenchdb report --profile l4 --format csv\n"

@@ -1,3 +1,0 @@
-import { Chart } from "chart.js";
-
-Chart.defaults.animation = false;
