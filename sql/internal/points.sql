@@ -19,6 +19,5 @@ SELECT
     max(max_temp_c) AS max_temp_c, max(thermal_share) AS thermal_share,
     min(kv_pool_tokens) AS kv_pool_tokens,
     @point_warnings(p.point_id) AS warnings
-FROM repeats AS p
-WHERE NOT EXISTS (SELECT 1 FROM benchdb_points WHERE point_id = p.point_id)
+FROM @unstored_repeats
 GROUP BY profile, series_id, point_id;

@@ -123,16 +123,20 @@ bool db_is_current(struct store *store, const char *kind) {
 /* Each rests on those before it. */
 static const char *const figure_tables[] = {"gpu_figures", "findings", "checked", "points"};
 
+static void empty_live_view(struct store *store, const char *table) {
+    run_made(store, text_format(
+                        "DROP VIEW IF EXISTS temp.benchdb_live_%s; CREATE TEMP VIEW benchdb_live_%s"
+                        " AS SELECT * FROM main.benchdb_%s WHERE 0",
+                        table, table, table));
+}
+
 void db_create_empty_live_views(struct store *store) {
     for (size_t i = 0; i < COUNT(figure_tables); i++) {
-        run_made(
-            store,
-            text_format(
-                "CREATE TEMP VIEW IF NOT EXISTS benchdb_live_%s AS SELECT * FROM main.benchdb_%s WHERE 0",
-                figure_tables[i], figure_tables[i]));
+        empty_live_view(store, figure_tables[i]);
     }
 }
 
+/* A live view that has been stored is emptied, so that the next ones needn't prepare it again. */
 void db_store_figures(struct store *store) {
     db_renew_names(store);
     if (db_is_current(store, "figures")) {
@@ -142,6 +146,10 @@ void db_store_figures(struct store *store) {
     for (size_t i = 0; i < COUNT(figure_tables); i++) {
         run_made(store, text_format("INSERT OR FAIL INTO benchdb_%s SELECT * FROM benchdb_live_%s",
                                     figure_tables[i], figure_tables[i]));
+        empty_live_view(store, figure_tables[i]);
+    }
+    for (size_t i = 0; i < COUNT(figure_tables); i++) {
+        run_made(store, text_format("DROP VIEW temp.benchdb_live_%s", figure_tables[i]));
     }
     db_exec(store, "INSERT INTO benchdb_current VALUES ('figures')");
 }
