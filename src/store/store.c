@@ -173,5 +173,7 @@ bool store_commit(struct store *store, struct error *error) {
 }
 
 void store_drop_cache(struct store *store) {
-    db_exec(store, "PRAGMA shrink_memory");
+    /* Goodput reads every request once more, which would fill the cache. A batch still stays in
+     * memory until it is committed. */
+    db_exec(store, "PRAGMA shrink_memory; PRAGMA cache_size = -8192; PRAGMA cache_spill = 4096");
 }

@@ -41,7 +41,7 @@ bool store_commit(struct store *store, struct error *error);
 /* Commits, and leaves those figures to a later store_commit(). Until then views work them out. */
 bool store_commit_batch(struct store *store, struct error *error);
 
-/* Frees the cached pages that are written already. */
+/* Frees the cached pages that are written already, and keeps fewer from here on. */
 void store_drop_cache(struct store *store);
 
 #endif
