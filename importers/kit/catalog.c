@@ -103,9 +103,10 @@ const struct sidecar_kind *const *catalog_sidecars(void) {
 const struct sidecar_kind *catalog_sidecar_named(const char *file_name, size_t *prefix) {
     size_t length = name_unpacked_length(file_name);
     for (const struct sidecar_kind *const *kind = catalog_sidecars(); *kind; kind++) {
-        size_t own = (*kind)->file_name ? strlen((*kind)->file_name) : SIZE_MAX;
-        if ((own == length || (own < length && !(*kind)->find)) &&
-            strncasecmp(file_name + length - own, (*kind)->file_name, own) == 0) {
+        const char *name = (*kind)->file_name;
+        size_t own = name ? strlen(name) : 0;
+        if (name && (own == length || (own < length && !(*kind)->find)) &&
+            strncasecmp(file_name + length - own, name, own) == 0) {
             if (prefix) {
                 *prefix = length - own;
             }

@@ -193,7 +193,7 @@ void run_variant(struct run *run, const char *key, const cJSON *value, const cha
     if (!isnan(number)) {
         text_add_number(&text, number);
     } else if (json_string(value)) {
-        char *copy = mem_strdup(value->valuestring);
+        char *copy = mem_strdup(json_string(value));
         text_add(&text, text_trim(copy));
         free(copy);
     }

@@ -111,9 +111,10 @@ static char *read_accelerator(const struct strings *words, size_t *at, double *c
 
 /* "8x" or "x8"; else NaN. */
 static double times_of(const char *word) {
-    size_t digits = strspn(word + (*word == 'x'), "0123456789");
-    return digits && strlen(word) == digits + 1 && (*word == 'x' || word[digits] == 'x')
-               ? (double)strtol(word + (*word == 'x'), NULL, 10)
+    const char *number = word + (*word == 'x');
+    size_t digits = strspn(number, "0123456789");
+    return digits && text_equal(number + digits, *word == 'x' ? "" : "x")
+               ? (double)strtol(number, NULL, 10)
                : NAN;
 }
 

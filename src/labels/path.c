@@ -87,7 +87,7 @@ void labels_from_path(struct run *run, const struct place_of_run *place) {
     if (layout.named) {
         add_run_name(run, &layout.name);
     }
-    for (size_t i = 0; i < layout.folders.count; i++) {
+    for (size_t i = 0; layout.folders.count && i < LAYOUT_FOLDERS; i++) {
         evidence_text(&run->evidence, RANK_PATH_LABEL, layout_labels[i], layout.folders.items[i]);
     }
     labels_clean_tags(run, place->one_load);

@@ -36,7 +36,7 @@ static const char *last_mark(const char *digits, size_t length, bool *is_open) {
         return NULL;
     }
     *is_open = !(comma && point) && starts_group(last) && *first != '0' && last > first &&
-               last - first <= 3 && !memchr("eE", last[4], 2);
+               last - first <= 3 && last[4] != 'e' && last[4] != 'E';
     return last;
 }
 

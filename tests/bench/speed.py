@@ -223,7 +223,8 @@ def duckdb(args, root):
         {**line, "metadata": {**line["metadata"], "session_num": index}} for index in range(100_000))))
     columns = ", ".join(f"metrics.{name}.value AS {name}" for name in line["metrics"] if name not in unused)
     took = in_turn({"import": [args.benchdb, "import", "one"], "store": [
-        args.duckdb, "a.duckdb", "-c", f"CREATE TABLE t AS SELECT {columns} FROM 'one/*.jsonl'"]}, root, 5, afresh(root))
+        args.duckdb, "a.duckdb", "-c", f"CREATE TABLE t AS SELECT {columns} FROM 'one/*.jsonl'"]},
+        root, 5, afresh(root))
     show_ratio("100,000 aiperf requests: DuckDB / import", took["store"], took["import"], least=1.5)
 
 

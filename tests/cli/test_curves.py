@@ -67,8 +67,8 @@ class Siblings(CurveCase):
     def test_tag_that_restates_the_load(self):
         for mode in ("agg", "pd"):
             for load in (8, 32):
-                self.write(f"r/{mode}_c{load}.jsonl", synthetic.sglang(duration=len(mode) + load, max_concurrency=load,
-                                                                      tag=f"{mode}_n10_c{load}"))
+                self.write(f"r/{mode}_c{load}.jsonl",
+                           synthetic.sglang(duration=len(mode) + load, max_concurrency=load, tag=f"{mode}_n10_c{load}"))
         self.benchdb("import", "r")
         self.assertEqual(self.curves(), [2, 2])
 
@@ -98,7 +98,8 @@ class Siblings(CurveCase):
         for day, tokens in enumerate((100, 140, 190, 2150, 2190), 1):
             self.result(f"e/bench_2026030{day}-120000.json", 8, input_tokens=tokens)
         files = sorted(path.relative_to(self.dir) for path in self.dir.glob("*/**/*.json"))
-        labels = ("SELECT path, r.sweep, r.config, r.variant, r.x_name, r.x, setup, workload, points, runs FROM runs AS r"
+        labels = ("SELECT path, r.sweep, r.config, r.variant, r.x_name, r.x, setup, workload, points, runs"
+                  " FROM runs AS r"
                   " JOIN sources USING (source_id) JOIN series USING (series_id) ORDER BY path")
         self.benchdb("import", ".")
         wanted = self.rows(labels)
@@ -120,7 +121,8 @@ class Siblings(CurveCase):
 class Hints(CurveCase):
     def test_words_of_a_path(self):
         cases = {
-            "vllm/runpod_b200/run_1_TP4_DP2_CTX1024_C8_P10": dict(hardware="b200", tp=4, dp=2, gpus=8, framework="vllm"),
+            "vllm/runpod_b200/run_1_TP4_DP2_CTX1024_C8_P10":
+                dict(hardware="b200", tp=4, dp=2, gpus=8, framework="vllm"),
             "sglang/tm-l40sx2/c8": dict(hardware="l40s", gpus=2, framework="sglang"),
             "8xH100SXM5/ip2048_op128": dict(hardware="h100", gpus=8, isl=2048, osl=128),
             "2MI250/in2048_out128": dict(hardware="mi250", gpus=2, isl=2048, osl=128),
@@ -182,7 +184,8 @@ class Patterns(CurveCase):
         self.assertEqual(self.rows(query), wanted)
 
     def test_useless_pattern_is_named(self):
-        self.assertIn('"no/{gpus}.json" labels no result', self.benchdb("import", "r", "--pattern", "no/{gpus}.json").stderr)
+        self.assertIn('"no/{gpus}.json" labels no result',
+                      self.benchdb("import", "r", "--pattern", "no/{gpus}.json").stderr)
         said = self.benchdb("import", "r", "--pattern", "{gpus}/*").stderr
         self.assertRegex(said, r'"{gpus}/\*" was not used for 8 files.*north')
         self.assertEqual(self.count("runs WHERE gpus NOT NULL"), 0)

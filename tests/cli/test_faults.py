@@ -1,7 +1,7 @@
 """Nothing is lost when memory, the disk or the process fails, or when others use the warehouse too.
 
-Every write and read of a small import is failed in turn. So is every 41st allocation, and every
-single one with BENCHDB_EVERY_FAULT=1, which takes minutes.
+Every write and read of a small import is failed in turn. So is a sample of the allocations.
+BENCHDB_EVERY_FAULT=1 takes minutes, and fails every one but SQLite's, which makes 250,000 to prepare the views.
 """
 
 import contextlib
@@ -83,7 +83,9 @@ class Faults(Case):
 
         def test_failed_allocation_leaves_whole_runs(self):
             self.prepare(True)
-            self.strike_each("alloc", 1 if os.environ.get("BENCHDB_EVERY_FAULT") else 41)
+            every = os.environ.get("BENCHDB_EVERY_FAULT")
+            self.strike_each("alloc", 1 if every else 41)
+            self.strike_each("sqlite_alloc", 101 if every else 1009)
 
     def test_full_disk_is_named_and_leaves_one_file(self):
         self.benchdb("import", self.write("a.json", sglang()))

@@ -1,10 +1,13 @@
 /* Preloaded into benchdb, it makes one thing go wrong:
- *   FAULT_KIND   alloc, read or write: that call fails. kill: SIGKILL in place of a write
- *   FAULT_AT     which such call, from 1
- * It says "FAULT" on standard error when it has struck, so a test knows when N is past the last. */
+ *   FAULT_KIND   alloc, read or write: that call fails. sqlite_alloc: an allocation by SQLite
+ * fails, which alloc leaves out. kill: SIGKILL in place of a write FAULT_AT     which such call,
+ * from 1 It says "FAULT" on standard error when it has struck, so a test knows when N is past the
+ * last. */
 #include <errno.h>
+#include <link.h>
 #include <signal.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -17,8 +20,23 @@ void *libc_realloc(void *block, size_t size) __asm__("__libc_realloc");
 
 static const char *wanted_kind;
 static long calls_left;
+static uintptr_t sqlite_start;
+static uintptr_t sqlite_size;
+
+static int find_sqlite(struct dl_phdr_info *library, size_t size, void *context) {
+    (void)size;
+    (void)context;
+    for (size_t i = 0; strstr(library->dlpi_name, "libsqlite3") && i < library->dlpi_phnum; i++) {
+        if (library->dlpi_phdr[i].p_flags & PF_X) {
+            sqlite_start = library->dlpi_addr + library->dlpi_phdr[i].p_vaddr;
+            sqlite_size = library->dlpi_phdr[i].p_memsz;
+        }
+    }
+    return sqlite_size > 0;
+}
 
 __attribute__((constructor)) static void arm(void) {
+    dl_iterate_phdr(find_sqlite, NULL);
     const char *at = getenv("FAULT_AT");
     calls_left = at ? strtol(at, NULL, 10) : 0;
     wanted_kind = getenv("FAULT_KIND");
@@ -33,6 +51,11 @@ static bool strikes(const char *kind, int cause) {
     return true;
 }
 
+static bool allocation_fails(const void *caller) {
+    return strikes((uintptr_t)caller - sqlite_start < sqlite_size ? "sqlite_alloc" : "alloc",
+                   ENOMEM);
+}
+
 static bool write_fails(void) {
     if (strikes("kill", 0)) {
         raise(SIGKILL);
@@ -42,15 +65,15 @@ static bool write_fails(void) {
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved */
 void *malloc(size_t size) {
-    return strikes("alloc", ENOMEM) ? NULL : libc_malloc(size);
+    return allocation_fails(__builtin_return_address(0)) ? NULL : libc_malloc(size);
 }
 
 void *calloc(size_t count, size_t size) {
-    return strikes("alloc", ENOMEM) ? NULL : libc_calloc(count, size);
+    return allocation_fails(__builtin_return_address(0)) ? NULL : libc_calloc(count, size);
 }
 
 void *realloc(void *block, size_t size) {
-    return strikes("alloc", ENOMEM) ? NULL : libc_realloc(block, size);
+    return allocation_fails(__builtin_return_address(0)) ? NULL : libc_realloc(block, size);
 }
 
 ssize_t read(int fd, void *bytes, size_t count) {

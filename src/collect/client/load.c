@@ -249,8 +249,9 @@ static bool turn(struct drive *drive, struct error *error) {
                               ? &drive->pausing
                               : &drive->ready;
     double due = due_in(drive, queue);
-    bool busy = due <= now || can_prepare(drive);
-    if (busy && !(due <= now ? send_first(drive, queue, error) : prepare(drive, error))) {
+    bool sends = queue->head && due <= now;
+    bool busy = sends || can_prepare(drive);
+    if (busy && !(sends ? send_first(drive, queue, error) : prepare(drive, error))) {
         return false;
     }
     return pool_wait(drive->pool, busy ? 0 : drive->outcome->start + due, error) &&

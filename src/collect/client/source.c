@@ -81,7 +81,8 @@ static void add_to_history(const struct source *source, struct text *history, co
 static double wanted_tokens(const struct source *source, struct conversation *conversation,
                             const struct turn *turn) {
     const struct workload *workload = source->workload;
-    bool own = turn && turn->output_tokens > 0 && !dataset_has_one_osl(source->cursor->dataset);
+    bool own = source->cursor && turn && turn->output_tokens > 0 &&
+               !dataset_has_one_osl(source->cursor->dataset);
     double tokens = own ? turn->output_tokens : workload->osl;
     return fmax(round(tokens + workload->osl_stddev * random_normal(&conversation->random)), 1);
 }

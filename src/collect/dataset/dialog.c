@@ -85,7 +85,7 @@ static bool read_text(const struct parse *parse, const cJSON *node) {
         return true;
     }
     const cJSON *id = first;
-    while (cJSON_IsNumber(id) && range_holds(&range_of_counts, id->valuedouble)) {
+    while (id && cJSON_IsNumber(id) && range_holds(&range_of_counts, id->valuedouble)) {
         id = id->next;
     }
     if (!first || id) {

@@ -182,16 +182,16 @@ bool entries_open(struct entries *entries, const struct workload *workload, stru
     while ((first = byte_at(input, at)) > 0 && strchr(" \t\r\n", first)) {
         at++;
     }
+    entries->read = read_line;
     if (first < 0 || strcasestr(name, ".txt")) {
-        entries->read = read_line;
-    } else if (first == '{' || first == '[' || strcasestr(name, ".json")) {
+        return true;
+    }
+    if (first == '{' || first == '[' || strcasestr(name, ".json")) {
         entries->read = read_json;
     } else if (strcasestr(name, ".csv") || strcasestr(name, ".tsv") ||
                first_line_has(input, "ContextTokens") || first_line_has(input, "Request tokens")) {
         entries->read = read_row;
         return read_header(entries, error);
-    } else {
-        entries->read = read_line;
     }
     return true;
 }

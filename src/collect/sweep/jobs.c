@@ -63,7 +63,7 @@ static size_t list_group(struct jobs *jobs, struct job job, size_t first_ticket,
             insert_job(jobs, jobs->count, job);
         }
     }
-    return rounds / a_ticket;
+    return rounds ? rounds / a_ticket : 0;
 }
 
 struct jobs jobs_list(const struct sweep_plan *plan, struct shard shard) {

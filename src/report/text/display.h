@@ -13,12 +13,12 @@ enum display_role {
 
 struct display {
     enum display_role role;
+    enum rounding rounding;
     const char *heading; /* '\n' separates its lines; NULL if the name's own words will do */
     const char *unit;    /* "" if it has none */
-    enum rounding rounding;
-    size_t rank; /* among figures: the lower, the further left and the longer it stays */
-    bool stays;  /* a label that keeps its column even where all rows share it */
-    bool prose;  /* long text, which may be wrapped */
+    size_t rank;         /* among figures: the lower, the further left and the longer it stays */
+    bool stays;          /* a label that keeps its column even where all rows share it */
+    bool prose;          /* long text, which may be wrapped */
 };
 
 struct display display_of(const char *name);
