@@ -65,8 +65,10 @@ static void read_summary(struct reading *reading, const cJSON *values) {
     read_model(run, reading->path);
 }
 
-static void add_value(cJSON *values, const char *line) {
+static void add_value(cJSON *values, const char *printed) {
     static struct pattern pair = {.source = "^\\s*([^:]*?)\\s*:\\s*(\\S+)\\s*$"};
+    char *line = mem_strdup(printed);
+    text_plain_spaces(line);
     struct match match;
     if (pattern_find(&pair, line, &match)) {
         char *label = text_format("%.*s:", (int)match.groups[1].length, match.groups[1].start);
@@ -77,6 +79,7 @@ static void add_value(cJSON *values, const char *line) {
         free(name);
         free(label);
     }
+    free(line);
 }
 
 static void read_line(struct reading *reading, void *state, const char *line) {
