@@ -48,6 +48,8 @@ target_include_directories(benchdb_core PUBLIC src .)
 target_include_directories(benchdb_core SYSTEM PUBLIC ${CURL_INCLUDE_DIRS})
 target_link_libraries(benchdb_core PUBLIC PkgConfig::LIBRARIES Threads::Threads ${CMAKE_DL_LIBS} m)
 
+include(cmake/explorer.cmake)
+
 add_executable(benchdb ${cli_sources})
 target_link_libraries(benchdb PRIVATE benchdb_core)
 

@@ -1,5 +1,10 @@
--- The files behind each point's figures. A point where no repeat worked names those that failed.
-SELECT DISTINCT point_id, path
-FROM current_runs AS r
-JOIN sources USING (source_id)
-WHERE worked OR NOT EXISTS (SELECT 1 FROM current_runs WHERE point_id = r.point_id AND worked)
+-- The files of a run beside the one that it was read from: those that hold it too, and its GPU logs.
+SELECT run_id, point_id, path
+FROM (
+    SELECT run_id, source_id FROM holdings WHERE held
+    UNION
+    SELECT run_id, source_id FROM gpu_logs
+) AS h
+JOIN current_runs AS r USING (run_id)
+JOIN sources AS s ON s.source_id = h.source_id
+WHERE h.source_id != r.source_id

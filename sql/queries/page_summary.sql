@@ -1,4 +1,4 @@
--- One row: what the HTML report covers, and the SLO that it judges by.
+-- One row: what the page covers, and the SLO that it judges by.
 SELECT * FROM slo, (
     SELECT
         count(*) AS runs,

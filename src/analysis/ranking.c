@@ -1,5 +1,6 @@
 #include "analysis/ranking.h"
 
+#include "analysis/findings.h"
 #include "base/mem.h"
 #include "report/text/display.h"
 
@@ -236,7 +237,9 @@ static void tell_winner(struct contest *contest) {
         text_add(out, " It is borderline there, and could miss the SLO on another try.");
     }
     if (words(contest, best, "warnings")) {
-        text_addf(out, " Its figure has warnings: %s.", words(contest, best, "warnings"));
+        text_add(out, " Its figure has warnings: ");
+        finding_add_names(out, words(contest, best, "warnings"));
+        text_add(out, ".");
     }
     add_names(contest, might_win, " Summaries or short runs leave it open whether ",
               " does better at another load.", " do better at other loads.");

@@ -92,7 +92,7 @@ static void add_line(struct chart *chart, const struct pivot *pivot, size_t firs
     const struct rows *rows = &pivot->rows;
     size_t column = pivot->label_count + index;
     bool is_load = text_equal(rows->names.items[pivot->label_count - 1], "x");
-    chart_add_line(chart, rows->names.items[column], index % CHART_STYLES);
+    chart_add_line(chart, rows->names.items[column], index % CHART_LINES);
     for (size_t row = first; row < end; row++) {
         double x = cell_number(rows_at(rows, row, pivot->label_count - 1));
         struct chart_point point = {.x = isnan(x) && is_load ? INFINITY : x,
@@ -122,11 +122,11 @@ static bool draw_lines(struct text *out, const struct pivot *pivot, const char *
         char *subtitle = name_row(pivot, first, pivot->label_count - 1);
         for (size_t i = 0, block = SIZE_MAX; i < pivot->value_count && whole; i++) {
             if (has_values(pivot, first, end, pivot->label_count + i) &&
-                (whole = block == i / CHART_STYLES || chart.count < MOST_PANELS)) {
-                if (block != i / CHART_STYLES) {
+                (whole = block == i / CHART_LINES || chart.count < MOST_PANELS)) {
+                if (block != i / CHART_LINES) {
                     chart_add_panel(&chart, subtitle);
                 }
-                block = i / CHART_STYLES;
+                block = i / CHART_LINES;
                 add_line(&chart, pivot, first, end, i);
             }
         }
@@ -147,7 +147,7 @@ static bool draw_bars(struct text *out, const struct pivot *pivot, const char *v
             if (!isnan(number) && (whole = bars.count < MOST_BARS)) {
                 *LIST_PUSH(&bars) = (struct bar){name_row(pivot, row, pivot->label_count),
                                                  pivot->rows.names.items[pivot->label_count + i],
-                                                 i % CHART_STYLES, number};
+                                                 i % CHART_LINES, number};
             }
         }
     }

@@ -1,6 +1,5 @@
-#include "analysis/ranking.h"
 #include "base/mem.h"
-#include "cli/reader.h"
+#include "cli/question.h"
 #include "report/text/table.h"
 
 #include <math.h>
@@ -141,15 +140,11 @@ static enum exit_status body(const struct args *args, struct store *store, struc
     struct rows rows = {0};
     struct rows shown = {0};
     struct rows assumed = {0};
-    struct answer answer = {{&rows, &assumed, text_equal(args_text(args, "by", ""), "cost"), NAN},
-                            &rows,
-                            reader_presentation(args, TABLE_TIDY)};
-    if (!args_number(args, "demand-rps", 0, &answer.ranking.demand_rps, error) ||
-        ((answer.ranking.demand_rps == 0 || answer.ranking.demand_rps > 1e9) &&
-         !FAIL(error, "--demand-rps takes a number above 0, up to 1e9"))) {
+    struct answer answer = {
+        {.rows = &rows, .slo = &assumed}, &rows, reader_presentation(args, TABLE_TIDY)};
+    if (!question_ask(args, store, &answer.ranking, error)) {
         return EXIT_USAGE;
     }
-    store_ask_ranking(store, answer.ranking.by_cost, answer.ranking.demand_rps);
     struct view_request request = {
         .name = RANKING_VIEW, .whole = true, .for_people = true, .sort = RANKING_ORDER};
     bool ok =
@@ -175,13 +170,6 @@ static enum exit_status run(const struct args *args) {
     return reader_run(args, RANKING_VIEW, body);
 }
 
-static const struct option options[] = {
-    {"by", "throughput|cost",
-     "rank by output tokens/s per GPU (the default), or by dollars per token", 0},
-    {"demand-rps", "N", "size each deployment for N requests/s", 0},
-    {0},
-};
-
 const struct command best_command = {
     .name = "best",
     .summary = "Say what to deploy: the best set-up within the SLO.",
@@ -191,6 +179,6 @@ const struct command best_command = {
         "xlsx it goes to standard error. The filters choose who takes part.",
     .example =
         "benchdb best --slo-ttft-ms 500 --slo-tpot-ms 50\nbenchdb best --by cost --demand-rps 120",
-    .options = {options, output_options, filter_options, slo_options},
+    .options = {question_options, output_options, filter_options, slo_options},
     .run = run,
 };

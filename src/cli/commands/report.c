@@ -1,5 +1,5 @@
 #include "base/mem.h"
-#include "cli/reader.h"
+#include "cli/question.h"
 #include "report/export/report_book.h"
 #include "report/page/page.h"
 #include "report/page/picture.h"
@@ -186,7 +186,7 @@ static bool is_document(const struct args *args) {
 }
 
 static bool make_page(struct text *page, const struct args *args, struct store *store,
-                      double at_intvty, struct error *error) {
+                      struct html_request request, struct error *error) {
     struct text filters = {0};
     for (const struct option *option = filter_options; option->name; option++) {
         if (args_has(args, option->name)) {
@@ -194,35 +194,44 @@ static bool make_page(struct text *page, const struct args *args, struct store *
                       args_text(args, option->name, ""));
         }
     }
-    bool ok = html_report(
-        page, store,
-        &(struct html_request){args_text(args, "title", NULL), text_string(&filters), at_intvty},
-        error);
+    request.title = args_text(args, "title", NULL);
+    request.filters = text_string(&filters);
+    bool ok = html_report(page, store, &request, error);
     text_free(&filters);
     return ok;
 }
 
-static bool print_document(const struct args *args, struct store *store, double at_intvty,
-                           struct error *error) {
+static bool print_document(const struct args *args, struct store *store,
+                           struct html_request request, struct error *error) {
     const char *format = reader_format(args, "table");
     struct text bytes = {0};
-    bool ok = text_equal(format, "xlsx")  ? report_book(&bytes, store, error)
-              : text_equal(format, "svg") ? picture_of_report(&bytes, store, at_intvty, error)
-                                          : make_page(&bytes, args, store, at_intvty, error);
+    bool ok = text_equal(format, "xlsx") ? report_book(&bytes, store, error)
+              : text_equal(format, "svg")
+                  ? picture_of_report(&bytes, store, request.at_intvty, error)
+                  : make_page(&bytes, args, store, request, error);
     ok = ok && reader_write(args, store, &bytes, error);
     text_free(&bytes);
     return ok && count_warnings(store, error);
 }
 
+static bool asks_ranking(const struct args *args) {
+    return args_has(args, "by") || args_has(args, "demand-rps");
+}
+
 static enum exit_status body(const struct args *args, struct store *store, struct error *error) {
     double at_intvty = NAN;
-    if (!args_number(args, "at-intvty", 0, &at_intvty, error)) {
+    struct ranking asked = {.demand_rps = NAN};
+    if (!args_number(args, "at-intvty", 0, &at_intvty, error) ||
+        (asks_ranking(args) && !question_ask(args, store, &asked, error))) {
         return EXIT_USAGE;
     }
     if (args_has(args, "list")) {
         return list_views(args, store, error) ? EXIT_DONE : EXIT_FAILED;
     }
-    bool ok = (is_document(args) ? print_document : print_view)(args, store, at_intvty, error);
+    struct html_request request = {
+        .at_intvty = at_intvty, .by_cost = asked.by_cost, .demand_rps = asked.demand_rps};
+    bool ok = is_document(args) ? print_document(args, store, request, error)
+                                : print_view(args, store, at_intvty, error);
     return ok ? EXIT_DONE : EXIT_FAILED;
 }
 
@@ -242,6 +251,9 @@ static enum exit_status run(const struct args *args) {
         error_set(&error, 0, "--at-intvty goes with \"report frontier\" or --format html");
     } else if (args_has(args, "title") && !text_equal(format, "html")) {
         error_set(&error, 0, "--title goes with --format html");
+    } else if (asks_ranking(args) && !text_equal(format, "html")) {
+        error_set(&error, 0,
+                  "--by and --demand-rps go with --format html, or with \"benchdb best\"");
     }
     /* Where several views are read, --where has to be about the runs under all of them. */
     bool one_view = !is_document(args) && !args_has(args, "at-intvty");
@@ -253,7 +265,7 @@ static const struct option options[] = {
     {"list", NULL, "list the views", 0},
     {"columns", "LIST", "only these columns, in this order", 0},
     {"sort", "LIST", "sort by these columns; -NAME sorts from high to low", 0},
-    {"at-intvty", "N", "with frontier or html: each series' throughput at N tokens/s per user", 0},
+    {"at-intvty", "N", "with frontier or html: each curve's throughput at N tokens/s per user", 0},
     {"title", "TEXT", "with html: the page's heading", 0},
     {"format", "table|csv|tsv|json|markdown|html|xlsx|svg",
      "how to print it (default: by the suffix of -o, else table)", 0},
@@ -268,13 +280,13 @@ const struct command report_command = {
     .summary = "Print a view; the default is points.",
     .details =
         "The table and Markdown are for people: they round, and leave out empty columns. CSV, TSV and JSON "
-        "have every column at full precision. HTML is one offline page. "
+        "have every column at full precision. HTML is one offline page, with a summary and an explorer; --by and --demand-rps are for its ranking. "
         "A workbook of no view has the ranking, the points, the findings and charts, and SVG is each workload's main chart.",
     .example =
         "benchdb report --profile l4\nbenchdb report --profile l4 --format csv\n"
         "benchdb report frontier --at-intvty 30\nbenchdb report --format html -o report.html\nbenchdb report -o report.xlsx",
     .words =
         "points per_gpu intvty goodput quantiles gpu_health batch_scaling overview metrics checks frontier capacity cost repeats series ranking settings",
-    .options = {options, filter_options, slo_options},
+    .options = {options, question_options, filter_options, slo_options},
     .run = run,
 };

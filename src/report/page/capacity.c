@@ -1,64 +1,50 @@
-/* The second answer: how much load each set-up takes within the SLO. */
+/* How much load each set-up of a workload takes within the SLO. */
 #include "base/mem.h"
+#include "report/page/grid.h"
 #include "report/page/sections.h"
-#include "report/text/display.h"
+#include "report/page/words.h"
 
 #include <math.h>
 
-enum { OPEN_ROWS = 10, MOST_ROWS = 200 };
+static const struct grid_column parts[] = {
+    {"goodput_rps", "goodput", "requests/s", "n"},
+    {NULL, "good requests", NULL, "n"},
+    {NULL, "fails at", NULL, "n"},
+    {NULL, "good there", NULL, "n"},
+    {NULL, "what broke", NULL, "words"},
+    {NULL, "verdict", NULL, "words"},
+    {NULL, "what to measure next", NULL, "words"},
+};
 
-static void fill_figure(cJSON *item, const char *name, double figure, int decimals) {
-    struct text text = {0};
-    if (!isnan(figure)) {
-        display_number(&text, figure, decimals);
-    }
-    fill_take(item, name, &text);
+static void add_row(struct grid *grid, const struct html_setup *setup, const struct rows *rows,
+                    size_t row) {
+    const char *verdict = rows_text(rows, row, "verdict");
+    const char *limit = html_breach(rows_text(rows, row, "failing_limit"));
+    const char *cause = html_breach(rows_text(rows, row, "failing_cause"));
+    char *failing_load = limit ? html_load_name(rows, row, "failing_x") : NULL;
+    char *breach = limit && cause ? text_format("%s: %s", limit, cause) : mem_strdup(limit);
+    bool met = !isnan(rows_number(rows, row, "attainment_low"));
+    grid_add_row(grid, setup, met ? html_load_name(rows, row, "x") : mem_strdup("none"));
+    grid_add_figures(grid, rows, row);
+    grid_add_figure(grid, "", 100 * rows_number(rows, row, "attainment"), "%");
+    grid_add_text(grid, failing_load);
+    grid_add_figure(grid, "", 100 * rows_number(rows, row, "failing_attainment"), "%");
+    grid_add_text(grid, breach);
+    grid_add_text(grid, text_equal(verdict, "unsure") ? "not proven" : verdict);
+    grid_add_text(grid, rows_text(rows, row, "next_step"));
+    free(failing_load);
+    free(breach);
 }
 
-static void fill_load(cJSON *item, const char *name, const struct rows *rows, size_t row,
-                      const char *column) {
-    struct text load = {0};
-    display_load(&load, rows, row, column);
-    fill_take(item, name, &load);
-}
-
-static void fill_row(cJSON *item, const struct rows *rows, size_t row) {
-    double goodput = rows_number(rows, row, "goodput_rps");
-    fill_load(item, "load", rows, row, "x");
-    fill_figure(item, "goodput", goodput, display_decimals(goodput));
-    fill_figure(item, "good", 100 * rows_number(rows, row, "attainment"), 1);
-    fill_load(item, "failing_load", rows, row, "failing_x");
-    fill_figure(item, "failing_good", 100 * rows_number(rows, row, "failing_attainment"), 1);
-    fill_text(item, "failing_limit", rows_text(rows, row, "failing_limit"));
-    fill_text(item, "verdict", rows_text(rows, row, "verdict"));
-    fill_text(item, "next_step", rows_text(rows, row, "next_step"));
-}
-
-void html_fill_capacity(cJSON *section, const struct html_data *data) {
+void html_fill_capacity(cJSON *card, const struct html_data *data,
+                        const struct html_workload *workload) {
     const struct rows *rows = &data->rows[HTML_CAPACITY];
-    size_t judged = 0;
-    for (size_t w = 0; w < data->workloads.count; w++) {
-        const struct html_workload *workload = &data->workloads.items[w];
-        bool named = false;
-        for (size_t i = 0; i < workload->count; i++) {
-            struct html_span found =
-                html_rows_with(rows, "series_id", workload->setups[i].series_id);
-            if (found.first == found.end || ++judged > MOST_ROWS) {
-                continue;
-            }
-            cJSON *item = fill_foldable(section, judged - 1, OPEN_ROWS);
-            fill_text(item, "band", !named || judged == OPEN_ROWS + 1 ? workload->title : NULL);
-            fill_text(item, "name", workload->setups[i].name);
-            fill_row(item, rows, found.first);
-            named = true;
+    struct grid grid = {.columns = parts, .width = COUNT(parts)};
+    for (size_t i = 0; i < workload->count; i++) {
+        size_t row = html_row_with(rows, "series_id", workload->setups[i].series_id);
+        if (row < rows_count(rows)) {
+            add_row(&grid, &workload->setups[i], rows, row);
         }
     }
-    if (judged > MOST_ROWS) {
-        FILL_NOTE(section,
-                  "Left out: %zu of %zu set-ups. \"benchdb report capacity\" has them all.",
-                  judged - MOST_ROWS, judged);
-    }
-    if (!rows_count(rows)) {
-        FILL_NOTE(section, "Capacity is about serving runs, and there are none.");
-    }
+    grid_finish(&grid, card, "capacity", "highest load");
 }

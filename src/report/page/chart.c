@@ -16,7 +16,7 @@ enum {
     LINE = 15,
     KEY = 28
 };
-enum { MOST_LINES = 4 };
+enum { MOST_LINES = 4, LARGEST_MARK = 2 };
 static const double LETTER = 6.6;
 
 struct frame {
@@ -126,7 +126,23 @@ static void draw_side(struct text *out, const struct frame *frame, const struct 
                     : " class=\"axis\" text-anchor=\"middle\" transform=\"rotate(-90)\"",
                label);
     free(label);
+}
+
+/* A rule that is on the axis has its name beside it. Latencies rise with the load, so the left end
+ * of a level one is mostly free. */
+static void draw_rule(struct text *out, const struct frame *frame, const struct chart_side *side,
+                      bool on_x) {
+    const struct axis *axis = on_x ? &frame->x : &frame->y;
     if (!side->rule || !isfinite(side->rule_at)) {
+        return;
+    }
+    if (side->rule_at < axis->low || side->rule_at > axis->high) {
+        char *name = text_format("%s is %s this chart", side->rule,
+                                 on_x                         ? "outside"
+                                 : side->rule_at > axis->high ? "above"
+                                                              : "below");
+        chart_text(out, LEFT + 5, frame->top - 5, " class=\"rule\"", name);
+        free(name);
         return;
     }
     double x = on_x ? across(frame, side->rule_at) : LEFT;
@@ -135,15 +151,67 @@ static void draw_side(struct text *out, const struct frame *frame, const struct 
         out,
         "<path class=\"rule\" d=\"M%.1f %.1f%c%d\" stroke=\"currentColor\" stroke-dasharray=\"5 4\"/>",
         x, y, on_x ? 'v' : 'h', on_x ? PLOT_HEIGHT : RIGHT - LEFT);
-    /* Its name stands above the plot, where no line crosses it. */
-    char *name = text_format("%s%s", on_x ? "" : "- - ", side->rule);
-    chart_text(out, on_x ? fmax(LEFT + 40, fmin(x, RIGHT - 40)) : RIGHT, frame->top - 6,
-               on_x ? " text-anchor=\"middle\"" : " text-anchor=\"end\"", name);
-    free(name);
+    chart_text(out, on_x ? fmax(LEFT + 40, fmin(x, RIGHT - 50)) : x + 5, y - 5,
+               on_x ? " class=\"rule\" text-anchor=\"middle\"" : " class=\"rule\"", side->rule);
 }
 
-static void draw_line(struct text *out, const struct frame *frame, const struct chart_line *line,
-                      bool dense) {
+/* A mark that others would hide grows, so that it shows around them and yet keeps its place. */
+static void size_marks(const struct frame *frame, const struct chart_panel *panel) {
+    struct {
+        struct spot {
+            double x;
+            double y;
+        } * items;
+        size_t count;
+        size_t capacity;
+    } spots = {0};
+    for (const struct chart_line *line = panel->items; line < panel->items + panel->count; line++) {
+        size_t above = spots.count;
+        for (struct chart_point *at = line->items; at < line->items + line->count; at++) {
+            if (!is_drawn(at)) {
+                continue;
+            }
+            struct spot spot = {across(frame, at->x), down(frame, at->y)};
+            at->size = 1;
+            for (size_t i = 0; i < above && at->size < LARGEST_MARK; i++) {
+                at->size +=
+                    0.55 * (hypot(spots.items[i].x - spot.x, spots.items[i].y - spot.y) < 3);
+            }
+            *LIST_PUSH(&spots) = spot;
+        }
+    }
+    free(spots.items);
+}
+
+static void draw_ring(struct text *out, double x, double y, double size) {
+    chart_style_open(out, CHART_WARNING);
+    text_addf(
+        out,
+        "<circle class=\"ring\" cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\" fill=\"none\" stroke=\"currentColor\" stroke-width=\"1.5\"/></g>",
+        x, y, 4 + 4 * size);
+}
+
+static void draw_mark(struct text *out, size_t style, double x, double y,
+                      const struct chart_point *point) {
+    if (point->warned) {
+        draw_ring(out, x, y, point->size);
+    }
+    text_addf(out, "<path d=\"M%.1f %.1f%s\"%s", x, y, chart_style_shape(style),
+              point->hollow ? " fill-opacity=\"0\"" : "");
+    if (point->size > 1) {
+        text_addf(out, " transform=\"matrix(%g 0 0 %g %.1f %.1f)\" stroke-width=\"%.2f\"",
+                  point->size, point->size, x * (1 - point->size), y * (1 - point->size),
+                  1 / point->size);
+    }
+    if (point->id > 0) {
+        text_addf(out, " data-point=\"%.0f\"", point->id);
+    }
+    text_add(out, ">");
+    html_element(out, "title", point->tip);
+    text_add(out, "</path>\n");
+}
+
+static void draw_line(struct text *out, const struct frame *frame, const struct chart_line *line) {
     chart_style_open(out, line->style);
     text_add(
         out,
@@ -161,7 +229,7 @@ static void draw_line(struct text *out, const struct frame *frame, const struct 
     }
     text_add(out, "\"/>\n");
     for (const struct chart_point *at = line->items; at < line->items + line->count; at++) {
-        if (!is_drawn(at) || !at->tip) {
+        if (!is_drawn(at)) {
             continue;
         }
         double x = across(frame, at->x);
@@ -170,41 +238,46 @@ static void draw_line(struct text *out, const struct frame *frame, const struct 
                       "<path class=\"bar\" d=\"M%.1f %.1fh10m-5 0V%.1fm-5 0h10\" fill=\"none\"/>",
                       x - 5, down(frame, at->low), down(frame, at->high));
         }
-        if (dense) {
-            text_addf(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"1.6\">", x, down(frame, at->y));
-            html_element(out, "title", at->tip);
-            text_add(out, "</circle>");
-        } else {
-            chart_style_mark(out, line->style, x, down(frame, at->y), at->hollow, at->tip);
-        }
-        text_add_char(out, '\n');
+        draw_mark(out, line->style, x, down(frame, at->y), at);
     }
     text_add(out, "</g></g>");
 }
 
-/* Entries flow like words. Returns the height of the last line. */
-static double draw_legend(struct text *out, const struct chart_panel *panel, bool dense, double y) {
+static bool has_warnings(const struct chart_panel *panel) {
+    for (const struct chart_line *line = panel->items; line < panel->items + panel->count; line++) {
+        for (size_t i = 0; i < line->count; i++) {
+            if (is_drawn(&line->items[i]) && line->items[i].warned) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Entries flow like words, and the last explains the ring. Returns the height of the last line. */
+static double draw_legend(struct text *out, const struct chart_panel *panel, double y) {
     double x = MARGIN;
-    const char *previous = NULL;
-    for (size_t i = 0; i < panel->count; i++) {
-        const struct chart_line *line = &panel->items[i];
-        if (!has_points(line) || text_equal(line->label, previous)) {
+    for (size_t i = 0; i <= panel->count; i++) {
+        const struct chart_line *line = i < panel->count ? &panel->items[i] : NULL;
+        if (line ? !has_points(line) : !has_warnings(panel)) {
             continue;
         }
-        previous = line->label;
-        double width = KEY + LETTER * (double)display_width(line->label);
+        const char *label = line ? line->label : "has a warning";
+        double width = KEY + LETTER * (double)display_width(label);
         if (x > MARGIN && x + width > WIDTH - MARGIN) {
             x = MARGIN;
             y += LINE + 2;
         }
-        chart_style_open(out, line->style);
-        text_addf(out, "<path d=\"M%.1f %.1fh22\" stroke=\"currentColor\" stroke-width=\"%d\"/>", x,
-                  y - 4, dense ? 4 : 2);
-        if (!dense) {
-            chart_style_mark(out, line->style, x + 11, y - 4, false, NULL);
+        if (line) {
+            chart_style_open(out, line->style);
+            text_addf(out, "<path d=\"M%.1f %.1fh22\" stroke=\"currentColor\" stroke-width=\"2\"/>",
+                      x, y - 4);
+            draw_mark(out, line->style, x + 11, y - 4, &(struct chart_point){0});
+            text_add(out, "</g>");
+        } else {
+            draw_ring(out, x + 11, y - 4, 0.5);
         }
-        text_add(out, "</g>");
-        y = draw_wrapped(out, x + KEY, y, line->label);
+        y = draw_wrapped(out, x + KEY, y, label);
         x += width + 10;
     }
     return y;
@@ -233,13 +306,16 @@ static void draw_panel(struct text *out, const struct chart *chart, const struct
     draw_ticks(&body, &frame);
     draw_side(&body, &frame, &chart->x, true);
     draw_side(&body, &frame, &chart->y, false);
+    size_marks(&frame, panel);
     /* The first line matters most, so it lies on top. */
     for (size_t i = panel->count; i--;) {
         if (has_points(&panel->items[i])) {
-            draw_line(&body, &frame, &panel->items[i], chart->dense);
+            draw_line(&body, &frame, &panel->items[i]);
         }
     }
-    double height = draw_legend(&body, panel, chart->dense, frame.top + PLOT_HEIGHT + 58) + MARGIN;
+    draw_rule(&body, &frame, &chart->x, true);
+    draw_rule(&body, &frame, &chart->y, false);
+    double height = draw_legend(&body, panel, frame.top + PLOT_HEIGHT + 58) + MARGIN;
     chart_enclose(out, chart->title, body.data, height);
     text_free(&body);
 }
@@ -253,6 +329,13 @@ static void include_line(struct frame *frame, const struct chart_line *line) {
             axis_include(&frame->y, at->low < at->high ? at->high : NAN);
         }
     }
+}
+
+static void settle_side(struct axis *axis, const struct chart_side *side) {
+    if (side->rule && axis_is_near(axis, side->rule_at)) {
+        axis_include(axis, side->rule_at);
+    }
+    axis_settle(axis, side->scale);
 }
 
 static void free_panel(struct chart_panel *panel) {
@@ -278,10 +361,8 @@ void chart_finish(struct text *out, struct chart *chart) {
             }
         }
     }
-    axis_include(&frame.x, chart->x.rule ? chart->x.rule_at : NAN);
-    axis_include(&frame.y, chart->y.rule ? chart->y.rule_at : NAN);
-    axis_settle(&frame.x, chart->x.scale);
-    axis_settle(&frame.y, chart->y.scale);
+    settle_side(&frame.x, &chart->x);
+    settle_side(&frame.y, &chart->y);
     for (size_t i = 0; i < chart->count; i++) {
         if (filled[i]) {
             draw_panel(out, chart, &chart->items[i], frame);

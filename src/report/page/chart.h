@@ -13,11 +13,14 @@ struct chart_point {
     double low; /* with `high`, a bar; there is none unless low < high */
     double high;
     bool hollow; /* the line passes it by */
-    char *tip;   /* owned; NULL for a bend in the line that has no mark */
+    bool warned; /* its mark gets a ring */
+    char *tip;   /* owned */
+    double id;   /* the point that a click on it opens; 0 for none */
+    double size; /* set by chart_finish() */
 };
 
 struct chart_line {
-    char *label; /* neighbours with one label share an entry in the legend */
+    char *label;
     size_t style;
     struct chart_point *items;
     size_t count;
@@ -35,14 +38,13 @@ struct chart_side {
     const char *label; /* with the unit */
     enum chart_scale scale;
     const char *rule; /* the name of a dashed line across the chart; NULL for none */
-    double rule_at;   /* NaN for none */
+    double rule_at;   /* NaN for none. One that lies far from the data is only named. */
 };
 
 struct chart {
     const char *title;
     struct chart_side x;
     struct chart_side y;
-    bool dense; /* its marks are small dots */
     struct chart_panel *items;
     size_t count;
     size_t capacity;

@@ -25,6 +25,10 @@ void axis_include(struct axis *axis, double value) {
     }
 }
 
+bool axis_is_near(const struct axis *axis, double value) {
+    return value >= axis->low / 2 && value <= axis->high * 2;
+}
+
 static void add_tick(struct axis *axis, double tick) {
     if (axis->tick_count < AXIS_MOST_TICKS - 1 && tick >= axis->low && tick <= axis->high) {
         axis->ticks[axis->tick_count++] = tick;
@@ -46,7 +50,7 @@ static void settle_logarithmic(struct axis *axis, double base) {
 static void settle_linear(struct axis *axis, enum chart_scale scale) {
     static const double steps[] = {1, 2, 5, 10};
     double margin = scale == CHART_FITTED ? fmax(0.02 * fabs(axis->high), 1) : 0;
-    double low = scale == CHART_FITTED ? axis->low - margin : fmin(axis->low, 0);
+    double low = scale == CHART_FITTED ? fmax(axis->low - margin, 0) : fmin(axis->low, 0);
     double high = axis->high + margin - low > 1 / largest ? axis->high + margin : low + 1;
     double least = fmax((high - low) / 6, axis->fractions ? 0 : 1);
     double step = 0;

@@ -29,6 +29,9 @@ struct axis {
 /* NaN is passed over. */
 void axis_include(struct axis *axis, double value);
 
+/* Whether including the value would leave the others enough of the axis. */
+bool axis_is_near(const struct axis *axis, double value);
+
 /* After the last value: rounds the range outwards, and chooses the ticks. */
 void axis_settle(struct axis *axis, enum chart_scale scale);
 

@@ -1,9 +1,8 @@
 #include "report/page/chart_style.h"
 
 #include "base/mem.h"
-#include "report/page/markup.h"
 
-/* Okabe and Ito's palette with a wine red for its yellow, then a ramp of rising lightness. */
+/* Okabe and Ito's palette with a wine red for its yellow, then four more. */
 static const struct {
     const char *light;
     const char *dark;
@@ -16,45 +15,61 @@ static const struct {
     {"#333333", "#e8e8e8"},
     {"#56b4e9", "#a5dcf7"},
     {"#882255", "#c2508a"},
-    [CHART_RAMP] = {"#1b0c8c", "#6f6cf0"},
-    {"#6a00a8", "#a86ae8"},
-    {"#b12a90", "#dd6cba"},
-    {"#de5f65", "#f58a85"},
-    {"#f08a3c", "#fcb35f"},
-    {"#dbb014", "#f3ea5c"},
+    {"#7b3fc4", "#b48af0"},
+    {"#8c6d31", "#c9a665"},
+    {"#6b9e00", "#a4d13a"},
+    {"#808b96", "#8b949e"},
     [CHART_PAPER] = {"#ffffff", "#1a1f26"},
     [CHART_GRID] = {"#e3e6ea", "#303741"},
     [CHART_FAINT] = {"#59636e", "#a0aab6"},
     [CHART_INK] = {"#1f2328", "#e6eaf0"},
+    [CHART_WARNING] = {"#c4161c", "#ff7b72"},
 };
 
-/* Paths from the middle of the mark. */
-static const char *const shapes[CHART_STYLES] = {
-    "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0z",
-    "m-3.5-3.5h7v7h-7z",
-    "m0-5l4.5 8h-9z",
-    "m0-5l5 5-5 5-5-5z",
-    "m0 5l4.5-8h-9z",
-    "m-1.2-4.6h2.4v3.4h3.4v2.4h-3.4v3.4h-2.4v-3.4h-3.4v-2.4h3.4z",
-    "m5 0l-8 4.5v-9z",
-    "m-5 0l8 4.5v-9z",
+static const struct shape {
+    const char *glyph;
+    const char *path;
+} shapes[CHART_LINES] = {
+    {"●", "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0z"},
+    {"■", "m-3.5-3.5h7v7h-7z"},
+    {"▲", "m0-5l4.5 8h-9z"},
+    {"◆", "m0-5l5 5-5 5-5-5z"},
+    {"▼", "m0 5l4.5-8h-9z"},
+    {"✚", "m-1.2-4.6h2.4v3.4h3.4v2.4h-3.4v3.4h-2.4v-3.4h-3.4v-2.4h3.4z"},
+    {"►", "m5 0l-8 4.5v-9z"},
+    {"◄", "m-5 0l8 4.5v-9z"},
 };
+
+static size_t colour_of(size_t style) {
+    return style < CHART_STYLES ? style % CHART_COLOURS : style;
+}
+
+/* Each time that a colour comes round, it has the next shape. */
+static const struct shape *shape_of(size_t style) {
+    return &shapes[(style % CHART_COLOURS + style / CHART_COLOURS) % CHART_LINES];
+}
+
+const char *chart_style_colour(size_t style, bool dark) {
+    return dark ? colours[colour_of(style)].dark : colours[colour_of(style)].light;
+}
+
+const char *chart_style_glyph(size_t style) {
+    return shape_of(style)->glyph;
+}
+
+const char *chart_style_shape(size_t style) {
+    return shape_of(style)->path;
+}
 
 void chart_style_open(struct text *out, size_t style) {
-    text_addf(out, "<g class=\"k%zu\" color=\"%s\" fill=\"currentColor\">", style,
-              colours[style].light);
+    text_addf(out, "<g class=\"k%zu\" color=\"%s\" fill=\"currentColor\">", colour_of(style),
+              chart_style_colour(style, false));
 }
 
-void chart_style_mark(struct text *out, size_t style, double x, double y, bool hollow,
-                      const char *tip) {
-    text_addf(out, "<path d=\"M%.1f %.1f%s\"%s>", x, y, shapes[style % CHART_STYLES],
-              hollow ? " fill-opacity=\"0\"" : "");
-    html_element(out, "title", tip);
-    text_add(out, "</path>");
-}
-
-void chart_style_dark(struct text *out) {
+void chart_style_rules(struct text *out, bool dark) {
     for (size_t style = 0; style < COUNT(colours); style++) {
-        text_addf(out, ".k%zu{color:%s}", style, colours[style].dark);
+        if (colours[style].light) {
+            text_addf(out, ".k%zu{color:%s}", style, chart_style_colour(style, dark));
+        }
     }
 }

@@ -1,12 +1,14 @@
 /* The charts with a line for each set-up: the frontier, and figures against load. */
+#include "analysis/findings.h"
 #include "base/mem.h"
 #include "report/page/chart.h"
 #include "report/page/sections.h"
+#include "report/page/words.h"
 
 #include <math.h>
 
 /* The marks of one chart are shared out among its set-ups. */
-enum { MOST_MARKS = 640, MOST_MARKS_IN_LINE = 64 };
+enum { MOST_MARKS = 320, MOST_MARKS_IN_LINE = 64 };
 
 static const struct curve {
     const char *column;
@@ -14,31 +16,21 @@ static const struct curve {
     const char *label;
     enum chart_scale scale;
     const char *limit;  /* its column in slo */
-    const char *unless; /* it is drawn only if a set-up lacks this column, or it has a limit */
+    const char *unless; /* it is drawn only if a set-up lacks this column */
 } curves[] = {
-    {"output_throughput", "Output throughput", "output (tok/s)", CHART_FROM_ZERO, NULL, NULL},
-    {"total_throughput", "Total throughput", "input and output (tok/s)", CHART_FROM_ZERO, NULL,
+    {"output_throughput", "Output throughput", "output (tokens/s)", CHART_FROM_ZERO, NULL, NULL},
+    {"total_throughput", "Total throughput", "input and output (tokens/s)", CHART_FROM_ZERO, NULL,
      "output_throughput"},
-    {"goodput_rps", "Goodput", "requests within the SLO (req/s)", CHART_FROM_ZERO, NULL, NULL},
-    {"median_ttft_ms", "Median time to first token", "TTFT p50 (ms)", CHART_LATENCY, "ttft_ms",
-     NULL},
-    {"p99_ttft_ms", "Tail time to first token", "TTFT p99 (ms)", CHART_LATENCY, "ttft_ms", NULL},
-    {"median_tpot_ms", "Median time per output token", "TPOT p50 (ms)", CHART_LATENCY, "tpot_ms",
-     NULL},
-    {"median_e2e_ms", "Median end-to-end latency", "e2e p50 (ms)", CHART_LATENCY, "e2e_ms",
+    {"p99_ttft_ms", "Time to first token, slowest 1%", "TTFT, 99th percentile (ms)", CHART_LATENCY,
+     "ttft_ms", NULL},
+    {"median_ttft_ms", "Time to first token", "median TTFT (ms)", CHART_LATENCY, "ttft_ms",
+     "p99_ttft_ms"},
+    {"median_tpot_ms", "Time per output token", "median TPOT (ms)", CHART_LATENCY, "tpot_ms", NULL},
+    {"median_e2e_ms", "Time for a whole reply", "median time (ms)", CHART_LATENCY, "e2e_ms",
      "median_ttft_ms"},
     {"per_utt_ms", "Batch scaling: cost", "time per utterance (ms)", CHART_FROM_ZERO, NULL, NULL},
     {"speedup", "Batch scaling: speedup", "over the smallest batch (×)", CHART_FROM_ZERO, NULL,
      NULL},
-};
-
-static const struct {
-    const char *x_name;
-    const char *label;
-} loads[] = {
-    {"concurrency", "concurrency (requests in flight)"},
-    {"request_rate", "request rate (req/s)"},
-    {"batch_size", "batch size (inputs at once)"},
 };
 
 struct drawing {
@@ -46,23 +38,31 @@ struct drawing {
     const struct rows *points;
     const struct html_workload *workload;
     size_t most; /* marks in a line */
+    struct strings *charts;
 };
+
+static void finish(const struct drawing *drawing, struct chart *chart) {
+    struct text svg = {0};
+    chart_finish(&svg, chart);
+    if (svg.length) {
+        strings_adopt(drawing->charts, text_take(&svg));
+    }
+}
 
 /* A set-up has the same style, and the same neighbours, in every chart. */
 static void start_line(struct chart *chart, const struct html_workload *workload, size_t index) {
-    while (chart->count <= index / CHART_STYLES) {
+    while (chart->count <= index / CHART_LINES) {
         struct text subtitle = {0};
-        size_t first = chart->count * CHART_STYLES;
-        size_t last =
-            first + CHART_STYLES < workload->count ? first + CHART_STYLES : workload->count;
-        if (workload->count > CHART_STYLES) {
+        size_t first = chart->count * CHART_LINES;
+        size_t last = first + CHART_LINES < workload->count ? first + CHART_LINES : workload->count;
+        if (workload->count > CHART_LINES) {
             text_addf(&subtitle, "Set-ups %zu to %zu", first + 1, last);
         }
         text_join(&subtitle, HTML_DOT, workload->title);
         chart_add_panel(chart, subtitle.data);
         text_free(&subtitle);
     }
-    chart_add_line(chart, workload->setups[index].name, index % CHART_STYLES);
+    chart_add_line(chart, workload->setups[index].name, workload->setups[index].style);
 }
 
 static void add_reading(struct text *tip, const char *label, double value) {
@@ -76,7 +76,7 @@ static void add_mark(struct chart *chart, const struct drawing *drawing,
                      const char *x_label) {
     if (isfinite(point.y)) {
         struct text tip = {0};
-        char *load = html_load_name(drawing->points, row);
+        char *load = html_load_name(drawing->points, row, "x");
         const char *warnings = rows_text(drawing->points, row, "warnings");
         size_t runs = (size_t)rows_number(drawing->points, row, "n");
         text_addf(&tip, "%s\n%s, %zu run%s", setup->name, load, runs, html_plural(runs));
@@ -90,9 +90,12 @@ static void add_mark(struct chart *chart, const struct drawing *drawing,
             html_number(&tip, point.high);
         }
         if (warnings) {
-            text_addf(&tip, "\nwarnings: %s", warnings);
+            text_add(&tip, "\nwarnings: ");
+            finding_add_names(&tip, warnings);
         }
-        point.tip = html_finish_tip(&tip, drawing->data, row);
+        point.tip = text_take(&tip);
+        point.warned = warnings != NULL;
+        point.id = rows_number(drawing->points, row, "point_id");
         free(load);
     }
     chart_add_point(chart, point);
@@ -117,7 +120,8 @@ static void add_trades(struct chart *chart, const struct drawing *drawing,
     struct trade *trades = mem_zeroed(setup->points.end - setup->points.first, sizeof *trades);
     size_t count = 0;
     for (size_t row = setup->points.first; row < setup->points.end; row++) {
-        size_t place = html_frontier_row(drawing->data, row);
+        size_t place =
+            html_row_with(frontier, "point_id", rows_number(drawing->points, row, "point_id"));
         double each = rows_number(frontier, place, "output_tput_per_cluster_gpu");
         if (rows_number(frontier, place, "on_frontier") == on_frontier && !isnan(each) == per_gpu) {
             trades[count++] = (struct trade){
@@ -136,19 +140,20 @@ static void add_trades(struct chart *chart, const struct drawing *drawing,
     free(trades);
 }
 
-static void draw_frontier(struct text *out, const struct drawing *drawing, bool per_gpu) {
-    char *rule = text_format("%g tok/s per user", drawing->data->speed);
+static void draw_frontier(const struct drawing *drawing, bool per_gpu) {
+    char *rule = text_format("%g tokens/s per user", drawing->data->request->at_intvty);
     struct chart chart = {
         .title = per_gpu ? "Throughput per GPU against interactivity"
                          : "Throughput against interactivity, GPUs unknown",
-        .x = {"median speed per user (tok/s)", CHART_FROM_ZERO, rule, drawing->data->speed},
-        .y = {.label = per_gpu ? "output per GPU (tok/s)" : "output (tok/s)"}};
+        .x = {"interactivity (tokens/s per user)", CHART_FITTED, rule,
+              drawing->data->request->at_intvty},
+        .y = {.label = per_gpu ? "output per GPU (tokens/s)" : "output (tokens/s)"}};
     for (size_t i = 0; i < drawing->workload->count; i++) {
         start_line(&chart, drawing->workload, i);
         add_trades(&chart, drawing, &drawing->workload->setups[i], per_gpu, false);
         add_trades(&chart, drawing, &drawing->workload->setups[i], per_gpu, true);
     }
-    chart_finish(out, &chart);
+    finish(drawing, &chart);
     free(rule);
 }
 
@@ -162,26 +167,17 @@ static bool has_figure(const struct rows *points, const struct html_setup *setup
     return false;
 }
 
-static const char *load_label(const char *x_name) {
-    for (size_t i = 0; i < COUNT(loads); i++) {
-        if (text_equal(x_name, loads[i].x_name)) {
-            return loads[i].label;
-        }
-    }
-    return x_name;
-}
-
-static void draw_curve(struct text *out, const struct drawing *drawing, const struct curve *curve,
+static void draw_curve(const struct drawing *drawing, const struct curve *curve,
                        const char *x_name) {
     const struct rows *points = drawing->points;
     double limit = curve->limit ? html_slo(drawing->data, curve->limit) : NAN;
-    char *rule = text_format("SLO %g ms", limit);
+    char *rule = text_format("SLO limit of %g ms", limit);
     char *low = text_format("%s_min", curve->column);
     char *high = text_format("%s_max", curve->column);
     struct chart chart = {.title = curve->title,
-                          .x = {.label = load_label(x_name), .scale = CHART_LOAD},
+                          .x = {.label = html_load_axis(x_name), .scale = CHART_LOAD},
                           .y = {curve->label, curve->scale, rule, limit}};
-    bool wanted = !curve->unless || !isnan(limit);
+    bool wanted = !curve->unless || (text_equal(curve->limit, "e2e_ms") && !isnan(limit));
     for (size_t i = 0; i < drawing->workload->count && !wanted; i++) {
         const struct html_setup *setup = &drawing->workload->setups[i];
         wanted =
@@ -207,17 +203,17 @@ static void draw_curve(struct text *out, const struct drawing *drawing, const st
             }
         }
     }
-    chart_finish(out, &chart);
+    finish(drawing, &chart);
     free(rule);
     free(low);
     free(high);
 }
 
-void html_draw_curves(struct text *out, cJSON *group, const struct html_data *data,
-                      const struct html_workload *workload) {
+void html_draw_curves(struct strings *charts, cJSON *card, const struct html_data *data,
+                      const struct html_workload *workload, bool main_only) {
     size_t share = MOST_MARKS / workload->count;
     struct drawing drawing = {data, &data->rows[HTML_POINTS], workload,
-                              share < MOST_MARKS_IN_LINE ? share : MOST_MARKS_IN_LINE};
+                              share < MOST_MARKS_IN_LINE ? share : MOST_MARKS_IN_LINE, charts};
     struct strings x_names = {0};
     size_t thinned = 0;
     size_t failed = 0;
@@ -232,21 +228,23 @@ void html_draw_curves(struct text *out, cJSON *group, const struct html_data *da
             failed += rows_number(drawing.points, row, "n") == 0;
         }
     }
-    size_t start = out->length;
-    draw_frontier(out, &drawing, true);
-    draw_frontier(out, &drawing, false);
+    size_t start = charts->count;
+    draw_frontier(&drawing, true);
+    draw_frontier(&drawing, false);
     for (size_t i = 0; i < x_names.count; i++) {
-        for (size_t curve = 0; curve < COUNT(curves) && !(data->curves_only && out->length > start);
+        for (size_t curve = 0; curve < COUNT(curves) && !(main_only && charts->count > start);
              curve++) {
-            draw_curve(out, &drawing, &curves[curve], x_names.items[i]);
+            draw_curve(&drawing, &curves[curve], x_names.items[i]);
         }
     }
-    if (thinned && group) {
-        FILL_NOTE(group, "Left out: all but %zu evenly spread loads, in %zu set-up%s with more.",
-                  drawing.most, thinned, html_plural(thinned));
+    if (thinned && card) {
+        FILL_NOTE(
+            card,
+            "Left out of the charts: all but %zu evenly spread loads, in %zu set-up%s with more.",
+            drawing.most, thinned, html_plural(thinned));
     }
-    if (failed && group) {
-        FILL_NOTE(group, "No mark for %zu load%s at which every run failed.", failed,
+    if (failed && card) {
+        FILL_NOTE(card, "No mark for %zu load%s at which every run failed.", failed,
                   html_plural(failed));
     }
     strings_free(&x_names);

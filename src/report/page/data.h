@@ -1,42 +1,32 @@
-/* What the HTML report is made from: the views' rows, and the series sorted into workloads. */
+/* What the summary is made from: the views' rows, and the curves sorted into workloads. */
 #ifndef BENCHDB_REPORT_PAGE_DATA_H
 #define BENCHDB_REPORT_PAGE_DATA_H
 
-#include "store/query/query.h"
+#include "report/page/page.h"
 
 enum html_source {
     HTML_SUMMARY,
-    HTML_POINTS, /* a series is together, with rising load */
-    /* Sorted by point_id: */
-    HTML_FRONTIER,
-    HTML_FILES,
-    HTML_QUANTILES,
-    /* Sorted by series_id: */
-    HTML_CAPACITY,
-    HTML_HEALTH,
-    HTML_BATCHES,
-    HTML_COSTS,
-    /* Those that matter most come first: */
-    HTML_FINDINGS,
-    HTML_GPU_LOGS,
+    HTML_POINTS,   /* a curve is together, with rising load */
+    HTML_FRONTIER, /* by point_id */
     HTML_RANKING,
+    HTML_CAPACITY, /* by series_id */
+    HTML_FINDINGS, /* warnings first, and those of one code together */
     HTML_SOURCE_COUNT,
 };
-
-enum { HTML_MOST_TRACES = 48 };
 
 struct html_span {
     size_t first;
     size_t end;
 };
 
-/* One series. */
+/* One curve. */
 struct html_setup {
     double series_id;
     struct html_span points;
     char *workload;   /* its model and workload in words */
     const char *name; /* tells it from the others of its workload */
-    size_t place;     /* its row in HTML_RANKING; SIZE_MAX unless it is a serving series */
+    size_t place;     /* its row in HTML_RANKING; SIZE_MAX unless it is a serving curve */
+    size_t style;     /* its colour and mark, which all curves of that name share */
 };
 
 /* The set-ups that can be compared: one model, workload and kind of run. */
@@ -48,9 +38,8 @@ struct html_workload {
 };
 
 struct html_data {
+    const struct html_request *request;
     struct rows rows[HTML_SOURCE_COUNT];
-    struct rows traces[HTML_MOST_TRACES]; /* of the first rows of HTML_GPU_LOGS */
-    size_t trace_count;
     struct {
         struct html_setup *items;
         size_t count;
@@ -61,22 +50,18 @@ struct html_data {
         size_t count;
         size_t capacity;
     } workloads;
-    double speed;         /* tokens/s per user that the user asked about; NaN for none */
-    struct rows at_speed; /* each series at that speed, by series_id */
-    bool curves_only;     /* set by the caller: only the main chart of each workload is wanted */
+    struct rows at_speed; /* each curve at the request's interactivity, by series_id */
 };
 
-/* `data` starts as {0}, and is to be freed also after a failure. Paths lose the folders above the
- * last that they all share. */
-bool html_data_read(struct html_data *data, struct store *store, double at_intvty,
-                    struct error *error);
+/* `data` starts with only its request, and is to be freed also after a failure. */
+bool html_data_read(struct html_data *data, struct store *store, struct error *error);
 void html_data_free(struct html_data *data);
 
-/* In rows sorted by that column: those that have the id. */
-struct html_span html_rows_with(const struct rows *rows, const char *column, double id);
+/* A request for all rows of a view, or of a file in sql/queries if the name starts with page_. */
+struct view_request html_source_request(const char *name, const char *sort);
 
-/* Of a row of HTML_POINTS: its row in HTML_FRONTIER. */
-size_t html_frontier_row(const struct html_data *data, size_t point);
+/* In rows sorted by that column: the first that has the id, or the count of rows if none has. */
+size_t html_row_with(const struct rows *rows, const char *column, double id);
 
 /* A column of the `slo` table; NaN for no limit. */
 double html_slo(const struct html_data *data, const char *column);

@@ -1,61 +1,67 @@
-/* The third answer: which runs to distrust. */
+/* The second part of the summary: which runs to distrust, by the kind of finding. */
+#include "analysis/findings.h"
 #include "base/mem.h"
 #include "report/page/sections.h"
+#include "report/page/words.h"
 
-enum { OPEN_ROWS = 8 };
+enum { MOST_WARNINGS = 30, MOST_NOTES = 5, FEW = 6 }; /* of one kind; a few are shown unfolded */
 
-static const char *setup_name(const struct html_data *data, double series_id) {
+static void fill_finding(cJSON *item, const struct html_data *data, size_t row,
+                         enum finding_subject subject) {
+    const struct rows *rows = &data->rows[HTML_FINDINGS];
+    double series_id = rows_number(rows, row, "series_id");
     for (size_t i = 0; i < data->setups.count; i++) {
         if (data->setups.items[i].series_id == series_id) {
-            return data->setups.items[i].name;
+            fill_text(item, "setup", data->setups.items[i].name);
         }
     }
-    return NULL;
+    char *load = html_load_name(rows, row, "x");
+    fill_text(item, "load", load);
+    fill_text(item, "detail", rows_text(rows, row, "detail"));
+    fill_text(item, "path",
+              subject == ABOUT_REPEATS
+                  ? NULL
+                  : rows_text(rows, row, subject == ABOUT_GPU_LOG ? "log_path" : "path"));
+    free(load);
 }
 
-static bool is_warning(const struct rows *findings, size_t row) {
-    return text_equal(rows_text(findings, row, "severity"), "warning");
+static void fill_kind(cJSON *item, const struct html_data *data, struct html_span span,
+                      size_t most) {
+    const char *code = rows_text(&data->rows[HTML_FINDINGS], span.first, "code");
+    struct finding_kind kind = finding_kind_of(code);
+    size_t count = span.end - span.first;
+    struct text name = {0};
+    finding_add_names(&name, code);
+    fill_take(item, "name", &name);
+    fill_text(item, "why", kind.why);
+    fill_format(item, "count", "%zu %s%s", count, kind.subject == ABOUT_REPEATS ? "point" : "run",
+                html_plural(count));
+    for (size_t row = span.first; row < span.end && row < span.first + most; row++) {
+        fill_finding(fill_object(fill_list(item, "items"), NULL), data, row, kind.subject);
+    }
+    if (count > most) {
+        FILL_NOTE(item, "Left out here: %zu more. \"benchdb report checks\" lists them all.",
+                  count - most);
+    }
 }
 
-void html_fill_findings(cJSON *parent, const struct html_data *data, size_t count) {
+void html_fill_findings(cJSON *section, const struct html_data *data) {
     const struct rows *rows = &data->rows[HTML_FINDINGS];
-    for (size_t row = 0; row < count; row++) {
-        cJSON *item = fill_object(fill_list(parent, "findings"), NULL);
-        char *load = html_load_name(rows, row);
-        fill_flag(item, "is_warning", is_warning(rows, row));
-        fill_text(item, "code", rows_text(rows, row, "code"));
-        fill_text(item, "detail", rows_text(rows, row, "detail"));
-        fill_text(item, "setup", setup_name(data, rows_number(rows, row, "series_id")));
-        fill_text(item, "path", rows_text(rows, row, "path"));
-        fill_text(item, "load", load);
-        free(load);
-    }
-}
-
-void html_fill_warnings(cJSON *section, const struct html_data *data) {
-    const struct rows *rows = &data->rows[HTML_FINDINGS];
-    size_t count = 0;
-    while (count < rows_count(rows) && is_warning(rows, count)) {
-        count++;
-    }
-    if (!count) {
-        return;
-    }
-    fill_format(section, "total", "%zu warning%s", count, html_plural(count));
-    for (size_t first = 0; first < count && rows_number(rows, first, "turn") == 1; first++) {
-        const char *code = rows_text(rows, first, "code");
-        size_t alike = 0;
-        for (size_t row = first; row < count; row++) {
-            alike += text_equal(rows_text(rows, row, "code"), code);
+    size_t warnings = 0;
+    for (struct html_span span = {0}; span.first < rows_count(rows); span.first = span.end) {
+        while (span.end < rows_count(rows) &&
+               text_equal(rows_text(rows, span.end, "code"), rows_text(rows, span.first, "code"))) {
+            span.end++;
         }
-        cJSON *kind = fill_object(fill_list(section, "kinds"), NULL);
-        fill_text(kind, "comma", first ? "," : "");
-        fill_format(kind, "count", "%zu", alike);
-        fill_text(kind, "code", code);
+        bool warns = text_equal(rows_text(rows, span.first, "severity"), "warning");
+        cJSON *item = fill_object(fill_list(section, warns ? "warnings" : "remarks"), NULL);
+        fill_kind(item, data, span, warns ? MOST_WARNINGS : MOST_NOTES);
+        fill_flag(item, "is_warning", warns);
+        warnings = warns ? span.end : warnings;
     }
-    html_fill_findings(section, data, count < OPEN_ROWS ? count : OPEN_ROWS);
-    if (count > OPEN_ROWS) {
-        FILL_NOTE(section, "These are %d of them. The table of findings at the end has more.",
-                  OPEN_ROWS);
+    fill_flag(section, "are_few", warnings <= FEW);
+    fill_flag(section, "has_remarks", warnings < rows_count(rows));
+    if (warnings) {
+        fill_format(section, "total", "%zu warning%s", warnings, html_plural(warnings));
     }
 }

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_BYTES = 1000 };
+enum { MOST_BYTES = 4000 };
 
 static const char *const replacements[128] = {
     ['<'] = "&lt;",   ['>'] = "&gt;",    ['&'] = "&amp;", ['"'] = "&quot;",

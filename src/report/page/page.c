@@ -4,18 +4,12 @@
 #include "analysis/ranking.h"
 #include "base/mem.h"
 #include "report/page/chart_style.h"
+#include "report/page/explorer.h"
+#include "report/page/paths.h"
+#include "report/page/script.h"
 #include "report/page/sections.h"
 
 #include <math.h>
-
-static const struct {
-    const char *name;
-    void (*fill)(cJSON *section, const struct html_data *data);
-} sections[] = {
-    {"best", html_fill_best},         {"capacity", html_fill_capacity},
-    {"warnings", html_fill_warnings}, {"charts", html_fill_charts},
-    {"tables", html_fill_tables},
-};
 
 static void fill_scope(cJSON *page, const struct html_data *data) {
     const struct rows *summary = &data->rows[HTML_SUMMARY];
@@ -24,7 +18,7 @@ static void fill_scope(cJSON *page, const struct html_data *data) {
     const char *first = rows_text(summary, 0, "first_day");
     const char *last = rows_text(summary, 0, "last_day");
     struct text scope = {0};
-    text_addf(&scope, "%zu run%s of %zu set-up%s, on %zu workload%s", runs, html_plural(runs),
+    text_addf(&scope, "%zu run%s on %zu curve%s, in %zu workload%s", runs, html_plural(runs),
               data->setups.count, html_plural(data->setups.count), data->workloads.count,
               html_plural(data->workloads.count));
     if (first) {
@@ -37,24 +31,59 @@ static void fill_scope(cJSON *page, const struct html_data *data) {
     fill_take(page, "scope", &scope);
 }
 
-static void fill_slo(cJSON *page, const struct html_data *data) {
+static void fill_number(cJSON *page, const char *name, double number) {
+    if (!isnan(number)) {
+        fill_format(page, name, "%.10g", number);
+    }
+}
+
+/* What the page was asked, and so what its answers rest on. */
+static void fill_question(cJSON *page, const struct html_data *data) {
     struct text slo = {0};
     ranking_describe_slo(&slo, &data->rows[HTML_SUMMARY]);
     fill_take(page, "slo", &slo);
+    fill_text(page, "filters", data->request->filters);
+    fill_flag(page, "by_cost", data->request->by_cost);
+    fill_number(page, "e2e_limit", html_slo(data, "e2e_ms"));
+    fill_number(page, "demand", data->request->demand_rps);
+    fill_number(page, "speed", data->request->at_intvty);
 }
 
-static void write_page(struct text *out, const struct html_data *data) {
-    cJSON *page = fill_object(NULL, NULL);
-    struct text dark = {0};
-    chart_style_dark(&dark);
-    fill_take(page, "dark_charts", &dark);
+static void fill_frame(cJSON *page, const struct html_request *request) {
+    struct text rules = {0};
+    chart_style_rules(&rules, false);
+    fill_take(page, "light_colours", &rules);
+    chart_style_rules(&rules, true);
+    fill_take(page, "dark_colours", &rules);
+    fill_text(page, "heading",
+              request->title && *request->title ? request->title : "Benchmark report");
     fill_text(page, "version", BENCHDB_VERSION);
-    if (data->setups.count || rows_count(&data->rows[HTML_HEALTH])) {
+    fill_text(page, "script", page_script.text);
+    fill_text(page, "script_hash", page_script.hash);
+    fill_text(page, "licence", page_script.licence);
+}
+
+static void shorten_paths(const struct html_data *data, const struct explorer *explorer) {
+    struct html_paths paths = {0};
+    html_paths_add(&paths, &data->rows[HTML_FINDINGS]);
+    for (size_t i = 0; i < EXPLORER_SOURCE_COUNT; i++) {
+        html_paths_add(&paths, &explorer->rows[i]);
+    }
+    html_paths_shorten(&paths);
+}
+
+static void write_page(struct text *out, const struct html_data *data,
+                       const struct explorer *explorer) {
+    cJSON *page = fill_object(NULL, NULL);
+    fill_frame(page, data->request);
+    fill_question(page, data);
+    if (data->setups.count) {
         fill_scope(page, data);
-        fill_slo(page, data);
-        for (size_t i = 0; i < COUNT(sections); i++) {
-            sections[i].fill(fill_object(page, sections[i].name), data);
-        }
+        html_fill_workloads(fill_object(page, "workloads"), data);
+        html_fill_findings(fill_object(page, "findings"), data);
+    }
+    if (data->setups.count || rows_count(&explorer->rows[EXPLORER_GPU_LOGS])) {
+        explorer_fill(fill_object(page, "explorer"), explorer, data);
     }
     fill_template(out, "page.html", page);
     cJSON_Delete(page);
@@ -62,11 +91,14 @@ static void write_page(struct text *out, const struct html_data *data) {
 
 bool html_report(struct text *page, struct store *store, const struct html_request *request,
                  struct error *error) {
-    struct html_data data = {0};
-    bool ok = html_data_read(&data, store, request->at_intvty, error);
+    struct html_data data = {.request = request};
+    struct explorer explorer = {0};
+    bool ok = html_data_read(&data, store, error) && explorer_read(&explorer, store, error);
     if (ok) {
-        write_page(page, &data);
+        shorten_paths(&data, &explorer);
+        write_page(page, &data, &explorer);
     }
+    explorer_free(&explorer);
     html_data_free(&data);
     return ok;
 }

@@ -51,20 +51,25 @@ bool picture_finish(struct text *out, struct text *charts, bool whole, struct er
 
 bool picture_of_report(struct text *out, struct store *store, double at_intvty,
                        struct error *error) {
-    struct html_data data = {.curves_only = true};
-    struct text charts = {0};
-    bool ok = html_data_read(&data, store, at_intvty, error);
+    struct html_data data = {.request = &(struct html_request){.at_intvty = at_intvty}};
+    struct strings drawings = {0};
+    bool ok = html_data_read(&data, store, error);
     bool whole = true;
     for (size_t i = 0, drawn = 0; ok && i < data.workloads.count; i++) {
         struct html_workload workload = data.workloads.items[i];
-        size_t start = charts.length;
+        size_t start = drawings.count;
         whole = whole && drawn < MOST_WORKLOADS && workload.count <= MOST_SETUPS;
         workload.count = workload.count < MOST_SETUPS ? workload.count : MOST_SETUPS;
         if (drawn < MOST_WORKLOADS) {
-            html_draw_curves(&charts, NULL, &data, &workload);
-            drawn += charts.length > start;
+            html_draw_curves(&drawings, NULL, &data, &workload, true);
+            drawn += drawings.count > start;
         }
     }
+    struct text charts = {0};
+    for (size_t i = 0; i < drawings.count; i++) {
+        text_add(&charts, drawings.items[i]);
+    }
+    strings_free(&drawings);
     ok = ok && picture_finish(out, &charts, whole, error);
     text_free(&charts);
     html_data_free(&data);

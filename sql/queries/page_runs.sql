@@ -1,0 +1,12 @@
+-- Each run, with all that web/explorer/slo.js needs to judge it by another SLO. What no SLO changes
+-- is worked out here.
+SELECT
+    run_id, point_id, s.path, measured_at, round(@unix(measured_at)) AS unix_s, seed, worked,
+    completed, failed, duration_s, total_output_tokens,
+    output_throughput, total_throughput, request_throughput,
+    mean_ttft_ms, std_ttft_ms, median_ttft_ms, p90_ttft_ms, p95_ttft_ms, p99_ttft_ms,
+    mean_tpot_ms, std_tpot_ms, median_tpot_ms, p90_tpot_ms, p95_tpot_ms, p99_tpot_ms,
+    mean_e2e_ms, std_e2e_ms, median_e2e_ms, p90_e2e_ms, p95_e2e_ms, p99_e2e_ms,
+    iif(request_rate IS NULL, 2, (SELECT pace FROM benchdb_bounds WHERE run_id = r.run_id)) AS pace
+FROM current_runs AS r
+JOIN sources AS s USING (source_id)

@@ -1,0 +1,14 @@
+/* What the ranking is asked, by `best` and by the page. */
+#ifndef BENCHDB_CLI_QUESTION_H
+#define BENCHDB_CLI_QUESTION_H
+
+#include "analysis/ranking.h"
+#include "cli/reader.h"
+
+extern const struct option question_options[];
+
+/* Sets `by_cost` and `demand_rps` from the flags, and tells the store. A fault is wrong usage. */
+bool question_ask(const struct args *args, struct store *store, struct ranking *ranking,
+                  struct error *error);
+
+#endif

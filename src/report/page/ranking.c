@@ -1,0 +1,105 @@
+/* A workload's ranking and its sentences, as `benchdb best` gives them. */
+#include "analysis/ranking.h"
+#include "base/mem.h"
+#include "report/page/grid.h"
+#include "report/page/sections.h"
+#include "report/page/words.h"
+#include "report/text/display.h"
+
+#include <math.h>
+
+static struct ranking ranking_of(const struct html_data *data) {
+    return (struct ranking){&data->rows[HTML_RANKING], &data->rows[HTML_SUMMARY],
+                            data->request->by_cost, data->request->demand_rps};
+}
+
+static void add_at_speed(struct grid *grid, const struct rows *rows, double series_id) {
+    size_t row = html_row_with(rows, "series_id", series_id);
+    double per_gpu = rows_number(rows, row, "output_tput_per_cluster_gpu");
+    grid_add_figure(grid, rows_number(rows, row, "at_least") == 1 ? "≥ " : "",
+                    isnan(per_gpu) ? rows_number(rows, row, "output_throughput") : per_gpu,
+                    isnan(per_gpu) ? " in all" : "");
+}
+
+/* The load has a column of its own, so a row that doesn't meet the SLO needs fewer words than in
+ * the terminal. */
+static void add_remark(struct grid *grid, const struct ranking *ranking, size_t row) {
+    const char *verdict = rows_text(ranking->rows, row, "verdict");
+    const char *breach = html_breach(rows_text(ranking->rows, row, "failing_limit"));
+    char *remark = text_equal(verdict, "fails")    ? text_format("fails: %s", breach)
+                   : text_equal(verdict, "unsure") ? mem_strdup("not proven")
+                                                   : ranking_remark(ranking, row);
+    grid_add_text(grid, remark);
+    free(remark);
+}
+
+/* The answer in a line, for a card that is folded. */
+static void fill_headline(cJSON *card, const struct ranking *ranking,
+                          const struct html_workload *workload) {
+    const struct rows *rows = ranking->rows;
+    size_t row = workload->setups->place;
+    if (isnan(rows_number(rows, row, "rank"))) {
+        fill_text(card, "no_winner",
+                  text_in(rows_text(rows, row, "verdict"), "meets borderline")
+                      ? "No set-up can be ranked"
+                      : "No set-up is proven to meet the SLO");
+        return;
+    }
+    double per_gpu = rows_number(rows, row, "output_tput_per_cluster_gpu");
+    struct text figure = {0};
+    if (ranking->by_cost) {
+        text_add(&figure, "$");
+        display_number(&figure, rows_number(rows, row, "usd_per_m_output_tokens"), 2);
+        text_add(&figure, " a million output tokens");
+    } else {
+        html_number(&figure,
+                    isnan(per_gpu) ? rows_number(rows, row, "output_throughput") : per_gpu);
+        text_add(&figure, isnan(per_gpu) ? " tokens/s" : " tokens/s per GPU");
+    }
+    text_add(&figure, rows_number(rows, row, "tied") == 1 ? ", tied" : "");
+    text_add(&figure,
+             text_equal(rows_text(rows, row, "verdict"), "borderline") ? ", borderline" : "");
+    text_add(&figure, rows_text(rows, row, "warnings") ? ", with warnings" : "");
+    fill_text(card, "winner", workload->setups->name);
+    fill_take(card, "figure", &figure);
+}
+
+void html_fill_ranking(cJSON *card, const struct html_data *data,
+                       const struct html_workload *workload) {
+    const struct ranking ranking = ranking_of(data);
+    const struct rows *rows = ranking.rows;
+    size_t winner = workload->setups->place;
+    size_t end = ranking_contest_end(rows, winner);
+    char *verdict = ranking_tell(&ranking, winner, end);
+    char *speed = text_format("%g tokens/s per user", data->request->at_intvty);
+    const struct grid_column parts[] = {
+        {"output_tput_per_cluster_gpu", "output per GPU", "tokens/s", "n"},
+        {"output_throughput", "output", "tokens/s", "n"},
+        {"usd_per_m_output_tokens", "cost", "a million tokens", "n"},
+        {"replicas", "replicas", NULL, "n"},
+        {"gpus_needed", "GPUs", "needed", "n"},
+        {"usd_per_hour", "cost", "an hour", "n"},
+        {NULL, "per GPU at", speed, "n"},
+        {NULL, "remark", NULL, "words"},
+        {NULL, "warnings", NULL, "words warning"},
+    };
+    struct grid grid = {.columns = parts, .width = COUNT(parts)};
+    for (const struct html_setup *at = workload->setups; at < workload->setups + workload->count;
+         at++) {
+        cJSON *row = grid_add_row(&grid, at, html_load_name(rows, at->place, "judged_x"));
+        double share = rows_number(rows, at->place, "score") / rows_number(rows, winner, "score");
+        if (share > 0 && end > winner + 1) {
+            fill_format(row, "rank", "%.0f", rows_number(rows, at->place, "rank"));
+            fill_format(row, "share", "%.0f", 100 * share);
+        }
+        grid_add_figures(&grid, rows, at->place);
+        add_at_speed(&grid, &data->at_speed, at->series_id);
+        add_remark(&grid, &ranking, at->place);
+        grid_add_warnings(&grid, rows, at->place);
+    }
+    grid_finish(&grid, card, "table", "load");
+    fill_headline(card, &ranking, workload);
+    fill_text(card, "verdict", verdict);
+    free(verdict);
+    free(speed);
+}

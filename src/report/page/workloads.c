@@ -1,0 +1,119 @@
+/* The first part of the summary: a card for each model and workload, with its answer and charts. */
+#include "base/mem.h"
+#include "report/page/chart_style.h"
+#include "report/page/grid.h"
+#include "report/page/sections.h"
+#include "report/page/words.h"
+
+enum { OPEN_CARDS = 2, LISTED_CARDS = 8, CHARTED_CARDS = 12, MOST_CARDS = 60, MOST_ROWS = 48 };
+
+/* The labels that the set-ups agree in, which their names leave out. */
+static void fill_shared(cJSON *card, const struct rows *points,
+                        const struct html_workload *workload) {
+    static const char *const labels[][2] = {{"hardware", ""},
+                                            {"framework", ""},
+                                            {"precision", ""},
+                                            {"gpus", "GPUs: "},
+                                            {"variant", ""}};
+    struct text shared = {0};
+    for (size_t i = 0; i < COUNT(labels); i++) {
+        const struct cell *first = rows_cell(points, workload->setups->points.first, labels[i][0]);
+        size_t same = 1;
+        while (same < workload->count &&
+               cell_equal(first,
+                          rows_cell(points, workload->setups[same].points.first, labels[i][0]))) {
+            same++;
+        }
+        if (same == workload->count && first->type != CELL_NULL) {
+            text_join(&shared, HTML_DOT, labels[i][1]);
+            cell_write(&shared, first);
+        }
+    }
+    fill_take(card, "shared", &shared);
+}
+
+/* For runs that no SLO is about, such as offline ones. */
+static void fill_points(cJSON *card, const struct rows *points,
+                        const struct html_workload *workload) {
+    static const struct grid_column parts[] = {
+        {"output_throughput", "output", "tokens/s", "n"},
+        {"total_throughput", "input and output", "tokens/s", "n"},
+        {"mean_e2e_ms", "whole reply", "mean, ms", "n"},
+        {"per_utt_ms", "per utterance", "ms", "n"},
+        {"speedup", "speedup", "over the smallest batch", "n"},
+        {NULL, "warnings", NULL, "words warning"},
+    };
+    struct grid grid = {.columns = parts, .width = COUNT(parts)};
+    size_t count = 0;
+    for (const struct html_setup *at = workload->setups; at < workload->setups + workload->count;
+         at++) {
+        for (size_t row = at->points.first; row < at->points.end && count < MOST_ROWS;
+             row++, count++) {
+            grid_add_row(&grid, at, html_load_name(points, row, "x"));
+            grid_add_figures(&grid, points, row);
+            grid_add_warnings(&grid, points, row);
+        }
+    }
+    grid_finish(&grid, card, "table", "load");
+    fill_text(card, "no_winner", "Not ranked, since no live requests were served");
+    if (count < workload->points) {
+        FILL_NOTE(card, "Left out of the table: the last %zu of %zu points.",
+                  workload->points - count, workload->points);
+    }
+}
+
+static void fill_charts(cJSON *card, const struct html_data *data, struct html_workload workload) {
+    size_t all = workload.count;
+    struct strings charts = {0};
+    workload.count = all < CHART_LINES ? all : CHART_LINES;
+    html_draw_curves(&charts, card, data, &workload, false);
+    for (size_t i = 0; i < charts.count; i++) {
+        fill_text(i ? fill_list(card, "charts") : card, i ? NULL : "chart", charts.items[i]);
+    }
+    fill_flag(card, "has_charts", charts.count > 1);
+    if (charts.count && workload.count < all) {
+        FILL_NOTE(card, "The charts show the first %d of %zu set-ups.", CHART_LINES, all);
+    }
+    strings_free(&charts);
+}
+
+static void fill_card(cJSON *card, const struct html_data *data, size_t index) {
+    const struct rows *points = &data->rows[HTML_POINTS];
+    const struct html_workload *whole = &data->workloads.items[index];
+    struct html_workload listed = *whole;
+    listed.count = whole->count < MOST_ROWS ? whole->count : MOST_ROWS;
+    fill_text(card, "title", whole->title);
+    fill_flag(card, "is_open", index < OPEN_CARDS);
+    fill_flag(card, "is_first", !index);
+    fill_format(card, "point", "%.0f",
+                rows_number(points, whole->setups->points.first, "point_id"));
+    fill_shared(card, points, whole);
+    if (whole->setups->place == SIZE_MAX) {
+        fill_points(card, points, whole);
+    } else {
+        html_fill_ranking(card, data, &listed);
+        html_fill_capacity(card, data, &listed);
+        if (listed.count < whole->count) {
+            FILL_NOTE(card, "Left out of the tables: the last %zu of %zu set-ups.",
+                      whole->count - listed.count, whole->count);
+        }
+    }
+    if (index < CHARTED_CARDS && whole->points > 1) {
+        fill_charts(card, data, *whole);
+    }
+}
+
+void html_fill_workloads(cJSON *section, const struct html_data *data) {
+    size_t count = data->workloads.count;
+    for (size_t i = 0; i < count && i < MOST_CARDS; i++) {
+        fill_card(fill_foldable(section, i, LISTED_CARDS), data, i);
+    }
+    if (count > CHARTED_CARDS) {
+        FILL_NOTE(section, "The summary has charts for the %d workloads with the most points.",
+                  CHARTED_CARDS);
+    }
+    if (count > MOST_CARDS) {
+        FILL_NOTE(section, "Left out of the summary: the %zu smallest of %zu workloads.",
+                  count - MOST_CARDS, count);
+    }
+}

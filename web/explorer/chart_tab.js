@@ -1,0 +1,155 @@
+// The chart of the selected points, on any two columns.
+
+import {baselineName, ratioToBaseline} from "./baseline.js";
+import {setUpCursor, showCursor} from "./chart_cursor.js";
+import {colourGroups} from "./colouring.js";
+import {columns, columnsNamed, explain, textOf, titleOf} from "./columns.js";
+import {words} from "./data.js";
+import {fill, find, make, note, offer, part} from "./dom.js";
+import {describeFilters} from "./filter.js";
+import {counted, pointName, warningNames, withDecimals} from "./format.js";
+import {groupBy, isUnknown, order} from "./lists.js";
+import {palette} from "./medium.js";
+import {photograph, plot} from "./plot.js";
+import {drawPointsTable} from "./points_table.js";
+import {sloRules} from "./question.js";
+import {saveFile} from "./save.js";
+import * as view from "./view.js";
+
+/** @typedef {import("./data.js").Point} Point */
+/** @typedef {import("./columns.js").Column} Column */
+
+const MOST_JOINED_CURVES = 150;
+const MOST_TICK_LETTERS = 28;
+
+/** Without a choice, the first that most of the points have. */
+const USUAL = {
+    x: ["median_intvty", "x", "setup"],
+    y: ["output_tput_per_cluster_gpu", "output_throughput", "total_throughput", "per_utt_ms", "mean_e2e_ms", "n"],
+    colour: ["setup"],
+};
+
+/** @type {import("./plot.js").Drawing} */
+let drawn;
+
+/**
+ * Also shows the choice in its list.
+ * @param {keyof typeof USUAL} key
+ * @param {Point[]} points
+ */
+function choose(key, points) {
+    const usual = columnsNamed(...USUAL[key]);
+    const column = columnsNamed(view.get(key))[0] ||
+        usual.find(each => 2 * points.filter(point => !isUnknown(each.value(point))).length >= points.length) || usual[0];
+    offer(find(key, HTMLSelectElement), columns.map(each => [each.name, titleOf(each)]), column.name);
+    return column;
+}
+
+/**
+ * Also shows the choice in its box.
+ * @param {string} key
+ * @param {boolean} isPossible
+ */
+function isTicked(key, isPossible) {
+    return Object.assign(find(key, HTMLInputElement), {checked: isPossible && view.has(key), disabled: !isPossible})
+        .checked;
+}
+
+/**
+ * An axis, with `place`, which is NaN for a point that can't stand on it, and `read`, which says a point's value.
+ * @param {"x" | "y"} side
+ * @param {Point[]} points
+ */
+function makeAxis(side, points) {
+    const column = choose(side, points);
+    const isLogarithmic = isTicked(`log${side}`, column.isNumeric);
+    const isRatio = side === "y" && isTicked("ratio", baselineName() !== "" && !column.isLabel);
+    const ratio = ratioToBaseline();
+    const names = column.isNumeric ? [] : [...new Set(points.map(point => textOf(column, point)))].filter(Boolean).sort(order);
+    const places = new Map(names.map((name, index) => [name, index]));
+    /** @param {Point} point */
+    function place(point) {
+        const value = Number(isRatio ? ratio(column, point)
+            : column.isNumeric ? column.value(point) : places.get(textOf(column, point)));
+        return isLogarithmic && value <= 0 ? NaN : value;
+    }
+    const title = isRatio ? `${column.title}, as a ratio to ${baselineName()}` : titleOf(column);
+    return {
+        column, title, isLogarithmic, place,
+        fromZero: side === "y" && column.isNumeric && !isRatio,
+        name: column.isNumeric ? undefined : (/** @type {number} */ index) =>
+            (names[index] || "").replace(new RegExp(`^.+(.{${MOST_TICK_LETTERS}})$`, "su"), "…$1"),
+        rules: isRatio ? [{at: 1, label: "the baseline"}] : sloRules(column.name),
+        read: (/** @type {Point} */ point) => `${title} ${isRatio ? withDecimals(place(point), 2) : textOf(column, point)}`,
+    };
+}
+
+/**
+ * What a reader could otherwise misread.
+ * @param {Point[]} points
+ * @param {Point[]} placed
+ * @param {Column[]} axes
+ */
+function cautions(points, placed, axes) {
+    const workloads = new Set(placed.map(point => point.group)).size;
+    return [
+        workloads > 1 && `These points are of ${workloads} different models or workloads, which can't be held against ` +
+            "each other. Filter by model and workload to compare set-ups.",
+        placed.length < points.length &&
+            `Not drawn, for lack of a value that fits these axes: ${counted(points.length - placed.length, "point")}.`,
+        axes.some(column => column.name === "x") && new Set(placed.map(point => point.x_name)).size > 1 &&
+            "The loads are of different kinds, such as requests at once and requests a second.",
+        placed.some(point => point.warnings) && "A ring marks a point that has a warning.",
+    ].flatMap(text => text || []);
+}
+
+function saveChart() {
+    photograph(drawn, words.light, picture => saveFile("chart.png", picture));
+}
+
+export function setUpChartTab() {
+    for (const key of Object.keys(USUAL)) {
+        const select = find(key, HTMLSelectElement);
+        select.addEventListener("change", () => view.set({[key]: select.value}));
+    }
+    for (const key of ["logx", "logy", "ratio"]) {
+        const box = find(key, HTMLInputElement);
+        box.addEventListener("change", () => view.set({[key]: box.checked ? "1" : null}));
+    }
+    part("save-chart").addEventListener("click", saveChart);
+    setUpCursor();
+}
+
+/** @param {Point[]} points */
+export function drawChartTab(points) {
+    const [x, y, colour] = [makeAxis("x", points), makeAxis("y", points), choose("colour", points)];
+    const placed = points.filter(point => !Number.isNaN(x.place(point) + y.place(point)));
+    const isLoose = !colour.isLabel || !x.column.isNumeric || !y.column.isNumeric ||
+        new Set(placed.map(point => point.series_id)).size > MOST_JOINED_CURVES;
+    const lines = colourGroups(colour, placed).map(group => {
+        /** @type {(import("./plot.js").Dot & {point?: Point})[]} */
+        const dots = [];
+        for (const curve of groupBy(group.points, point => isLoose ? 0 : point.series_id).values()) {
+            if (dots.length) {
+                dots.push({x: NaN, y: NaN});
+            }
+            curve.forEach(point => dots.push({x: x.place(point), y: y.place(point), isWarned: point.warnings !== "", point}));
+        }
+        return {...group, dots, isLoose};
+    });
+    const isNamed = lines.every(line => line.label);
+    const notes = cautions(points, placed, [x.column, y.column]);
+    const canvas = find("chart", HTMLCanvasElement);
+    const locate = plot(canvas, {x, y, lines});
+    canvas.setAttribute("aria-label", `Chart of ${y.title} against ${x.title}`);
+    drawn = {x, y, lines, hasLegend: isNamed, title: [document.title, describeFilters(), ...notes].filter(Boolean)};
+    showCursor(lines.flatMap((line, index) => line.dots.flatMap(({point}, place) =>
+        point ? {point, locate: () => locate(index, place)} : [])),
+    point => `${pointName(point)} (${point.group}): ${x.read(point)}, ${y.read(point)}.` +
+        (point.warnings && ` Warnings: ${warningNames(point.warnings)}.`));
+    fill(part("legend"), !isNamed ? [] : lines.map(line => make("li", {},
+        make("i", {"data-mark": line.mark, "aria-hidden": "true", style: `color:${line.colour(palette())}`}), line.label)));
+    fill(part("chart-notes"), [
+        note([...notes, isNamed ? "" : "There are too many colours to name them.", explain([x.column, y.column])].join(" "))]);
+    drawPointsTable(points, [x.column, y.column]);
+}

@@ -1,0 +1,47 @@
+// Which points the search and the filters leave. A filter is the key "f.LABEL" of the view, with each value to keep.
+
+import {labels, textOf} from "./columns.js";
+import {points} from "./data.js";
+import * as view from "./view.js";
+
+/** @typedef {import("./columns.js").Column} Column */
+
+/** @param {Column} label */
+export const filterKey = label => `f.${label.name}`;
+
+export const activeFilters = () => labels.filter(label => view.has(filterKey(label)));
+
+/** A bare number, such as a count of GPUs, would match almost any search for one, and the verdict changes. */
+const searched = labels.filter(label => !label.isNumeric && label.name !== "verdict");
+const haystacks = points.map(point => searched.map(label => label.value(point)).join("\n").toLowerCase());
+
+/**
+ * All words must be found, but for those after a minus, which must not. Commas separate alternatives.
+ * @param {string} search
+ * @returns {(haystack: string) => boolean}
+ */
+function parseSearch(search) {
+    const alternatives = search.toLowerCase().split(",").map(text => text.split(/\s+/).filter(Boolean))
+        .filter(terms => terms.length);
+    return haystack => !alternatives.length || alternatives.some(terms => terms.every(
+        term => /^-./.test(term) ? !haystack.includes(term.slice(1)) : haystack.includes(term)));
+}
+
+/** @param {Column} [except] a label whose own filter doesn't count */
+export function selectPoints(except) {
+    const matches = parseSearch(view.get("q"));
+    const filters = activeFilters().filter(label => label !== except)
+        .map(label => ({label, kept: new Set(view.getAll(filterKey(label)))}));
+    return points.filter(point =>
+        matches(haystacks[point.index]) && filters.every(({label, kept}) => kept.has(textOf(label, point))));
+}
+
+/** For `view.set`. */
+export const clearingFilters = () => view.clearing(key => key === "q" || key.startsWith("f."));
+
+/** The search and the filters in words; "" for none. */
+export function describeFilters() {
+    return [view.get("q") && `search “${view.get("q")}”`, ...activeFilters().map(label =>
+        `${label.title} ${view.getAll(filterKey(label)).map(value => value || "none").join(" or ")}`)]
+        .filter(Boolean).join("; ");
+}

@@ -1,0 +1,116 @@
+// The explorer: sets its parts up, and draws them again whenever the view changes.
+
+import {drawChartTab, setUpChartTab} from "./chart_tab.js";
+import {columnsNamed, textOf} from "./columns.js";
+import {points, pointWithId} from "./data.js";
+import {drawDetails, setUpDetails} from "./details.js";
+import {button, fill, make, part} from "./dom.js";
+import {clearingFilters, describeFilters, filterKey, selectPoints} from "./filter.js";
+import {drawFilterBar, setUpFilterBar} from "./filter_bar.js";
+import {counted, rounded} from "./format.js";
+import {drawHistoryTab, hasHistory} from "./history_tab.js";
+import {watchMedium} from "./medium.js";
+import {drawFigures} from "./plot.js";
+import {drawPointsTable, inTableOrder, setUpPointsTable} from "./points_table.js";
+import {describeSlo, readQuestion} from "./question.js";
+import {drawRankingTab, setUpRankingTab} from "./ranking_tab.js";
+import {copy} from "./save.js";
+import {openPoint} from "./table.js";
+import {drawLogsTab, hasLooseLogs} from "./traces.js";
+import * as view from "./view.js";
+
+/** @typedef {import("./data.js").Point} Point */
+
+/** @type {{name: string, title: string, isThere: boolean, draw: (selected: Point[]) => void}[]} */
+const TABS = [
+    {name: "table", title: "Table", isThere: points.length > 0, draw: drawPointsTable},
+    {name: "chart", title: "Chart", isThere: points.length > 0, draw: drawChartTab},
+    {name: "ranking", title: "Ranking", isThere: points.length > 0, draw: drawRankingTab},
+    {name: "history", title: "History", isThere: hasHistory, draw: drawHistoryTab},
+    {name: "logs", title: "GPU logs", isThere: hasLooseLogs || !points.length, draw: drawLogsTab},
+].filter(tab => tab.isThere);
+
+/** @param {Point[]} selected */
+function drawStatus(selected) {
+    const curves = new Set(selected.map(point => point.series_id)).size;
+    const filters = describeFilters();
+    fill(part("status"), [
+        make("b", {}, !selected.length ? "No point matches."
+            : `${selected.length < points.length ? `${rounded(selected.length)} of ` : ""}` +
+                `${counted(points.length, "point")}, on ${counted(curves, "curve")}.`),
+        make("span", {class: "note"}, filters && ` Chosen by ${filters}.`, ` SLO: ${describeSlo()}.`)]);
+}
+
+/** @param {Point[]} selected */
+function drawTab(selected) {
+    const open = TABS.find(tab => tab.name === view.get("tab")) || TABS[0];
+    fill(part("tabs"), TABS.map(({name, title}) => {
+        const tab = button(name, () => view.set({tab: name}), title);
+        tab.setAttribute("aria-pressed", `${name === open.name}`);
+        return tab;
+    }));
+    for (const panel of document.querySelectorAll("[data-tab]")) {
+        panel.toggleAttribute("hidden", !`${panel.getAttribute("data-tab")}`.split(" ").includes(open.name));
+    }
+    open.draw(selected);
+}
+
+let drawnView = "";
+
+/** Opening a point leaves the rest as it is, so that the reader's place and focus are kept. */
+function draw() {
+    const wanted = JSON.stringify(view.keys().filter(key => key !== "point").sort().map(key => [key, view.getAll(key)]));
+    readQuestion();
+    if (wanted !== drawnView) {
+        const selected = selectPoints();
+        drawnView = wanted;
+        drawFilterBar();
+        drawStatus(selected);
+        drawTab(selected);
+    }
+    drawDetails(() => inTableOrder(selectPoints()));
+    drawFigures();
+}
+
+/** @param {Point} point */
+function exploreWorkloadOf(point) {
+    const filters = columnsNamed("common_model", "workload", "kind")
+        .filter(label => label.name !== "kind" || points.some(other => other.group !== point.group &&
+            other.common_model === point.common_model && other.workload === point.workload))
+        .map(label => [filterKey(label), textOf(label, point)]);
+    view.set({...clearingFilters(), ...Object.fromEntries(filters), tab: "chart"});
+    part("explorer").scrollIntoView();
+    part("chart").focus({preventScroll: true});
+}
+
+/**
+ * Gives the summary's marks or buttons their action. Those of a point that the explorer lacks get none.
+ * @param {string} attribute that holds a point's id
+ * @param {(point: Point) => void} action
+ */
+function connectSummary(attribute, action) {
+    for (const element of document.querySelectorAll(`[${attribute}]`)) {
+        const point = pointWithId.get(Number(element.getAttribute(attribute)));
+        if (point) {
+            element.addEventListener("click", () => action(point));
+        } else {
+            element.removeAttribute(attribute);
+            element.toggleAttribute("hidden", element instanceof HTMLButtonElement);
+        }
+    }
+}
+
+document.documentElement.classList.add("running");
+[setUpFilterBar, setUpPointsTable, setUpChartTab, setUpRankingTab, setUpDetails].forEach(setUp => setUp());
+connectSummary("data-point", openPoint);
+connectSummary("data-workload-of", exploreWorkloadOf);
+part("copy-link").addEventListener("click", () => copy(part("copy-link"), view.link()));
+part("reset").addEventListener("click", () => view.set(view.clearing(key => key !== "tab")));
+watchMedium(() => {
+    drawnView = "";
+    draw();
+});
+view.watch(draw);
+if (view.hasView()) {
+    part("explorer").scrollIntoView();
+}

@@ -1,0 +1,196 @@
+// Draws charts with Chart.js. No other module knows that library.
+
+import {Chart, Legend, LinearScale, LineElement, LogarithmicScale, PointElement, ScatterController, Title, Tooltip}
+    from "chart.js";
+import {make} from "./dom.js";
+import {rounded} from "./format.js";
+import {least, most} from "./lists.js";
+import {palette} from "./medium.js";
+import {overlay} from "./plot_overlay.js";
+
+Chart.register(Legend, LinearScale, LineElement, LogarithmicScale, PointElement, ScatterController, Title, Tooltip);
+Chart.defaults.font.family = "system-ui, Helvetica, Arial, sans-serif";
+
+/** @typedef {import("./data.js").Palette} Palette */
+/** @typedef {{x: number, y: number, isWarned?: boolean}} Dot a y of NaN breaks the line */
+/**
+ * @typedef {object} Line
+ * @property {string} label
+ * @property {(colours: Palette) => string} colour
+ * @property {Dot[]} dots
+ * @property {string} [mark] one of the characters in SHAPES; none draws the line alone
+ * @property {boolean} [isLoose] its dots are not joined
+ */
+/**
+ * @typedef {object} Axis
+ * @property {string} title
+ * @property {boolean} [isLogarithmic]
+ * @property {boolean} [fromZero]
+ * @property {(value: number) => string} [name] of a value that stands for something else; "" for no tick
+ * @property {{at: number, label: string}[]} [rules] dashed lines across the chart
+ */
+/** @typedef {{x: Axis, y: Axis, lines: Line[], title?: string[], hasLegend?: boolean}} Drawing */
+
+/** @type {Record<string, [import("chart.js").PointStyle, number]>} */
+const SHAPES = {"●": ["circle", 0], "■": ["rect", 0], "▲": ["triangle", 0], "◆": ["rectRot", 0],
+    "▼": ["triangle", 180], "✚": ["cross", 0], "►": ["triangle", 90], "◄": ["triangle", 270]};
+const CROWD = 1000; // dots, from which they are small
+const CELLS = {x: 160, y: 90}; // dots in one such part of the chart hide each other
+
+/**
+ * The least and the most of the dots on one side.
+ * @param {Drawing} drawing
+ * @param {"x" | "y"} side
+ */
+function spanOf(drawing, side) {
+    const values = drawing.lines.flatMap(line => line.dots.map(dot => dot[side]));
+    return [least(values), most(values)];
+}
+
+/**
+ * A mark that those of earlier lines would hide grows, so that it shows around them and yet keeps its place.
+ * @param {Drawing} drawing
+ */
+function markSizes(drawing) {
+    const [across, up] = /** @type {const} */ (["x", "y"]).map(side => {
+        const scale = drawing[side].isLogarithmic ? Math.log : Number;
+        const [low, high] = spanOf(drawing, side).map(value => scale(value));
+        return (/** @type {Dot} */ dot) => Math.round((scale(dot[side]) - low) / (high - low || 1) * CELLS[side]);
+    });
+    /** @type {Map<string, number>} */
+    const taken = new Map();
+    return drawing.lines.map(line => {
+        const cells = line.dots.map(dot => `${across(dot)} ${up(dot)}`);
+        const sizes = cells.map(cell => 4.5 + 2.5 * Math.min(taken.get(cell) || 0, 3));
+        new Set(cells).forEach(cell => taken.set(cell, (taken.get(cell) || 0) + 1));
+        return sizes;
+    });
+}
+
+/**
+ * On a logarithmic axis only the round ticks get a number.
+ * @param {number} value
+ * @param {number} ratio of the highest value to the lowest
+ */
+function isRound(value, ratio) {
+    const digit = Number(value.toExponential(6).split("e")[0]);
+    return ratio < 8 || digit === 1 || (ratio < 3000 && (digit === 2 || digit === 5));
+}
+
+/**
+ * The axis fits the dots, and takes in a rule only if that is near them.
+ * @param {Drawing} drawing
+ * @param {"x" | "y"} side
+ * @param {Palette} colours
+ */
+function scaleOf(drawing, side, colours) {
+    const {title, isLogarithmic = false, fromZero = false, name, rules = []} = drawing[side];
+    const [low, high] = spanOf(drawing, side);
+    const near = rules.map(rule => rule.at).filter(at => at >= low / 2 && at <= high * 2);
+    const range = {low: least([low, ...near]), high: most([high, ...near])};
+    /** @param {number | string} tick */
+    const callback = tick => name ? name(Number(tick)) || null
+        : !isLogarithmic || isRound(Number(tick), high / low) ? `${rounded(Number(tick))}`.replace(/(\.\d*?)0+$/, "$1") : null;
+    return {
+        type: isLogarithmic ? "logarithmic" : "linear",
+        beginAtZero: fromZero && !isLogarithmic,
+        ...Number.isNaN(low) ? {} : isLogarithmic ? {min: range.low / 1.2, max: range.high * 1.2}
+            : {suggestedMin: range.low, suggestedMax: range.high},
+        title: {display: true, text: isLogarithmic ? `${title}, log scale` : title, color: colours.ink},
+        ticks: {color: colours.faint, callback, maxRotation: name ? 45 : 0, includeBounds: false,
+            ...name ? {precision: 0} : {}},
+        grid: {color: colours.grid, borderColor: colours.faint},
+    };
+}
+
+/**
+ * @param {Drawing} drawing
+ * @param {Palette} colours
+ * @returns {import("chart.js").ChartConfiguration<"scatter", Dot[]>}
+ */
+function configure(drawing, colours) {
+    const isCrowded = drawing.lines.reduce((count, line) => count + line.dots.length, 0) > CROWD;
+    const sizes = isCrowded ? [] : markSizes(drawing);
+    const datasets = drawing.lines.map((line, index) => {
+        const [pointStyle, pointRotation] = SHAPES[line.mark || "●"];
+        const colour = line.colour(colours);
+        const isStroked = pointStyle === "cross";
+        return {
+            label: line.label, data: line.dots, showLine: !line.isLoose, pointStyle, pointRotation, clip: 12,
+            pointRadius: !line.mark && line.dots.length > 1 ? 0 : sizes[index] || 2.5, pointHitRadius: 8,
+            borderColor: colour, backgroundColor: colour, borderWidth: 1.7,
+            pointBorderColor: isStroked ? colour : colours.paper,
+            pointBorderWidth: isStroked ? 2.5 : isCrowded ? 0 : 1,
+        };
+    });
+    return {
+        type: "scatter",
+        data: {datasets},
+        plugins: [overlay(drawing, colours)],
+        options: {
+            animation: false, parsing: false, maintainAspectRatio: false, layout: {padding: {top: 18, right: 10}},
+            interaction: {mode: "nearest", intersect: false},
+            scales: /** @type {{}} */ ({x: scaleOf(drawing, "x", colours), y: scaleOf(drawing, "y", colours)}),
+            plugins: {
+                title: {display: Boolean(drawing.title), text: drawing.title, color: colours.ink, padding: {bottom: 22}},
+                legend: {display: Boolean(drawing.hasLegend), position: "bottom",
+                    labels: {color: colours.ink, usePointStyle: true, boxWidth: 8}},
+                tooltip: {callbacks: {label: ({dataset, parsed}) =>
+                    `${dataset.label}: ${(drawing.x.name || rounded)(parsed.x)}, ${rounded(parsed.y)}`}},
+            },
+        },
+    };
+}
+
+/**
+ * A chart whose caller deals with the pointer. It takes the place of any other on that canvas.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Drawing} drawing
+ * @returns {(line: number, dot: number) => {x: number, y: number}} where a dot is, in the canvas's pixels
+ */
+export function plot(canvas, drawing) {
+    const config = configure(drawing, palette());
+    const old = Chart.getChart(canvas);
+    if (old) {
+        old.destroy();
+    }
+    const chart = new Chart(canvas, {...config, options: {...config.options, events: []}});
+    return (line, dot) => chart.getDatasetMeta(line).data[dot];
+}
+
+/**
+ * A small chart in a <figure>. It is drawn by `drawFigures`, once it is on the page.
+ * @param {string} caption
+ * @param {Drawing} drawing
+ */
+export function figure(caption, drawing) {
+    const canvas = make("canvas", {role: "img", "aria-label": caption});
+    waiting.push({canvas, drawing});
+    return make("figure", {}, make("figcaption", {}, make("b", {}, caption)), make("div", {class: "plot"}, canvas));
+}
+
+/** @type {{canvas: HTMLCanvasElement, drawing: Drawing}[]} */
+const waiting = [];
+
+/** Draws the new figures, and lets go of those that have left the page. */
+export function drawFigures() {
+    Object.values(Chart.instances).filter(chart => !chart.canvas.isConnected).forEach(chart => chart.destroy());
+    for (const {canvas, drawing} of waiting.splice(0)) {
+        new Chart(canvas, configure(drawing, palette()));
+    }
+}
+
+/**
+ * The drawing as a PNG for a slide.
+ * @param {Drawing} drawing
+ * @param {Palette} colours
+ * @param {(picture: Blob) => void} take
+ */
+export function photograph(drawing, colours, take) {
+    const canvas = make("canvas", {width: "1100", height: "700"});
+    const config = configure(drawing, colours);
+    const chart = new Chart(canvas,
+        {...config, options: {...config.options, responsive: false, devicePixelRatio: 2, layout: {padding: 16}}});
+    canvas.toBlob(picture => picture && take(picture));
+    chart.destroy();
+}

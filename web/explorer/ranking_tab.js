@@ -1,0 +1,143 @@
+// The ranking of the selected points, under the SLO, prices and demand that the reader types in.
+
+import {button, fill, find, make, note, offer, part} from "./dom.js";
+import {counted, dollars, rounded, warningNames} from "./format.js";
+import {groupBy, order} from "./lists.js";
+import {folded, judgement, priceSetting, question, settings, valueOf, verdictWords} from "./question.js";
+import {rank} from "./ranking.js";
+import {saveCsv} from "./save.js";
+import {makeTable, paginate, pointButton, withContent} from "./table.js";
+import * as view from "./view.js";
+
+/** @typedef {import("./data.js").Point} Point */
+/** @typedef {import("./ranking.js").Entry} Entry */
+
+const ROWS_ON_A_PAGE = 60;
+
+const form = find("assumptions", HTMLFormElement);
+const by = make("select", {name: "by"});
+const priceFields = make("div", {class: "controls fields prices"});
+
+/** @type {Map<string, HTMLLabelElement>} */
+const fields = new Map();
+
+/**
+ * A field is made once, and is left alone while the reader types in it.
+ * @param {import("./question.js").Setting} setting
+ */
+function fieldFor(setting) {
+    const field = fields.get(setting.key) || make("label", {}, setting.label,
+        make("input", {type: "number", name: setting.key, min: "0", max: `${setting.max}`, step: "any"}));
+    const input = /** @type {HTMLInputElement} */ (field.lastChild);
+    fields.set(setting.key, field);
+    if (document.activeElement !== input || !view.has(setting.key) || view.get(setting.key) !== input.value) {
+        input.value = Number.isNaN(valueOf(setting)) ? "" : `${valueOf(setting)}`;
+    }
+    return field;
+}
+
+/** @param {Point[]} points */
+function drawForm(points) {
+    Object.values(settings).forEach(fieldFor);
+    offer(by, [["throughput", "output per GPU"], ["cost", "cost of a token"]], question.byCost ? "cost" : "throughput");
+    const hardware = [...groupBy(points.filter(point => point.hardware), point => point.hardware).keys()];
+    const wanted = [...new Set(hardware.map(folded))].sort(order).map(name => fieldFor(priceSetting(name)));
+    if (wanted.length !== priceFields.children.length || wanted.some((field, i) => field !== priceFields.children[i])) {
+        fill(priceFields, wanted);
+    }
+}
+
+/** @param {Entry} entry */
+function remark(entry) {
+    const lack = !entry.met || !Number.isNaN(entry.rank) ? "" : Number.isNaN(entry.throughput) ? "no throughput"
+        : Number.isNaN(entry.point.gpus) ? "no GPU count" : "no price";
+    return [entry.tied && "tied", verdictWords(entry.judged) !== "meets" && verdictWords(entry.judged), lack,
+        !Number.isNaN(entry.rank) && entry.atTop && "limit not reached"].filter(Boolean).join(", ");
+}
+
+/**
+ * The winner, its margin, and what could overturn it.
+ * @param {Entry[]} entries
+ */
+function tell(entries) {
+    const [winner] = entries;
+    const rival = entries.find(entry => entry !== winner && !entry.tied && !Number.isNaN(entry.rank));
+    const lead = rival ? winner.score / rival.score : NaN;
+    const open = entries.filter(entry => entry.unsureScore > winner.score).length;
+    const ties = entries.filter(entry => entry.tied && entry !== winner).length;
+    return Number.isNaN(winner.rank)
+        ? entries.some(entry => entry.met) ? "No set-up can be ranked." : "No set-up is proven to meet the SLO."
+        : [`${winner.point.setup} is ${question.byCost ? "the cheapest" : "the best"}.`,
+            ties > 0 && `It is tied with ${counted(ties, "other")}.`,
+            rival && Number.isFinite(lead) && `It ${question.byCost ? `costs ${Math.round(100 - 100 / lead)}% less`
+                : `serves ${Math.round(100 * lead - 100)}% more`} than ${rival.point.setup}.`,
+            rival && Number.isNaN(winner.perGpu) && "No GPU counts are known, so it may lead by its size alone.",
+            open > 0 && `${counted(open, "set-up")} might do better at a load that is not proven.`,
+        ].filter(Boolean).join(" ");
+}
+
+/** @type {import("./table.js").Field<Entry>[]} */
+const FIELDS = [
+    {title: "set-up", cell: entry =>
+        [pointButton(entry.point, !Number.isNaN(entry.rank) && make("span", {class: "rank"}, `${entry.rank}. `))]},
+    {title: "load", cell: entry => [entry.point.load]},
+    {title: "output per GPU", unit: "tokens/s", kind: "n", cell: entry => [rounded(entry.perGpu)]},
+    {title: "output", unit: "tokens/s", kind: "n", cell: entry => [rounded(entry.throughput)]},
+    {title: "served", unit: "requests/s", kind: "n", cell: entry => [rounded(entry.requestThroughput)]},
+    {title: "cost", unit: "a million tokens", kind: "n", cell: entry => [dollars(entry.usdPerMillion)]},
+    {title: "replicas", kind: "n", cell: entry => [rounded(entry.replicas)]},
+    {title: "GPUs", unit: "needed", kind: "n", cell: entry => [rounded(entry.gpusNeeded)]},
+    {title: "cost", unit: "an hour", kind: "n", cell: entry => [dollars(entry.usdPerHour)]},
+    {title: "remark", kind: "words", cell: entry => [remark(entry)]},
+    {title: "warnings", kind: "words warning", cell: entry => [warningNames(entry.point.warnings)]},
+];
+
+/**
+ * Under the names that `benchdb best` gives them.
+ * @param {Entry} entry
+ */
+const recordOf = ({point, judged, ...entry}) => ({
+    model: point.common_model, workload: point.workload, setup: point.setup, series_id: point.series_id,
+    hardware: point.hardware, gpus: point.gpus, rank: entry.rank,
+    tied: Number.isNaN(entry.rank) ? NaN : Number(entry.tied), x: entry.met ? point.x : NaN,
+    request_throughput: entry.requestThroughput, output_throughput: entry.throughput,
+    output_tput_per_cluster_gpu: entry.perGpu, basis: judged.basis, warnings: point.warnings,
+    usd_per_m_output_tokens: entry.usdPerMillion, replicas: entry.replicas, gpus_needed: entry.gpusNeeded,
+    usd_per_hour: entry.usdPerHour, x_name: point.x_name,
+    verdict: entry.met && judged.borderline ? "borderline" : judged.verdict,
+    unsure_x: entry.unsureX, failing_limit: judged.failingLimit,
+});
+
+/** @param {Entry[]} entries */
+function saveRanking(entries) {
+    const records = entries.map(recordOf);
+    saveCsv("ranking.csv", [Object.keys(records[0]), ...records.map(record => Object.values(record))]);
+}
+
+export function setUpRankingTab() {
+    fill(form, [...Object.values(settings).map(fieldFor), make("label", {}, "Rank by", by), priceFields]);
+    form.addEventListener("submit", event => event.preventDefault());
+    form.addEventListener("input", ({target}) => {
+        if ((target instanceof HTMLInputElement || target instanceof HTMLSelectElement) && target.validity.valid) {
+            view.set({[target.name]: target.value}, true);
+        }
+    });
+}
+
+/** @param {Point[]} points */
+export function drawRankingTab(points) {
+    drawForm(points);
+    const contests = rank(points);
+    const entries = contests.flat();
+    const sentences = new Map(contests.map(contest => [contest[0].point.group, tell(contest)]));
+    const {shown, pager} = paginate(entries, ROWS_ON_A_PAGE, "Set-ups");
+    const lacking = points.filter(point => judgement(point).lacking).length;
+    fill(part("ranking"), !entries.length ? [note("Nothing to rank: that takes runs of live requests.")] : [
+        lacking > 0 && make("p", {class: "warning"}, `The requests of ${counted(lacking, "point")} were too many for ` +
+            "this page, so under your limits they are judged by their summaries. benchdb best may prove more."),
+        makeTable(withContent(FIELDS, entries), shown, ({point}) => [point.group, `${sentences.get(point.group)}`]),
+        pager,
+        note("Only the points that your filters leave take part. A replica is one copy of a set-up; their number " +
+            `has no margin for peaks.${Number.isNaN(question.demand) ? " Give a demand to see how many it takes." : ""}`),
+        make("div", {class: "controls"}, button("save", () => saveRanking(entries), "Save ranking"))]);
+}

@@ -1,0 +1,149 @@
+// Judges runs and points by an SLO. This is sql/internal/slo.sql again, for a reader without benchdb, and
+// tests/cli/test_page_ranking.py holds the two equal.
+
+import {figureOf, pageSlo, requestsOf, runsOf} from "./data.js";
+import {divide, firstKnown, least, mean, median, most, sum} from "./lists.js";
+import {numbersOf} from "./packing.js";
+
+/** @typedef {import("./data.js").Run} Run */
+/** @typedef {import("./data.js").Slo} Slo */
+
+const LATENCIES = /** @type {const} */ (["ttft", "tpot", "e2e"]);
+const MANY = 1e6; // requests, where a run doesn't count them
+const LEVELS = /** @type {const} */ ([["median", 2], ["p90", 10], ["p95", 20], ["p99", 100]]); // 1 in so many is above
+
+/** @param {Slo} slo */
+const limitsOf = slo => [slo.ttft_ms, slo.tpot_ms, slo.e2e_ms];
+
+/**
+ * How many of n requests missed a limit, at least and at most, by the run's summary.
+ * @param {Run} run
+ * @param {typeof LATENCIES[number]} latency
+ * @param {number} limit
+ * @param {number} n
+ */
+function misses(run, latency, limit, n) {
+    if (Number.isNaN(limit)) {
+        return {fewest: 0, most: 0};
+    }
+    let fewest = 0;
+    let atMost = n;
+    for (const [statistic, parts] of LEVELS) {
+        const level = run[`${statistic}_${latency}_ms`];
+        fewest = level >= limit ? Math.max(fewest, Math.floor((n + parts - 1) / parts)) : fewest;
+        atMost = level !== 0 && level < limit ? Math.floor((n + parts - 2) / parts) : atMost;
+    }
+    const average = run[`mean_${latency}_ms`];
+    const deviation = run[`std_${latency}_ms`];
+    const cantelli = firstKnown(1 / (1 + divide((average - limit) * (average - limit), deviation * deviation)), 1);
+    const beyond = n * Math.min(average / limit, cantelli);
+    return {
+        fewest: average >= limit && n * (1 - cantelli) <= atMost
+            ? Math.max(n - Math.trunc(n * cantelli + 1e-6), fewest) : fewest,
+        most: average !== 0 && average < limit && beyond >= fewest
+            ? Math.min(Math.trunc(beyond + 1e-6), atMost) : atMost,
+    };
+}
+
+/** @type {Map<number, number[]>} */
+const parsedLatencies = new Map();
+
+/**
+ * Counts a run's good requests, and those that broke each limit. `good` is NaN where the request data can't tell,
+ * and `lacking` says that this is only because the page doesn't hold it.
+ * @param {import("./data.js").Requests} requests
+ * @param {number[]} limits
+ */
+function countRequests(requests, limits) {
+    const gaps = [requests.without_ttft, requests.without_tpot, requests.without_e2e];
+    const judgeable = !requests.cut && limits.every((limit, i) => Number.isNaN(limit) || !gaps[i]);
+    const broke = [0, 0, 0];
+    if (!requests.listed) {
+        return limitsOf(pageSlo).every((limit, i) => Object.is(limit, limits[i]))
+            ? {good: requests.good, broke: numbersOf(requests.broke), lacking: false}
+            : {good: NaN, broke, lacking: judgeable};
+    }
+    const latencies = parsedLatencies.get(requests.run_id) || numbersOf(requests.latencies).map(us => us / 1000);
+    parsedLatencies.set(requests.run_id, latencies);
+    let good = 0;
+    for (let at = 0; at < latencies.length; at += limits.length) {
+        let isGood = 1;
+        for (let i = 0; i < limits.length; i++) {
+            if (latencies[at + i] >= limits[i]) {
+                broke[i]++;
+                isGood = 0;
+            }
+        }
+        good += isGood;
+    }
+    return {good: judgeable ? good : NaN, broke, lacking: false};
+}
+
+/**
+ * `low` and `high` bound the run's share of good requests.
+ * @param {Run} run
+ * @param {Slo} slo
+ */
+export function judgeRun(run, slo) {
+    const limits = limitsOf(slo);
+    const n = firstKnown(run.completed, MANY);
+    const errors = Number.isNaN(run.completed) && run.failed > 0 ? MANY : run.failed || 0;
+    const oneToken = run.total_output_tokens >= 1 && run.total_output_tokens <= run.completed;
+    const missed = LATENCIES.map((latency, i) =>
+        misses(run, latency, latency === "tpot" && oneToken ? NaN : limits[i], n));
+    const [requests] = requestsOf(run.run_id);
+    const {good, broke, lacking} = requests ? countRequests(requests, limits) : {good: NaN, broke: [], lacking: false};
+    const attainment = requests ? divide(good, requests.sent) : NaN;
+    /** @param {number} count */
+    const share = count => run.worked ? firstKnown(attainment, divide(count, n + errors)) : 0;
+    return {
+        low: share(Math.max(n - sum(missed.map(miss => miss.most)), 0)),
+        high: share(n - most(missed.map(miss => miss.fewest))),
+        counted: !Number.isNaN(attainment),
+        goodput: run.worked ? divide(good, run.duration_s) : NaN,
+        sent: run.completed + (run.failed || 0),
+        broke: [run.worked ? Math.max(errors, requests ? requests.sent - requests.ok : 0) : 1e9,
+            ...missed.map((miss, i) => Math.max(miss.fewest, broke[i] || 0))],
+        lacking,
+    };
+}
+
+/**
+ * What broke at a point that fails.
+ * @param {ReturnType<typeof judgeRun>[]} judged
+ * @param {number} target
+ */
+function failingLimit(judged, target) {
+    const causes = ["errors", ...LATENCIES];
+    const counts = causes.map((_, i) => sum(judged.map(run => run.broke[i])));
+    return least(judged.map(run => run.high)) >= target ? "rate" : causes[counts.indexOf(most(counts))];
+}
+
+/**
+ * By the medians of its repeats. The verdict is "" for a point that is not of serving runs.
+ * @param {import("./data.js").Point} point
+ * @param {Slo} slo
+ */
+export function judgePoint(point, slo) {
+    const runs = point.kind === "serving" ? runsOf(point.point_id) : [];
+    const judged = runs.map(run => judgeRun(run, slo));
+    const [lows, highs] = [judged.map(run => run.low), judged.map(run => run.high)];
+    const [low, high, pace] = [median(lows), median(highs), median(runs.map(run => run.pace))];
+    const target = slo.attainment;
+    const sent = sum(judged.map(run => run.sent));
+    /** @param {number} share whether the target lies in its 95% Wilson interval */
+    const nearTarget = share => (share - target) * (share - target) * sent <= 3.8415 * target * (1 - target);
+    const verdict = !runs.length ? "" : high < target || pace < 1 ? "fails"
+        : low >= target && pace === 2 ? "meets" : "unsure";
+    return {
+        verdict, low, high, pace,
+        borderline: (most(lows) >= target && least(highs) < target) ||
+            (nearTarget(mean(lows)) && nearTarget(mean(highs))),
+        failingLimit: verdict === "fails" ? failingLimit(judged, target) : "",
+        basis: judged.every(run => run.counted) ? "requests" : "summary",
+        throughput: median(runs.map(run => figureOf(run, "output_throughput"))),
+        goodput: median(judged.map(run => run.goodput)),
+        lacking: judged.some(run => run.lacking),
+    };
+}
+/** @typedef {ReturnType<typeof judgePoint>} Judgement */
