@@ -1,6 +1,7 @@
 """Opens pages in headless Chromium, through Selenium. Nothing but files is loaded."""
 
 import csv
+import io
 import os
 import shutil
 import unittest
@@ -17,7 +18,7 @@ except ImportError:
 CHROMIUM, DRIVER = shutil.which("chromium"), shutil.which("chromedriver")
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
          "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage",
-         *(["--no-sandbox"] if os.geteuid() == 0 else [])]
+         "--disable-ipc-flooding-protection", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
 PATIENCE = 120  # s; only a failing test waits that long
 
 
@@ -107,4 +108,4 @@ class BrowserCase(Case):
         return path.read_bytes()
 
     def save_csv(self, selector, name):
-        return list(csv.DictReader(self.save(selector, name).decode().splitlines(keepends=True)))
+        return list(csv.DictReader(io.StringIO(self.save(selector, name).decode())))

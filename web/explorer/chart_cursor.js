@@ -1,12 +1,12 @@
 // Reaches the chart's points with a pointer, a finger or the keyboard, and reads out the one that is reached.
 
 import {make, part} from "./dom.js";
+import {nearest} from "./lists.js";
 import {openPoint} from "./table.js";
 
 /** @typedef {import("./data.js").Point} Point */
 
-const REACH = 30; // pixels
-const HINT = "Point at a mark to read it, and click or tap to open it. With the keyboard, the arrows move and Enter opens.";
+const HINT = "Point at a mark to read it, and click or tap to open it. Or use the arrow keys and Enter.";
 
 const canvas = part("chart");
 const ring = make("div", {class: "cursor", hidden: ""});
@@ -32,8 +32,7 @@ function moveTo(index) {
 
 /** @param {MouseEvent} event */
 function moveNear({offsetX, offsetY}) {
-    const distances = stops.map(stop => stop.locate()).map(({x, y}) => Math.hypot(x - offsetX, y - offsetY));
-    moveTo(distances.reduce((best, distance, i) => distance < (best < 0 ? REACH : distances[best]) ? i : best, -1));
+    moveTo(nearest(stops.map(stop => stop.locate()), offsetX, offsetY));
 }
 
 function open() {

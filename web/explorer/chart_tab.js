@@ -12,7 +12,7 @@ import {groupBy, isUnknown, order} from "./lists.js";
 import {palette} from "./medium.js";
 import {photograph, plot} from "./plot.js";
 import {drawPointsTable} from "./points_table.js";
-import {sloRules} from "./question.js";
+import {describeSlo, judgement, sloRules} from "./question.js";
 import {saveFile} from "./save.js";
 import * as view from "./view.js";
 
@@ -39,8 +39,8 @@ let drawn;
  */
 function choose(key, points) {
     const usual = columnsNamed(...USUAL[key]);
-    const column = columnsNamed(view.get(key))[0] ||
-        usual.find(each => 2 * points.filter(point => !isUnknown(each.value(point))).length >= points.length) || usual[0];
+    const column = columnsNamed(view.get(key))[0] || usual.find(
+        each => 2 * points.filter(point => !isUnknown(each.value(point))).length >= points.length) || usual[0];
     offer(find(key, HTMLSelectElement), columns.map(each => [each.name, titleOf(each)]), column.name);
     return column;
 }
@@ -65,7 +65,8 @@ function makeAxis(side, points) {
     const isLogarithmic = isTicked(`log${side}`, column.isNumeric);
     const isRatio = side === "y" && isTicked("ratio", baselineName() !== "" && !column.isLabel);
     const ratio = ratioToBaseline();
-    const names = column.isNumeric ? [] : [...new Set(points.map(point => textOf(column, point)))].filter(Boolean).sort(order);
+    const names = column.isNumeric ? []
+        : [...new Set(points.map(point => textOf(column, point)))].filter(Boolean).sort(order);
     const places = new Map(names.map((name, index) => [name, index]));
     /** @param {Point} point */
     function place(point) {
@@ -79,10 +80,14 @@ function makeAxis(side, points) {
         fromZero: side === "y" && column.isNumeric && !isRatio,
         name: column.isNumeric ? undefined : (/** @type {number} */ index) =>
             (names[index] || "").replace(new RegExp(`^.+(.{${MOST_TICK_LETTERS}})$`, "su"), "…$1"),
-        rules: isRatio ? [{at: 1, label: "the baseline"}] : sloRules(column.name),
-        read: (/** @type {Point} */ point) => `${title} ${isRatio ? withDecimals(place(point), 2) : textOf(column, point)}`,
+        rules: isRatio ? [{at: 1, label: "baseline"}] : sloRules(column.name),
+        read: (/** @type {Point} */ point) =>
+            `${title} ${isRatio ? withDecimals(place(point), 2) : textOf(column, point)}`,
     };
 }
+
+/** @param {Point} point */
+const isHollow = point => point.kind === "serving" && judgement(point).verdict !== "meets";
 
 /**
  * What a reader could otherwise misread.
@@ -93,12 +98,13 @@ function makeAxis(side, points) {
 function cautions(points, placed, axes) {
     const workloads = new Set(placed.map(point => point.group)).size;
     return [
-        workloads > 1 && `These points are of ${workloads} different models or workloads, which can't be held against ` +
-            "each other. Filter by model and workload to compare set-ups.",
+        workloads > 1 && `These points are of ${workloads} different models or workloads, which can't be held ` +
+            "against each other. Filter by model and workload to compare set-ups.",
         placed.length < points.length &&
             `Not drawn, for lack of a value that fits these axes: ${counted(points.length - placed.length, "point")}.`,
         axes.some(column => column.name === "x") && new Set(placed.map(point => point.x_name)).size > 1 &&
             "The loads are of different kinds, such as requests at once and requests a second.",
+        placed.some(isHollow) && "A hollow mark is not proven to meet the SLO.",
         placed.some(point => point.warnings) && "A ring marks a point that has a warning.",
     ].flatMap(text => text || []);
 }
@@ -133,7 +139,8 @@ export function drawChartTab(points) {
             if (dots.length) {
                 dots.push({x: NaN, y: NaN});
             }
-            curve.forEach(point => dots.push({x: x.place(point), y: y.place(point), isWarned: point.warnings !== "", point}));
+            curve.forEach(point => dots.push({x: x.place(point), y: y.place(point), point,
+                isWarned: point.warnings !== "", isHollow: isHollow(point)}));
         }
         return {...group, dots, isLoose};
     });
@@ -142,14 +149,16 @@ export function drawChartTab(points) {
     const canvas = find("chart", HTMLCanvasElement);
     const locate = plot(canvas, {x, y, lines});
     canvas.setAttribute("aria-label", `Chart of ${y.title} against ${x.title}`);
-    drawn = {x, y, lines, hasLegend: isNamed, title: [document.title, describeFilters(), ...notes].filter(Boolean)};
+    drawn = {x, y, lines, hasLegend: isNamed,
+        title: [document.title, describeFilters(), `SLO: ${describeSlo()}`, ...notes].filter(Boolean)};
     showCursor(lines.flatMap((line, index) => line.dots.flatMap(({point}, place) =>
         point ? {point, locate: () => locate(index, place)} : [])),
     point => `${pointName(point)} (${point.group}): ${x.read(point)}, ${y.read(point)}.` +
         (point.warnings && ` Warnings: ${warningNames(point.warnings)}.`));
     fill(part("legend"), !isNamed ? [] : lines.map(line => make("li", {},
-        make("i", {"data-mark": line.mark, "aria-hidden": "true", style: `color:${line.colour(palette())}`}), line.label)));
-    fill(part("chart-notes"), [
-        note([...notes, isNamed ? "" : "There are too many colours to name them.", explain([x.column, y.column])].join(" "))]);
+        make("i", {"data-mark": line.mark, "aria-hidden": "true", style: `color:${line.colour(palette())}`}),
+        line.label)));
+    fill(part("chart-notes"), [note([...notes, isNamed ? "" : "There are too many colours to name them.",
+        explain([x.column, y.column])].join(" "))]);
     drawPointsTable(points, [x.column, y.column]);
 }

@@ -32,7 +32,8 @@ function byLabel(column, points) {
     const named = groupBy(points, point => textOf(column, point));
     return named.size > MOST_NAMED
         ? [...groupBy(points, styleOf)].map(([style, members]) => ({label: "", ...styled(style), points: members}))
-        : [...named].map(([label, members]) => ({label: label || "none", ...styled(styleOf(members[0])), points: members}));
+        : [...named].map(([label, members]) =>
+            ({label: label || "none", ...styled(styleOf(members[0])), points: members}));
 }
 
 /**

@@ -78,6 +78,9 @@ export const gpuLogsOf = lookUp("gpu_logs", "run_id", {log_id: NaN, run_id: NaN,
 export const gpuTraceOf = lookUp("gpu_traces", "log_id",
     {log_id: NaN, elapsed_s: NaN, sm_mhz: NaN, temperature_c: NaN, power_w: NaN});
 
+export const looseLogs = unpack(packed.loose_logs, {log_path: "", samples: NaN, median_sm_mhz: NaN, max_temp_c: NaN,
+    mean_power_w: NaN, thermal_share: NaN, power_cap_share: NaN});
+
 const changeTracks = unpackColumn(packed.change_tracks, "track");
 export const changes = unpack(packed.changes, {
     setup: "", metric: "", measured_at: "", commit_id: "", previous_commit_id: "", framework_version: "",

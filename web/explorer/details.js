@@ -5,7 +5,7 @@ import {columnsNamed, figures, labels, LATENCIES, textOf, titleOf} from "./colum
 import {figureOf, filesOf, findingsOf, gpuLogsOf, pointWithId, quantilesOf, runsOf, settingsOf, words} from "./data.js";
 import {button, facts, fill, find, focusOn, make, note, part, small} from "./dom.js";
 import {counted, mark, percent, pointName, rounded} from "./format.js";
-import {order} from "./lists.js";
+import {groupBy, order} from "./lists.js";
 import {pairsOf} from "./packing.js";
 import {figure} from "./plot.js";
 import {describeSlo, judgement, sloRules, verdictWords} from "./question.js";
@@ -23,9 +23,10 @@ const dialog = find("details", HTMLDialogElement);
 /** @param {Point} point */
 function verdictOn(point) {
     const judged = judgement(point);
-    const share = judged.low === judged.high ? percent(judged.low) : `${percent(judged.low)} to ${percent(judged.high)}`;
+    const share = [...new Set([judged.low, judged.high].map(percent))].join(" to ");
+    const basis = judged.basis === "requests" ? "counted one by one" : "as far as the summary shows";
     return judged.verdict !== "" && make("p", {}, "SLO: ", make("b", {class: judged.verdict}, verdictWords(judged)),
-        `. Good requests: ${share}, ${judged.basis === "requests" ? "counted one by one" : "as far as the summary shows"}.`,
+        `. Good requests: ${share}, ${basis}.`,
         judged.pace === 1 && " The run was too short to show that the server keeps up.",
         " ", small(`The target is that ${describeSlo()}.`));
 }
@@ -49,13 +50,14 @@ function pathToCopy(path) {
  * @param {Run[]} runs
  */
 function findings(point, runs) {
-    return findingsOf(point.point_id).map(finding => {
-        const {name, why, subject} = words.findings[finding.code];
-        const [run] = runs.filter(each => each.run_id === finding.run_id);
-        const where = subject === "repeats" ? "This is about all the repeats."
-            : `In ${run.label}: ${subject === "log" ? finding.log_path : finding.path}`;
-        return make("li", {}, make("b", {class: finding.severity}, `${finding.severity === "note" ? "Note" : "Warning"}: ${name}`),
-            ` (${finding.detail}). ${why}`, small(where));
+    return [...groupBy(findingsOf(point.point_id), ({code, detail}) => `${code} ${detail}`).values()].map(alike => {
+        const [{code, severity, detail}] = alike;
+        const {name, why, subject} = words.findings[code];
+        const places = subject === "repeats" ? ["This is about all the repeats."] : alike.flatMap(finding =>
+            runs.filter(run => run.run_id === finding.run_id).map(
+                run => `In ${run.label}: ${subject === "log" ? finding.log_path : finding.path}`));
+        return make("li", {}, make("b", {class: severity}, `${severity === "note" ? "Note" : "Warning"}: ${name}`),
+            ` (${detail}). ${why}`, ...places.map(small));
     });
 }
 
@@ -70,7 +72,7 @@ function repeats(point, runs) {
     /** @type {import("./table.js").Field<Run>[]} */
     const fields = [
         {title: "run", cell: run => [run.label, small(run.path.replace(/.*\//s, ""))]},
-        {title: "measured", cell: run => [run.measured_at.slice(0, 16).replace("T", " ")]},
+        {title: "date", cell: run => [run.measured_at.slice(0, 16).replace("T", " ") || "no date"]},
         {title: "completed", unit: "requests", kind: "n", cell: run => [rounded(run.completed)]},
         {title: "failed", unit: "requests", kind: "n", cell: run => [rounded(run.failed || NaN)]},
         ...columnsNamed("output_throughput", "median_ttft_ms", "p99_ttft_ms", "median_tpot_ms", "p99_tpot_ms",
@@ -98,14 +100,14 @@ function distributions(point, runs) {
                 mismatch: stated && Number(stated.replace(/,/g, "")) !== Number(pooled.replace(/,/g, ""))
                     ? `${title} ${pooled} ms here against ${stated} ms` : "",
                 chart: figure(`${title}, over ${counted(samples, "request")}`, {
-                    x: {title: "ms", rules: sloRules(`any_${name}_ms`)}, y: {title: "% of requests that were faster"},
+                    x: {title: "ms", rules: sloRules(`any_${name}_ms`)}, y: {title: "% that were faster"},
                     lines: [{label: title, dots, colour: styled(point.style).colour}]}),
             };
         }));
     const mismatches = drawn.map(({mismatch}) => mismatch).filter(Boolean).join("; ");
     const reason = runs.length > 1
-        ? "These charts put the requests of all repeats together, while the figure is the median of each repeat's own p99"
-        : "These charts come from the stored requests, while the figure is the one that the benchmark tool reported";
+        ? "these charts pool the requests of all repeats, while the figure is the median of each repeat's own p99"
+        : "these charts come from the stored requests, while the figure is the one that the benchmark tool reported";
     return drawn.length ? [make("div", {class: "charts"}, ...drawn.map(({chart}) => chart)),
         mismatches !== "" && note(`Why p99 differs from the figure above (${mismatches}): ${reason}.`)]
         : [point.kind === "serving" && note("Its files hold only a summary, and no time for each request.")];
@@ -120,11 +122,13 @@ function settings(runs) {
     const documents = [...new Set(runs.flatMap(run => settingsOf(run.run_id)).map(row => row.document))];
     /** @type {Map<string, Set<string>>} */
     const values = new Map();
-    for (const [name, value] of documents.filter(Boolean).flatMap(text => Object.entries(JSON.parse(text)))) {
-        values.set(name, (values.get(name) || new Set()).add(typeof value === "string" ? value : JSON.stringify(value)));
+    for (const [name, value] of documents.filter(Boolean).flatMap(json => Object.entries(JSON.parse(json)))) {
+        const text = typeof value === "string" ? value : JSON.stringify(value);
+        values.set(name, (values.get(name) || new Set()).add(text));
     }
     return [
-        values.size > 0 && facts([...values].sort(([a], [b]) => order(a, b)).map(([name, all]) => [name, [...all].join(", ")])),
+        values.size > 0 && facts([...values].sort(([a], [b]) => order(a, b))
+            .map(([name, all]) => [name, [...all].join(", ")])),
         documents.includes("") && note("Left out, since the page has too many: the settings of a run.")];
 }
 
@@ -141,18 +145,20 @@ const list = items => [items.length > 0 && make("ul", {}, ...items)];
  * @param {Point} point
  * @param {Point[]} neighbours the points that "Previous" and "Next" go through
  */
-function content(point, neighbours) {
+function describe(point, neighbours) {
     const runs = runsOf(point.point_id).map((run, index) => ({...run, label: `run ${index + 1}`}));
     const place = neighbours.indexOf(point);
     /** @param {string} text @param {Point | undefined} to */
     const stepper = (text, to) => Object.assign(button(text, () => openPoint(to), text), {disabled: place < 0 || !to});
     return [
-        make("header", {}, make("h2", {id: "details-title"}, mark(point.style), pointName(point), " ", small(point.group)),
+        make("header", {},
+            make("h2", {id: "details-title"}, mark(point.style), pointName(point), " ", small(point.group)),
             stepper("Previous", neighbours[place - 1]), stepper("Next", neighbours[place + 1]),
             button("close", () => dialog.close(), "Close")),
         verdictOn(point),
         section("Findings", list(findings(point, runs))),
-        section(runs.length > 1 ? "Figures: the median of the repeats" : "Figures", [factsOf(figures, point)]),
+        section("Figures", [runs.length > 1 && note("Each rate and time is the median over the repeats that worked."),
+            factsOf(figures, point)]),
         section("Repeats", repeats(point, runs)),
         section("Distribution", distributions(point, runs)),
         section("GPUs", gpuCharts(runs.flatMap(({run_id: id, label}) => gpuLogsOf(id).map(log => ({...log, label}))))),
@@ -186,13 +192,14 @@ export function setUpDetails() {
 /** @param {() => Point[]} listNeighbours */
 export function drawDetails(listNeighbours) {
     const point = chosenPoint();
-    fill(dialog, point ? content(point, listNeighbours()) : []);
-    if (point && !dialog.open) {
-        dialog.showModal();
-    } else if (!point) {
+    fill(dialog, point ? describe(point, listNeighbours()) : []);
+    const hasFocus = dialog.contains(document.activeElement) && document.activeElement instanceof HTMLButtonElement;
+    if (!point) {
         dialog.close();
+    } else if (!dialog.open) {
+        dialog.showModal();
     }
-    if (point && !(dialog.contains(document.activeElement) && document.activeElement instanceof HTMLButtonElement)) {
+    if (point && !hasFocus) {
         focusOn(dialog, "close");
     }
 }

@@ -39,12 +39,15 @@ function between(change) {
     return [...new Set(sides)].filter(Boolean).join(" → ");
 }
 
+/** @param {Change} change */
+const signed = ({change_pct: pct}) => `${pct > 0 ? "+" : ""}${withDecimals(pct, 1)}%`;
+
 /** @type {import("./table.js").Field<Change>[]} */
 const FIELDS = [
     {title: "figure", cell: change => columnsNamed(change.metric).map(titleOf)},
     {title: "since", cell: change => [change.measured_at.slice(0, 10)]},
     {title: "change", kind: "n", cell: change => [make("span", {class: change.verdict},
-        `${change.change_pct > 0 ? "+" : ""}${withDecimals(change.change_pct, 1)}%, ${change.verdict}`)]},
+        `${signed(change)}, ${change.verdict}`)]},
     {title: "before", kind: "n", cell: change => [rounded(change.before)]},
     {title: "after", kind: "n", cell: change => [rounded(change.after)]},
     {title: "commit or version", kind: "words", cell: change => [between(change)]},
@@ -60,15 +63,14 @@ function chartOf(members, found, metric) {
     const runs = members.flatMap(point => runsOf(point.point_id));
     const dots = runs.map(run => ({x: run.unix_s / DAY, y: figureOf(run, metric.name)}))
         .filter(dot => !Number.isNaN(dot.x + dot.y)).sort((a, b) => a.x - b.x);
-    const steps = found.filter(change => change.metric === metric.name).map(change =>
-        ({...change, at: least(runs.filter(run => run.measured_at === change.measured_at).map(run => run.unix_s / DAY))}));
+    const steps = found.filter(change => change.metric === metric.name).map(change => ({...change,
+        at: least(runs.filter(run => run.measured_at === change.measured_at).map(run => run.unix_s / DAY))}));
     const days = dots.map(dot => dot.x);
     const levels = !steps.length ? [] : [{x: least(days), y: steps[0].before},
         ...steps.flatMap(({at, before, after}) => [{x: at, y: before}, {x: at, y: after}]),
         {x: most(days), y: steps[steps.length - 1].after}];
     return !dots.length ? note(`It has no ${metric.title}.`) : figure(titleOf(metric), {
-        x: {title: "", name: dateOf,
-            rules: steps.map(({at, change_pct: pct}) => ({at, label: `${pct > 0 ? "+" : ""}${withDecimals(pct, 1)}%`}))},
+        x: {title: "", name: dateOf, rules: steps.map(step => ({at: step.at, label: signed(step)}))},
         y: {title: metric.unit},
         lines: [{label: "run", dots, ...styled(members[0].style), isLoose: true},
             {label: "level", dots: levels, colour: colours => colours.faint}],

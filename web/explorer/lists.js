@@ -72,3 +72,16 @@ export function order(a, b, direction = 1) {
     }
     return direction * (typeof a === "number" && typeof b === "number" ? a - b : collator.compare(`${a}`, `${b}`));
 }
+
+const REACH = 30; // pixels, about a fingertip
+
+/**
+ * The index of the spot that is nearest to a place; -1 if none is within reach.
+ * @param {{x: number, y: number}[]} spots
+ * @param {number} x
+ * @param {number} y
+ */
+export function nearest(spots, x, y) {
+    const distances = spots.map(spot => Math.hypot(spot.x - x, spot.y - y));
+    return distances.indexOf(least([...distances, REACH]));
+}

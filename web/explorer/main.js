@@ -1,11 +1,10 @@
 // The explorer: sets its parts up, and draws them again whenever the view changes.
 
 import {drawChartTab, setUpChartTab} from "./chart_tab.js";
-import {columnsNamed, textOf} from "./columns.js";
-import {points, pointWithId} from "./data.js";
+import {points} from "./data.js";
 import {drawDetails, setUpDetails} from "./details.js";
 import {button, fill, make, part} from "./dom.js";
-import {clearingFilters, describeFilters, filterKey, selectPoints} from "./filter.js";
+import {describeFilters, selectPoints} from "./filter.js";
 import {drawFilterBar, setUpFilterBar} from "./filter_bar.js";
 import {counted, rounded} from "./format.js";
 import {drawHistoryTab, hasHistory} from "./history_tab.js";
@@ -15,7 +14,7 @@ import {drawPointsTable, inTableOrder, setUpPointsTable} from "./points_table.js
 import {describeSlo, readQuestion} from "./question.js";
 import {drawRankingTab, setUpRankingTab} from "./ranking_tab.js";
 import {copy} from "./save.js";
-import {openPoint} from "./table.js";
+import {setUpSummary} from "./summary.js";
 import {drawLogsTab, hasLooseLogs} from "./traces.js";
 import * as view from "./view.js";
 
@@ -59,7 +58,8 @@ let drawnView = "";
 
 /** Opening a point leaves the rest as it is, so that the reader's place and focus are kept. */
 function draw() {
-    const wanted = JSON.stringify(view.keys().filter(key => key !== "point").sort().map(key => [key, view.getAll(key)]));
+    const keys = view.keys().filter(key => key !== "point").sort();
+    const wanted = JSON.stringify(keys.map(key => [key, view.getAll(key)]));
     readQuestion();
     if (wanted !== drawnView) {
         const selected = selectPoints();
@@ -72,38 +72,8 @@ function draw() {
     drawFigures();
 }
 
-/** @param {Point} point */
-function exploreWorkloadOf(point) {
-    const filters = columnsNamed("common_model", "workload", "kind")
-        .filter(label => label.name !== "kind" || points.some(other => other.group !== point.group &&
-            other.common_model === point.common_model && other.workload === point.workload))
-        .map(label => [filterKey(label), textOf(label, point)]);
-    view.set({...clearingFilters(), ...Object.fromEntries(filters), tab: "chart"});
-    part("explorer").scrollIntoView();
-    part("chart").focus({preventScroll: true});
-}
-
-/**
- * Gives the summary's marks or buttons their action. Those of a point that the explorer lacks get none.
- * @param {string} attribute that holds a point's id
- * @param {(point: Point) => void} action
- */
-function connectSummary(attribute, action) {
-    for (const element of document.querySelectorAll(`[${attribute}]`)) {
-        const point = pointWithId.get(Number(element.getAttribute(attribute)));
-        if (point) {
-            element.addEventListener("click", () => action(point));
-        } else {
-            element.removeAttribute(attribute);
-            element.toggleAttribute("hidden", element instanceof HTMLButtonElement);
-        }
-    }
-}
-
 document.documentElement.classList.add("running");
-[setUpFilterBar, setUpPointsTable, setUpChartTab, setUpRankingTab, setUpDetails].forEach(setUp => setUp());
-connectSummary("data-point", openPoint);
-connectSummary("data-workload-of", exploreWorkloadOf);
+[setUpSummary, setUpFilterBar, setUpPointsTable, setUpChartTab, setUpRankingTab, setUpDetails].forEach(each => each());
 part("copy-link").addEventListener("click", () => copy(part("copy-link"), view.link()));
 part("reset").addEventListener("click", () => view.set(view.clearing(key => key !== "tab")));
 watchMedium(() => {

@@ -18,6 +18,7 @@ export function watchMedium(draw) {
     /** @param {boolean} isPaper */
     function change(isPaper) {
         medium.isPaper = isPaper;
+        document.documentElement.classList.toggle("paper", isPaper);
         folds.forEach(fold => {
             fold.open = isPaper;
         });

@@ -12,7 +12,7 @@ Chart.register(Legend, LinearScale, LineElement, LogarithmicScale, PointElement,
 Chart.defaults.font.family = "system-ui, Helvetica, Arial, sans-serif";
 
 /** @typedef {import("./data.js").Palette} Palette */
-/** @typedef {{x: number, y: number, isWarned?: boolean}} Dot a y of NaN breaks the line */
+/** @typedef {{x: number, y: number, isWarned?: boolean, isHollow?: boolean}} Dot a y of NaN breaks the line */
 /**
  * @typedef {object} Line
  * @property {string} label
@@ -31,9 +31,13 @@ Chart.defaults.font.family = "system-ui, Helvetica, Arial, sans-serif";
  */
 /** @typedef {{x: Axis, y: Axis, lines: Line[], title?: string[], hasLegend?: boolean}} Drawing */
 
-/** @type {Record<string, [import("chart.js").PointStyle, number]>} */
-const SHAPES = {"●": ["circle", 0], "■": ["rect", 0], "▲": ["triangle", 0], "◆": ["rectRot", 0],
-    "▼": ["triangle", 180], "✚": ["cross", 0], "►": ["triangle", 90], "◄": ["triangle", 270]};
+/**
+ * Chart.js's name for each mark, its rotation, and the radius at which it looks as large as the others.
+ * @type {Record<string, [import("chart.js").PointStyle, number, number]>}
+ */
+const SHAPES = {"●": ["circle", 0, 5], "■": ["rect", 0, 6.5], "▲": ["triangle", 0, 7], "◆": ["rectRot", 0, 6.5],
+    "▼": ["triangle", 180, 7], "✚": ["cross", 0, 6], "►": ["triangle", 90, 7], "◄": ["triangle", 270, 7]};
+const TICKS = new Intl.NumberFormat("en-US", {maximumSignificantDigits: 6});
 const CROWD = 1000; // dots, from which they are small
 const CELLS = {x: 160, y: 90}; // dots in one such part of the chart hide each other
 
@@ -61,7 +65,7 @@ function markSizes(drawing) {
     const taken = new Map();
     return drawing.lines.map(line => {
         const cells = line.dots.map(dot => `${across(dot)} ${up(dot)}`);
-        const sizes = cells.map(cell => 4.5 + 2.5 * Math.min(taken.get(cell) || 0, 3));
+        const sizes = cells.map(cell => 1 + 0.55 * Math.min(taken.get(cell) || 0, 2));
         new Set(cells).forEach(cell => taken.set(cell, (taken.get(cell) || 0) + 1));
         return sizes;
     });
@@ -90,7 +94,7 @@ function scaleOf(drawing, side, colours) {
     const range = {low: least([low, ...near]), high: most([high, ...near])};
     /** @param {number | string} tick */
     const callback = tick => name ? name(Number(tick)) || null
-        : !isLogarithmic || isRound(Number(tick), high / low) ? `${rounded(Number(tick))}`.replace(/(\.\d*?)0+$/, "$1") : null;
+        : !isLogarithmic || isRound(Number(tick), high / low) ? TICKS.format(Number(tick)) : null;
     return {
         type: isLogarithmic ? "logarithmic" : "linear",
         beginAtZero: fromZero && !isLogarithmic,
@@ -98,7 +102,7 @@ function scaleOf(drawing, side, colours) {
             : {suggestedMin: range.low, suggestedMax: range.high},
         title: {display: true, text: isLogarithmic ? `${title}, log scale` : title, color: colours.ink},
         ticks: {color: colours.faint, callback, maxRotation: name ? 45 : 0, includeBounds: false,
-            ...name ? {precision: 0} : {}},
+            autoSkipPadding: side === "x" ? 14 : 3, ...name ? {precision: 0} : {}},
         grid: {color: colours.grid, borderColor: colours.faint},
     };
 }
@@ -112,12 +116,13 @@ function configure(drawing, colours) {
     const isCrowded = drawing.lines.reduce((count, line) => count + line.dots.length, 0) > CROWD;
     const sizes = isCrowded ? [] : markSizes(drawing);
     const datasets = drawing.lines.map((line, index) => {
-        const [pointStyle, pointRotation] = SHAPES[line.mark || "●"];
+        const [pointStyle, pointRotation, radius] = SHAPES[line.mark || "●"];
         const colour = line.colour(colours);
         const isStroked = pointStyle === "cross";
         return {
             label: line.label, data: line.dots, showLine: !line.isLoose, pointStyle, pointRotation, clip: 12,
-            pointRadius: !line.mark && line.dots.length > 1 ? 0 : sizes[index] || 2.5, pointHitRadius: 8,
+            pointRadius: !line.mark && line.dots.length > 1 ? 0
+                : isCrowded ? radius / 2 : sizes[index].map(size => size * radius),
             borderColor: colour, backgroundColor: colour, borderWidth: 1.7,
             pointBorderColor: isStroked ? colour : colours.paper,
             pointBorderWidth: isStroked ? 2.5 : isCrowded ? 0 : 1,
@@ -128,11 +133,13 @@ function configure(drawing, colours) {
         data: {datasets},
         plugins: [overlay(drawing, colours)],
         options: {
-            animation: false, parsing: false, maintainAspectRatio: false, layout: {padding: {top: 18, right: 10}},
+            animation: false, parsing: false, maintainAspectRatio: false,
+            layout: {padding: {top: 20, right: (drawing.y.rules || []).length ? 58 : 12}},
             interaction: {mode: "nearest", intersect: false},
             scales: /** @type {{}} */ ({x: scaleOf(drawing, "x", colours), y: scaleOf(drawing, "y", colours)}),
             plugins: {
-                title: {display: Boolean(drawing.title), text: drawing.title, color: colours.ink, padding: {bottom: 22}},
+                title: {display: Boolean(drawing.title), text: drawing.title, color: colours.ink,
+                    padding: {bottom: 22}},
                 legend: {display: Boolean(drawing.hasLegend), position: "bottom",
                     labels: {color: colours.ink, usePointStyle: true, boxWidth: 8}},
                 tooltip: {callbacks: {label: ({dataset, parsed}) =>
@@ -158,6 +165,9 @@ export function plot(canvas, drawing) {
     return (line, dot) => chart.getDatasetMeta(line).data[dot];
 }
 
+/** @type {{canvas: HTMLCanvasElement, drawing: Drawing}[]} */
+const waiting = [];
+
 /**
  * A small chart in a <figure>. It is drawn by `drawFigures`, once it is on the page.
  * @param {string} caption
@@ -168,9 +178,6 @@ export function figure(caption, drawing) {
     waiting.push({canvas, drawing});
     return make("figure", {}, make("figcaption", {}, make("b", {}, caption)), make("div", {class: "plot"}, canvas));
 }
-
-/** @type {{canvas: HTMLCanvasElement, drawing: Drawing}[]} */
-const waiting = [];
 
 /** Draws the new figures, and lets go of those that have left the page. */
 export function drawFigures() {
@@ -190,7 +197,7 @@ export function photograph(drawing, colours, take) {
     const canvas = make("canvas", {width: "1100", height: "700"});
     const config = configure(drawing, colours);
     const chart = new Chart(canvas,
-        {...config, options: {...config.options, responsive: false, devicePixelRatio: 2, layout: {padding: 16}}});
+        {...config, options: {...config.options, responsive: false, devicePixelRatio: 2}});
     canvas.toBlob(picture => picture && take(picture));
     chart.destroy();
 }

@@ -1,10 +1,10 @@
-// What Chart.js doesn't draw itself: the paper, the rules, and a ring around each mark that has a warning.
+// What Chart.js doesn't draw itself: the paper, the rules, and the marks' rings and holes.
 
 /** @typedef {import("chart.js").Chart} Chart */
 /** @typedef {import("./plot.js").Drawing} Drawing */
 
 /**
- * A rule that lies outside the axis is only named.
+ * A level rule has its name in the margin at its end, a word to a line. One that lies outside the axis is only named.
  * @param {Chart} chart
  * @param {"x" | "y"} side
  * @param {{at: number, label: string}} rule
@@ -15,8 +15,9 @@ function drawRule({ctx, scales, chartArea: area}, side, {at, label}) {
     const isOutside = at < scale.min || at > scale.max;
     const text = isOutside ? `${label} is off the chart` : label;
     const lastLeft = area.right - ctx.measureText(text).width;
-    if (side === "y") {
-        ctx.fillText(text, area.left + 5, (isOutside ? area.top : place) - 5);
+    if (side === "y" && !isOutside) {
+        label.split(" ").forEach((word, i, all) =>
+            ctx.fillText(word, area.right + 5, place + 10 + 13 * (i - all.length / 2)));
     } else {
         const left = isOutside ? lastLeft : place - ctx.measureText(text).width / 2;
         ctx.fillText(text, Math.max(area.left, Math.min(left, lastLeft)), area.top - 5);
@@ -32,16 +33,22 @@ function drawRule({ctx, scales, chartArea: area}, side, {at, label}) {
 /**
  * @param {Chart} chart
  * @param {Drawing} drawing
+ * @param {"isWarned" | "isHollow"} flag of the dots that get a circle
+ * @param {number} scale of its radius, against the mark's
  */
-function drawRings(chart, drawing) {
-    drawing.lines.forEach((line, index) => line.dots.forEach((dot, place) => {
-        if (dot.isWarned) {
-            const {x, y, options} = chart.getDatasetMeta(index).data[place];
-            chart.ctx.beginPath();
-            chart.ctx.arc(x, y, 1.8 * Number(/** @type {{radius: number}} */ (options).radius), 0, 2 * Math.PI);
-            chart.ctx.stroke();
-        }
-    }));
+function traceCircles(chart, drawing, flag, scale) {
+    chart.ctx.beginPath();
+    drawing.lines.forEach((line, index) => {
+        const marks = chart.getDatasetMeta(index).data;
+        line.dots.forEach((dot, place) => {
+            if (dot[flag]) {
+                const {x, y, options} = marks[place];
+                const radius = scale * /** @type {{radius: number}} */ (options).radius;
+                chart.ctx.moveTo(x + radius, y);
+                chart.ctx.arc(x, y, radius, 0, 2 * Math.PI);
+            }
+        });
+    });
 }
 
 /**
@@ -58,8 +65,11 @@ export const overlay = (drawing, colours) => ({
     afterDatasetsDraw(chart) {
         const ctx = chart.ctx;
         ctx.save();
-        Object.assign(ctx, {strokeStyle: colours.warning, lineWidth: 1.5});
-        drawRings(chart, drawing);
+        Object.assign(ctx, {strokeStyle: colours.warning, fillStyle: colours.paper, lineWidth: 1.5});
+        traceCircles(chart, drawing, "isHollow", 0.36);
+        ctx.fill();
+        traceCircles(chart, drawing, "isWarned", 1.6);
+        ctx.stroke();
         Object.assign(ctx, {strokeStyle: colours.ink, fillStyle: colours.ink, lineWidth: 1, textAlign: "left",
             textBaseline: "alphabetic", font: "12px system-ui, Helvetica, Arial, sans-serif"});
         ctx.setLineDash([5, 4]);

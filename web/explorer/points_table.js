@@ -2,6 +2,7 @@
 
 import {baselineName, ratioToBaseline} from "./baseline.js";
 import {columns, columnsNamed, explain, figures, labels, textOf, titleOf} from "./columns.js";
+import {points as allPoints} from "./data.js";
 import {fill, find, make, note, offer, part, small} from "./dom.js";
 import {selectPoints} from "./filter.js";
 import {withDecimals} from "./format.js";
@@ -31,6 +32,7 @@ const isOptional = column => column.name !== "setup" && column.name !== "load";
 let shownColumns = [];
 
 /**
+ * Unless the reader has chosen, the usual ones that these points have.
  * @param {Point[]} points
  * @param {Column[]} wanted also, such as a chart's axes
  */
@@ -41,8 +43,8 @@ function chooseColumns(points, wanted) {
         return [...new Set([...wanted, ...columnsNamed(...view.getAll("show"))])];
     }
     const usual = columnsNamed(...USUAL).filter(column => points.some(point => !isUnknown(column.value(point))));
-    const firsts = points.filter((point, i) => !i || point.series_id !== points[i - 1].series_id);
-    const standIns = STAND_INS.filter(([name, other]) => firsts.some(point => lacks(other, point) && !lacks(name, point)));
+    const standIns = STAND_INS.filter(([name, other]) =>
+        points.some(point => lacks(other, point) && !lacks(name, point)));
     return [...new Set([...wanted, ...usual.filter(column => !column.isLabel),
         ...columnsNamed(...standIns.map(([name]) => name)), ...usual])];
 }
@@ -73,10 +75,15 @@ function fieldOf(column, ratio) {
     return {title: column.title, unit: column.unit, help: column.help, sortKey: column.name, kind, cell};
 }
 
-/** @param {Point[]} points */
+/**
+ * Any set-up of the selected workloads will do, even one that the filters hide.
+ * @param {Point[]} points
+ */
 function offerBaselines(points) {
-    const names = [...new Set([baselineName(), ...points.map(point => point.setup)])].filter(Boolean);
-    offer(base, [["", names.length > MOST_BASELINES ? "none (filter to see all set-ups)" : "none"],
+    const groups = new Set(points.map(point => point.group));
+    const rivals = allPoints.filter(point => groups.has(point.group)).map(point => point.setup);
+    const names = [...new Set([baselineName(), ...rivals])].filter(Boolean);
+    offer(base, [["", names.length > MOST_BASELINES ? "none (filter by workload for more)" : "none"],
         ...names.slice(0, MOST_BASELINES).sort(order).map(name => [name, name])], baselineName());
 }
 
@@ -108,7 +115,7 @@ export function drawPointsTable(points, wanted = []) {
     const ratio = ratioToBaseline();
     const isSorted = Boolean(sortColumn());
     const {shown, pager} = paginate(inTableOrder(points), ROWS_ON_A_PAGE, "Points");
-    shownColumns = chooseColumns(points, wanted).filter(isOptional);
+    shownColumns = chooseColumns(shown, wanted).filter(isOptional);
     offerBaselines(points);
     /** @type {import("./table.js").Field<Point>[]} */
     const fields = [

@@ -41,8 +41,7 @@ const usualPrices = new Map(pagePrices.map(price => [folded(price.hardware), pri
  */
 export function priceSetting(hardware) {
     const usual = usualPrices.get(folded(hardware));
-    return {key: `price.${folded(hardware)}`, label: `${hardware} ($ a GPU-hour)`,
-        usual: usual === undefined ? NaN : usual, max: LARGEST};
+    return {key: `price.${folded(hardware)}`, label: hardware, usual: usual === undefined ? NaN : usual, max: LARGEST};
 }
 
 /**
@@ -122,5 +121,5 @@ export function describeSlo() {
  */
 export function sloRules(name) {
     return Object.entries(question.slo).filter(([key, at]) => name.endsWith(`_${key}`) && !Number.isNaN(at))
-        .map(([, at]) => ({at, label: `SLO limit of ${at} ms`}));
+        .map(([, at]) => ({at, label: `SLO ${at} ms`}));
 }

@@ -3,6 +3,7 @@
 import {button, fill, find, make, note, offer, part} from "./dom.js";
 import {counted, dollars, rounded, warningNames} from "./format.js";
 import {groupBy, order} from "./lists.js";
+import {medium} from "./medium.js";
 import {folded, judgement, priceSetting, question, settings, valueOf, verdictWords} from "./question.js";
 import {rank} from "./ranking.js";
 import {saveCsv} from "./save.js";
@@ -13,10 +14,11 @@ import * as view from "./view.js";
 /** @typedef {import("./ranking.js").Entry} Entry */
 
 const ROWS_ON_A_PAGE = 60;
+const CLOSE = 1.1; // a lead under this is worth a second run
 
 const form = find("assumptions", HTMLFormElement);
 const by = make("select", {name: "by"});
-const priceFields = make("div", {class: "controls fields prices"});
+const priceFields = make("div", {class: "controls fields prices", role: "group", "aria-label": "Prices"});
 
 /** @type {Map<string, HTMLLabelElement>} */
 const fields = new Map();
@@ -47,12 +49,22 @@ function drawForm(points) {
     }
 }
 
+/** The form in words, for paper. */
+function describeForm() {
+    const prices = [...priceFields.querySelectorAll("input")].filter(input => input.value)
+        .map(input => `${input.name.replace("price.", "")} ${dollars(Number(input.value))}`);
+    return [`Ranked by ${by.selectedOptions[0].text}.`, question.demand > 0 && `Demand: ${question.demand} requests/s.`,
+        prices.length > 0 && `A GPU for an hour: ${prices.join(", ")}.`].filter(Boolean).join(" ");
+}
+
 /** @param {Entry} entry */
 function remark(entry) {
     const lack = !entry.met || !Number.isNaN(entry.rank) ? "" : Number.isNaN(entry.throughput) ? "no throughput"
         : Number.isNaN(entry.point.gpus) ? "no GPU count" : "no price";
+    const isUnsized = entry.met && question.demand > 0 && Number.isNaN(entry.replicas);
     return [entry.tied && "tied", verdictWords(entry.judged) !== "meets" && verdictWords(entry.judged), lack,
-        !Number.isNaN(entry.rank) && entry.atTop && "limit not reached"].filter(Boolean).join(", ");
+        !Number.isNaN(entry.rank) && entry.atTop && "may take more load", isUnsized && "no requests/s to size it by",
+    ].filter(Boolean).join(", ");
 }
 
 /**
@@ -71,6 +83,8 @@ function tell(entries) {
             ties > 0 && `It is tied with ${counted(ties, "other")}.`,
             rival && Number.isFinite(lead) && `It ${question.byCost ? `costs ${Math.round(100 - 100 / lead)}% less`
                 : `serves ${Math.round(100 * lead - 100)}% more`} than ${rival.point.setup}.`,
+            rival && !ties && lead < CLOSE && Math.min(winner.n, rival.n) < 2 &&
+                "So small a lead needs repeats to be sure.",
             rival && Number.isNaN(winner.perGpu) && "No GPU counts are known, so it may lead by its size alone.",
             open > 0 && `${counted(open, "set-up")} might do better at a load that is not proven.`,
         ].filter(Boolean).join(" ");
@@ -84,7 +98,7 @@ const FIELDS = [
     {title: "output per GPU", unit: "tokens/s", kind: "n", cell: entry => [rounded(entry.perGpu)]},
     {title: "output", unit: "tokens/s", kind: "n", cell: entry => [rounded(entry.throughput)]},
     {title: "served", unit: "requests/s", kind: "n", cell: entry => [rounded(entry.requestThroughput)]},
-    {title: "cost", unit: "a million tokens", kind: "n", cell: entry => [dollars(entry.usdPerMillion)]},
+    {title: "cost", unit: "1M output tokens", kind: "n", cell: entry => [dollars(entry.usdPerMillion)]},
     {title: "replicas", kind: "n", cell: entry => [rounded(entry.replicas)]},
     {title: "GPUs", unit: "needed", kind: "n", cell: entry => [rounded(entry.gpusNeeded)]},
     {title: "cost", unit: "an hour", kind: "n", cell: entry => [dollars(entry.usdPerHour)]},
@@ -117,11 +131,14 @@ function saveRanking(entries) {
 export function setUpRankingTab() {
     fill(form, [...Object.values(settings).map(fieldFor), make("label", {}, "Rank by", by), priceFields]);
     form.addEventListener("submit", event => event.preventDefault());
-    form.addEventListener("input", ({target}) => {
-        if ((target instanceof HTMLInputElement || target instanceof HTMLSelectElement) && target.validity.valid) {
-            view.set({[target.name]: target.value}, true);
-        }
-    });
+    for (const kind of ["input", "change"]) {
+        form.addEventListener(kind, ({target: field}) => {
+            const isField = field instanceof HTMLInputElement || field instanceof HTMLSelectElement;
+            if (isField && field.validity.valid && !view.getAll(field.name).includes(field.value)) {
+                view.set({[field.name]: field.value}, true);
+            }
+        });
+    }
 }
 
 /** @param {Point[]} points */
@@ -133,11 +150,12 @@ export function drawRankingTab(points) {
     const {shown, pager} = paginate(entries, ROWS_ON_A_PAGE, "Set-ups");
     const lacking = points.filter(point => judgement(point).lacking).length;
     fill(part("ranking"), !entries.length ? [note("Nothing to rank: that takes runs of live requests.")] : [
+        medium.isPaper && note(describeForm()),
         lacking > 0 && make("p", {class: "warning"}, `The requests of ${counted(lacking, "point")} were too many for ` +
             "this page, so under your limits they are judged by their summaries. benchdb best may prove more."),
-        makeTable(withContent(FIELDS, entries), shown, ({point}) => [point.group, `${sentences.get(point.group)}`]),
+        makeTable(withContent(FIELDS, shown), shown, ({point}) => [point.group, `${sentences.get(point.group)}`]),
         pager,
-        note("Only the points that your filters leave take part. A replica is one copy of a set-up; their number " +
-            `has no margin for peaks.${Number.isNaN(question.demand) ? " Give a demand to see how many it takes." : ""}`),
+        note("Only the points that your filters leave take part. A replica is one copy of a set-up. With a " +
+            "demand, the table says how many it takes, with no margin for peaks."),
         make("div", {class: "controls"}, button("save", () => saveRanking(entries), "Save ranking"))]);
 }

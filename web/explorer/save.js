@@ -37,16 +37,13 @@ export function saveCsv(name, lines) {
  * @param {HTMLElement} button
  * @param {string} text
  */
-export async function copy(button, text) {
+export function copy(button, text) {
     const label = button.dataset.label || `${button.textContent}`;
     button.dataset.label = label;
-    try {
-        await navigator.clipboard.writeText(text);
+    Promise.resolve().then(() => navigator.clipboard.writeText(text)).then(() => {
         button.textContent = "Copied";
         setTimeout(() => {
             button.textContent = label;
         }, 1500);
-    } catch (refusal) {
-        prompt("Copy this:", text);
-    }
+    }, () => prompt("Copy this:", text));
 }

@@ -26,7 +26,7 @@ const FIELDS_ON_PAPER = 10;
  */
 function heading({title, unit = "", help = "", kind = "", sortKey}) {
     const cell = make("th", {scope: "col", class: kind === "n" ? kind : "", title: help});
-    if (!sortKey) {
+    if (!sortKey || medium.isPaper) {
         cell.append(title, small(unit) || "");
         return cell;
     }
@@ -53,7 +53,8 @@ function makeOne(fields, rows, bandOf) {
         const [band, sentence] = bandOf(row);
         if (band && (!index || band !== bandOf(rows[index - 1])[0])) {
             body.append(make("tr", {class: "band"},
-                make("th", {colspan: `${fields.length}`}, make("span", {}, band, Boolean(sentence) && make("p", {}, sentence)))));
+                make("th", {colspan: `${fields.length}`},
+                    make("span", {}, band, Boolean(sentence) && make("p", {}, sentence)))));
         }
         body.append(make("tr", {}, ...fields.map((field, place) => place
             ? make("td", {class: field.kind || ""}, ...field.cell(row))

@@ -1,9 +1,9 @@
 // What the GPUs and the server did during runs, as small charts with a line for each log or run.
 
 import {styled} from "./colouring.js";
-import {gpuLogsOf, gpuTraceOf, serverTracesOf} from "./data.js";
+import {gpuLogsOf, gpuTraceOf, looseLogs, serverTracesOf} from "./data.js";
 import {facts, fill, make, note, part} from "./dom.js";
-import {counted, rounded} from "./format.js";
+import {counted, percent, rounded} from "./format.js";
 import {pairsOf} from "./packing.js";
 import {figure} from "./plot.js";
 import {paginate} from "./table.js";
@@ -38,8 +38,8 @@ function chartOf(caption, unit, traces) {
 export function gpuCharts(logs) {
     const untimed = logs.filter(log => !log.timed).length;
     const leftOut = logs.filter(log => log.timed && !gpuTraceOf(log.log_id).length).length;
-    const charts = GPU_READINGS.flatMap(([name, caption, unit]) => chartOf(caption, unit, logs.map(
-        ({label, log_id: id}) => ({label, dots: gpuTraceOf(id).map(slice => ({x: slice.elapsed_s, y: slice[name]}))}))));
+    const charts = GPU_READINGS.flatMap(([name, caption, unit]) => chartOf(caption, unit, logs.map(log =>
+        ({label: log.label, dots: gpuTraceOf(log.log_id).map(slice => ({x: slice.elapsed_s, y: slice[name]}))}))));
     return [
         charts.length > 0 && make("div", {class: "charts"}, ...charts),
         untimed > 0 && note(`Not drawn for lack of times: ${counted(untimed, "GPU log")}.`),
@@ -67,9 +67,18 @@ export function serverCharts(runs) {
 
 export const hasLooseLogs = gpuLogsOf(NaN).length > 0;
 
+/** @param {typeof looseLogs[number]} log */
+const healthOf = log => facts([
+    ["samples", rounded(log.samples)], ["median clock (MHz)", rounded(log.median_sm_mhz)],
+    ["hottest (°C)", rounded(log.max_temp_c)], ["mean power of a GPU (W)", rounded(log.mean_power_w)],
+    ["slowed by heat", percent(log.thermal_share)], ["at its power limit", percent(log.power_cap_share)],
+].filter(([, value]) => value));
+
 /** The GPU logs that belong to no run, and so to no point. */
 export function drawLogsTab() {
     const {shown, pager} = paginate(gpuLogsOf(NaN), LOGS_ON_A_PAGE, "Logs");
     fill(part("logs"), [note("These GPU logs belong to no run, so the filters don't apply to them."),
-        ...shown.flatMap(log => [make("h3", {}, log.path), ...gpuCharts([{...log, label: "log"}])]), pager]);
+        ...shown.flatMap(log => [make("h3", {}, log.path),
+            ...looseLogs.filter(health => health.log_path === log.path).map(healthOf),
+            ...gpuCharts([{...log, label: "log"}])]), pager]);
 }

@@ -11,7 +11,7 @@ enum {
     WIDTH = CHART_WIDTH,
     MARGIN = 14,
     LEFT = 78,
-    RIGHT = 456,
+    RIGHT = 438,
     PLOT_HEIGHT = 210,
     LINE = 15,
     KEY = 28
@@ -128,8 +128,7 @@ static void draw_side(struct text *out, const struct frame *frame, const struct 
     free(label);
 }
 
-/* A rule that is on the axis has its name beside it. Latencies rise with the load, so the left end
- * of a level one is mostly free. */
+/* A level rule has its name in the margin at its end, a word to a line, where it hides no mark. */
 static void draw_rule(struct text *out, const struct frame *frame, const struct chart_side *side,
                       bool on_x) {
     const struct axis *axis = on_x ? &frame->x : &frame->y;
@@ -151,8 +150,17 @@ static void draw_rule(struct text *out, const struct frame *frame, const struct 
         out,
         "<path class=\"rule\" d=\"M%.1f %.1f%c%d\" stroke=\"currentColor\" stroke-dasharray=\"5 4\"/>",
         x, y, on_x ? 'v' : 'h', on_x ? PLOT_HEIGHT : RIGHT - LEFT);
-    chart_text(out, on_x ? fmax(LEFT + 40, fmin(x, RIGHT - 50)) : x + 5, y - 5,
-               on_x ? " class=\"rule\" text-anchor=\"middle\"" : " class=\"rule\"", side->rule);
+    if (on_x) {
+        chart_text(out, fmax(LEFT + 40, fmin(x, RIGHT - 40)), y - 5,
+                   " class=\"rule\" text-anchor=\"middle\"", side->rule);
+        return;
+    }
+    struct strings words = strings_split(side->rule, ' ');
+    for (size_t i = 0; i < words.count; i++) {
+        chart_text(out, RIGHT + 4, y + 4 + 13 * ((double)i - (double)(words.count - 1) / 2),
+                   " class=\"rule\" font-size=\"10\"", words.items[i]);
+    }
+    strings_free(&words);
 }
 
 /* A mark that others would hide grows, so that it shows around them and yet keeps its place. */
@@ -197,7 +205,7 @@ static void draw_mark(struct text *out, size_t style, double x, double y,
         draw_ring(out, x, y, point->size);
     }
     text_addf(out, "<path d=\"M%.1f %.1f%s\"%s", x, y, chart_style_shape(style),
-              point->hollow ? " fill-opacity=\"0\"" : "");
+              point->hollow ? " class=\"hollow\" fill=\"#ffffff\"" : "");
     if (point->size > 1) {
         text_addf(out, " transform=\"matrix(%g 0 0 %g %.1f %.1f)\" stroke-width=\"%.2f\"",
                   point->size, point->size, x * (1 - point->size), y * (1 - point->size),
@@ -218,7 +226,7 @@ static void draw_line(struct text *out, const struct frame *frame, const struct 
         "<g class=\"line\" stroke=\"currentColor\"><path fill=\"none\" stroke-width=\"1.7\" stroke-linejoin=\"round\" d=\"");
     bool joined = false;
     for (const struct chart_point *at = line->items; at < line->items + line->count; at++) {
-        if (!at->hollow) {
+        if (!at->aside) {
             bool on_line = is_drawn(at) && isfinite(at->x);
             if (on_line) {
                 text_addf(out, "%c%.1f %.1f", joined ? 'L' : 'M', across(frame, at->x),
@@ -243,44 +251,50 @@ static void draw_line(struct text *out, const struct frame *frame, const struct 
     text_add(out, "</g></g>");
 }
 
-static bool has_warnings(const struct chart_panel *panel) {
-    for (const struct chart_line *line = panel->items; line < panel->items + panel->count; line++) {
-        for (size_t i = 0; i < line->count; i++) {
-            if (is_drawn(&line->items[i]) && line->items[i].warned) {
-                return true;
-            }
-        }
+/* Where the next entry of a legend goes. Entries flow like words. */
+struct legend {
+    double x;
+    double y;
+};
+
+static void draw_entry(struct text *out, struct legend *legend, const char *label, size_t style,
+                       const struct chart_point *key) {
+    double width = KEY + LETTER * (double)display_width(label);
+    if (legend->x > MARGIN && legend->x + width > WIDTH - MARGIN) {
+        *legend = (struct legend){MARGIN, legend->y + LINE + 2};
     }
-    return false;
+    chart_style_open(out, style);
+    text_add(out, "<g stroke=\"currentColor\">");
+    if (style < CHART_STYLES) {
+        text_addf(out, "<path d=\"M%.1f %.1fh22\" stroke-width=\"2\"/>", legend->x, legend->y - 4);
+    }
+    draw_mark(out, style < CHART_STYLES ? style : 0, legend->x + 11, legend->y - 4, key);
+    text_add(out, "</g></g>");
+    legend->y = draw_wrapped(out, legend->x + KEY, legend->y, label);
+    legend->x += width + 10;
 }
 
-/* Entries flow like words, and the last explains the ring. Returns the height of the last line. */
+/* Returns the height of the last line. */
 static double draw_legend(struct text *out, const struct chart_panel *panel, double y) {
-    double x = MARGIN;
-    for (size_t i = 0; i <= panel->count; i++) {
-        const struct chart_line *line = i < panel->count ? &panel->items[i] : NULL;
-        if (line ? !has_points(line) : !has_warnings(panel)) {
-            continue;
+    struct legend legend = {MARGIN, y};
+    struct chart_point hollow = {0};
+    struct chart_point ringed = {.size = 0.8};
+    for (const struct chart_line *line = panel->items; line < panel->items + panel->count; line++) {
+        for (const struct chart_point *at = line->items; at < line->items + line->count; at++) {
+            hollow.hollow |= is_drawn(at) && at->hollow;
+            ringed.warned |= is_drawn(at) && at->warned;
         }
-        const char *label = line ? line->label : "has a warning";
-        double width = KEY + LETTER * (double)display_width(label);
-        if (x > MARGIN && x + width > WIDTH - MARGIN) {
-            x = MARGIN;
-            y += LINE + 2;
+        if (has_points(line)) {
+            draw_entry(out, &legend, line->label, line->style, &(struct chart_point){0});
         }
-        if (line) {
-            chart_style_open(out, line->style);
-            text_addf(out, "<path d=\"M%.1f %.1fh22\" stroke=\"currentColor\" stroke-width=\"2\"/>",
-                      x, y - 4);
-            draw_mark(out, line->style, x + 11, y - 4, &(struct chart_point){0});
-            text_add(out, "</g>");
-        } else {
-            draw_ring(out, x + 11, y - 4, 0.5);
-        }
-        y = draw_wrapped(out, x + KEY, y, label);
-        x += width + 10;
     }
-    return y;
+    if (hollow.hollow) {
+        draw_entry(out, &legend, "not proven to meet the SLO", CHART_FAINT, &hollow);
+    }
+    if (ringed.warned) {
+        draw_entry(out, &legend, "has a warning", CHART_FAINT, &ringed);
+    }
+    return legend.y;
 }
 
 void chart_enclose(struct text *out, const char *title, const char *body, double height) {

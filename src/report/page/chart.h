@@ -12,7 +12,8 @@ struct chart_point {
     double y;   /* NaN leaves a gap in the line */
     double low; /* with `high`, a bar; there is none unless low < high */
     double high;
-    bool hollow; /* the line passes it by */
+    bool aside;  /* the line passes it by */
+    bool hollow; /* it is not proven to meet the SLO */
     bool warned; /* its mark gets a ring */
     char *tip;   /* owned */
     double id;   /* the point that a click on it opens; 0 for none */

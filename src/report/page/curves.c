@@ -65,6 +65,12 @@ static void start_line(struct chart *chart, const struct html_workload *workload
     chart_add_line(chart, workload->setups[index].name, workload->setups[index].style);
 }
 
+static bool misses_slo(const struct drawing *drawing, size_t row) {
+    const struct rows *misses = &drawing->data->rows[HTML_MISSES];
+    return html_row_with(misses, "point_id", rows_number(drawing->points, row, "point_id")) <
+           rows_count(misses);
+}
+
 static void add_reading(struct text *tip, const char *label, double value) {
     text_addf(tip, "\n%s: ", label);
     html_number(tip, value);
@@ -94,6 +100,7 @@ static void add_mark(struct chart *chart, const struct drawing *drawing,
             finding_add_names(&tip, warnings);
         }
         point.tip = text_take(&tip);
+        point.hollow = misses_slo(drawing, row);
         point.warned = warnings != NULL;
         point.id = rows_number(drawing->points, row, "point_id");
         free(load);
@@ -128,7 +135,7 @@ static void add_trades(struct chart *chart, const struct drawing *drawing,
                 row,
                 {.x = rows_number(drawing->points, row, "median_intvty"),
                  .y = per_gpu ? each : rows_number(drawing->points, row, "output_throughput"),
-                 .hollow = !on_frontier}};
+                 .aside = !on_frontier}};
         }
     }
     qsort(trades, count, sizeof *trades, compare_trades);
@@ -171,7 +178,7 @@ static void draw_curve(const struct drawing *drawing, const struct curve *curve,
                        const char *x_name) {
     const struct rows *points = drawing->points;
     double limit = curve->limit ? html_slo(drawing->data, curve->limit) : NAN;
-    char *rule = text_format("SLO limit of %g ms", limit);
+    char *rule = text_format("SLO %g ms", limit);
     char *low = text_format("%s_min", curve->column);
     char *high = text_format("%s_max", curve->column);
     struct chart chart = {.title = curve->title,

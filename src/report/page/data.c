@@ -17,6 +17,7 @@ static const struct {
     [HTML_SUMMARY] = {"page_summary", NULL, NULL},
     [HTML_POINTS] = {"page_points", NULL, NULL},
     [HTML_FRONTIER] = {"frontier", "point_id", "point_id,output_tput_per_cluster_gpu,on_frontier"},
+    [HTML_MISSES] = {"page_misses", "point_id", NULL},
     [HTML_RANKING] = {RANKING_VIEW, RANKING_ORDER, NULL},
     [HTML_CAPACITY] = {"capacity", "series_id", NULL},
     [HTML_FINDINGS] = {"page_findings", "-severity,code,path", NULL},

@@ -8,6 +8,7 @@ enum html_source {
     HTML_SUMMARY,
     HTML_POINTS,   /* a curve is together, with rising load */
     HTML_FRONTIER, /* by point_id */
+    HTML_MISSES,   /* by point_id */
     HTML_RANKING,
     HTML_CAPACITY, /* by series_id */
     HTML_FINDINGS, /* warnings first, and those of one code together */

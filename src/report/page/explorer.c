@@ -30,7 +30,8 @@ static const struct {
     [EXPLORER_SETTINGS] = {"settings", "page_settings", NULL, MOST_SETTINGS_BYTES},
     [EXPLORER_SERVER_TRACES] = {"server_traces", "page_server_traces", NULL, MOST_TRACES},
     [EXPLORER_GPU_LOGS] = {"gpu_logs", "page_gpu_logs", "-timed,-thermal_share,turn,path", 0},
-    [EXPLORER_PRICES] = {"prices", "prices", NULL, 0},
+    [EXPLORER_LOOSE_LOGS] = {"loose_logs", "page_loose_logs", NULL, 0},
+    [EXPLORER_PRICES] = {"prices", "page_prices", "hardware", 0},
 };
 
 bool explorer_read(struct explorer *explorer, struct store *store, struct error *error) {

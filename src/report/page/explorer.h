@@ -14,6 +14,7 @@ enum explorer_source {
     EXPLORER_SETTINGS,
     EXPLORER_SERVER_TRACES,
     EXPLORER_GPU_LOGS, /* those that matter most come first */
+    EXPLORER_LOOSE_LOGS,
     EXPLORER_PRICES,
     EXPLORER_SOURCE_COUNT,
 };

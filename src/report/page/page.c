@@ -8,6 +8,7 @@
 #include "report/page/paths.h"
 #include "report/page/script.h"
 #include "report/page/sections.h"
+#include "report/text/display.h"
 
 #include <math.h>
 
@@ -18,9 +19,7 @@ static void fill_scope(cJSON *page, const struct html_data *data) {
     const char *first = rows_text(summary, 0, "first_day");
     const char *last = rows_text(summary, 0, "last_day");
     struct text scope = {0};
-    text_addf(&scope, "%zu run%s on %zu curve%s, in %zu workload%s", runs, html_plural(runs),
-              data->setups.count, html_plural(data->setups.count), data->workloads.count,
-              html_plural(data->workloads.count));
+    text_addf(&scope, "%zu benchmark run%s", runs, html_plural(runs));
     if (first) {
         text_addf(&scope, text_equal(first, last) ? ", measured %s" : ", measured %s to %s", first,
                   last);
@@ -47,6 +46,16 @@ static void fill_question(cJSON *page, const struct html_data *data) {
     fill_number(page, "e2e_limit", html_slo(data, "e2e_ms"));
     fill_number(page, "demand", data->request->demand_rps);
     fill_number(page, "speed", data->request->at_intvty);
+}
+
+static void fill_prices(cJSON *page, const struct rows *prices) {
+    struct text list = {0};
+    for (size_t row = 0; row < rows_count(prices); row++) {
+        text_join(&list, ", ", rows_text(prices, row, "hardware"));
+        text_add(&list, " $");
+        display_number(&list, rows_number(prices, row, "usd_per_gpu_hour"), 2);
+    }
+    fill_take(page, "prices", &list);
 }
 
 static void fill_frame(cJSON *page, const struct html_request *request) {
@@ -77,6 +86,7 @@ static void write_page(struct text *out, const struct html_data *data,
     cJSON *page = fill_object(NULL, NULL);
     fill_frame(page, data->request);
     fill_question(page, data);
+    fill_prices(page, &explorer->rows[EXPLORER_PRICES]);
     if (data->setups.count) {
         fill_scope(page, data);
         html_fill_workloads(fill_object(page, "workloads"), data);

@@ -75,7 +75,7 @@ void html_fill_ranking(cJSON *card, const struct html_data *data,
     const struct grid_column parts[] = {
         {"output_tput_per_cluster_gpu", "output per GPU", "tokens/s", "n"},
         {"output_throughput", "output", "tokens/s", "n"},
-        {"usd_per_m_output_tokens", "cost", "a million tokens", "n"},
+        {"usd_per_m_output_tokens", "cost", "1M output tokens", "n"},
         {"replicas", "replicas", NULL, "n"},
         {"gpus_needed", "GPUs", "needed", "n"},
         {"usd_per_hour", "cost", "an hour", "n"},

@@ -1,15 +1,16 @@
-"""report --format html, read as markup. BENCHDB_UPDATE=1 rewrites docs/frontier.svg."""
+"""The page as benchdb writes it: the summary, read as markup, and the bounds on the explorer's data."""
 
 import datetime
-import os
+import json
 import re
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
-from harness import EXAMPLES, ROOT, Case
+from harness import EXAMPLES, Case
 from synthetic import alike, batch_row, gpu_sidecar, lines, sglang, vllm
 
 FRONTIER = "Throughput per GPU against interactivity"
+TAIL = "Time to first token, slowest 1%"
 
 
 class Reader(HTMLParser):
@@ -23,7 +24,7 @@ class Reader(HTMLParser):
     def handle_starttag(self, tag, attributes):
         self.tree.start(tag, dict(attributes))
         self.open.append(tag)
-        if tag == "meta":
+        if tag in ("meta", "input"):
             self.handle_endtag(tag)
 
     def handle_endtag(self, tag):
@@ -43,8 +44,14 @@ def section(page, name):
     return page.find(f".//section[@id='{name}']")
 
 
-def cells(element):
-    return [[words(cell) for cell in row] for row in element.iter("tr") if row.find("td") is not None]
+def cells(element, kind="ranking"):
+    """Of the workloads' tables of that kind: "ranking" or "more capacity"."""
+    return [[words(cell) for cell in row] for part in element.findall(f".//*[@class='{kind}']")
+            for row in part.iter("tr") if row.find("td") is not None]
+
+
+def embedded(page, table):
+    return json.loads(page.find(".//script[@id='data']").text)[table]
 
 
 def charts(page, title):
@@ -82,20 +89,23 @@ class PageCase(Case):
         return self.benchdb("report", "--format", "html", *flags).stdout
 
     def page(self, *flags, folder="."):
+        return self.parse(self.source(*flags, folder=folder))
+
+    def parse(self, source):
         reader = Reader()
-        reader.feed(self.source(*flags, folder=folder))
+        reader.feed(source)
         self.assertEqual(reader.open, [])
         return reader.tree.close()
 
 
 class Answers(PageCase):
     def ranking(self, page):
-        return [row[:2] for row in cells(section(page, "best"))]
+        return [[row[0], row[2]] for row in cells(page)]
 
-    def test_answers_come_before_charts_and_tables(self):
+    def test_summary_comes_before_the_explorer(self):
         self.point("a", 1)
         self.assertEqual([part.get("id") for part in self.page().iter("section")],
-                         ["best", "capacity", "warnings", "charts", "tables"])
+                         ["best", "findings", "explorer", "terms"])
 
     def test_best_is_the_ranking_of_the_command_with_its_sentence(self):
         for config, gpus, scale in (("big", 4, 3), ("small", 1, 1)):
@@ -103,9 +113,22 @@ class Answers(PageCase):
             self.point(config, 8, 20, 500 * scale, gpus=gpus)
         for flags, wanted in (((), ["500", "375"]), (("--slo-tpot-ms", 30), ["100", "75"])):
             page = self.page(*flags)
-            self.assertEqual(self.ranking(page), [["small", wanted[0]], ["big", wanted[1]]])
+            self.assertEqual(self.ranking(page), [["1. small", wanted[0]], ["2. big", wanted[1]]])
             told = self.benchdb("best", "--format", "csv", *flags).stderr
             self.assertIn(" ".join(told.split())[:100], words(page))
+
+    def test_heading_says_what_the_page_was_asked(self):
+        self.point("a", 1)
+        self.benchdb("import", ".", "--set", "hardware=l4")
+        self.benchdb("price", "l4=0.8", "secret=5")
+        flags = "--by", "cost", "--demand-rps", 40, "--slo-ttft-ms", 250, "--config", "a*"
+        page = self.page("--title", "Which GPU?", *flags)
+        self.assertEqual([words(page.find(f".//{tag}")) for tag in ("title", "h1")], ["Which GPU?"] * 2)
+        self.assertRegex(words(page.find(".//header")), r"(?s)--config a\*.*TTFT under 250 ms.*40 requests/s.*l4 \$0.80")
+        self.assertNotIn("secret", words(page))
+        # 100 tokens/s in replies of 6 tokens is 16.7 requests/s.
+        self.assertEqual(cells(page)[0][2:8], ["100", "100", "$2.22", "3", "3", "$2.40"])
+        self.benchdb("report", "--by", "cost", status=2)
 
     def test_figure_at_a_speed_lies_between_two_loads_or_is_a_lower_bound(self):
         self.point("fast", 1, 100, 200)
@@ -113,21 +136,21 @@ class Answers(PageCase):
         self.point("middle", 1, 50, 100)
         self.point("middle", 8, 10, 500)
         self.point("slow", 1, 5, 5000)
-        rows = cells(section(self.page("--at-intvty", 20), "best"))
-        self.assertEqual({row[0]: row[5] for row in rows}, {"fast": "≥ 900", "middle": "400", "slow": ""})
+        self.assertEqual({row[0]: row[4] for row in cells(self.page("--at-intvty", 20))},
+                         {"1. fast": "≥ 900", "2. middle": "400", "slow": ""})
 
     def test_overloaded_run_is_not_crowned(self):
         self.point("calm", 1, throughput=100)
         self.point("swamped", 64, throughput=900, ttft=105)
-        self.assertEqual(self.ranking(self.page())[0], ["calm", "100"])
+        self.assertEqual([row[:5] for row in cells(self.page())], [
+            ["1. calm", "1 at once", "100", "100", "borderline"],
+            ["swamped", "64 at once", "", "", "fails: slow first token"]])
 
     def test_models_and_workloads_are_ranked_apart(self):
         self.point("a", 1, model="one")
         self.point("b", 1, model="two")
         self.point("c", 1, model="two", input_tokens=900)
-        best = section(self.page(), "best")
-        self.assertEqual([len(cells(table)) for table in best.iter("table")], [1, 1, 1])
-        self.assertNotIn("serves the most", words(best))
+        self.assertEqual([row[0] for row in cells(self.page())], ["a", "b", "c"])
 
     def test_unknown_model_and_gpu_count_are_said(self):
         for name, duration in (("a", 1), ("b", 2)):
@@ -140,27 +163,33 @@ class Answers(PageCase):
     def test_setups_that_differ_in_a_minor_label_have_different_names(self):
         for version in (1, 2):
             self.write(f"runs/lab/v{version}/same/c1-s1.jsonl", sglang(duration=version))
-        self.assertEqual([row[0] for row in self.ranking(self.page())], ["same v1", "same v2"])
+        self.assertEqual([row[0] for row in self.ranking(self.page())], ["1. same v1", "2. same v2"])
 
     def test_capacity_follows_the_slo_flags(self):
         self.point("a", 1, throughput=60, ttft=0.1)
         self.point("a", 2, throughput=120, ttft=0.5)
-        self.assertEqual(cells(section(self.page(), "capacity"))[0][1:],
-                         ["c=2", "20.0", "100.0", "", "", "", "borderline", "run 2 again with more requests"])
-        self.assertEqual(cells(section(self.page("--slo-ttft-ms", 300), "capacity"))[0][1:],
-                         ["c=1", "10.0", "100.0", "c=2", "0.0", "ttft", "borderline", "run 1 again with more requests"])
+        self.assertEqual(cells(self.page(), "more capacity")[0][1:],
+                         ["2 at once", "20", "100%", "borderline", "run 2 again with more requests"])
+        self.assertEqual(cells(self.page("--slo-ttft-ms", 300), "more capacity")[0][1:7],
+                         ["1 at once", "10", "100%", "2 at once", "0%", "slow first token"])
 
     def test_warning_names_its_file_and_clean_run_has_none(self):
         self.point("a", 1, throughput=30)
         self.assertIn("No check raised a warning", words(self.page()))
         self.write("runs/lab/load/a/c1-s2.jsonl", sglang(alike() + [(0, [], 0, "refused")]))
-        (row,) = [row for row in cells(section(self.page(), "warnings")) if row[0] == "failed_requests"]
-        self.assertIn("1 of 11 requests failed", row[1])
-        self.assertIn("a/c1-s2.jsonl", row[2])
+        self.assertRegex(words(section(self.page(), "findings")),
+                         r"(?s)failed requests 1 run.*Latencies cover only.*1 of 11 requests failed.*?a/c1-s2.jsonl")
+
+    def test_runs_without_an_slo_have_their_figures_and_no_rank(self):
+        self.write("a.json", [batch_row(1, 100), batch_row(4, 200)])
+        page = self.page()
+        self.assertIn("Not ranked", words(section(page, "best")))
+        self.assertEqual([row[1:] for row in cells(page)],
+                         [["batch of 1", "100", "100", "1"], ["batch of 4", "200", "50", "2"]])
 
     def test_filters_reach_every_part(self):
         source = self.source("--profile", "h100", folder=EXAMPLES / "runs")
-        self.assertIn("15 runs of 1 set-up", source)
+        self.assertIn("15 benchmark runs", source)
         self.assertNotIn("eagle3", source)
         self.assertNotIn("thermal_throttle", source)
 
@@ -170,28 +199,18 @@ class Answers(PageCase):
 
 
 class Charts(PageCase):
-    def test_examples_give_every_chart_with_units_and_files(self):
+    def test_examples_give_the_main_charts_with_units(self):
         page = self.page(folder=EXAMPLES)
-        self.assertLessEqual(
-            {FRONTIER, "Output throughput", "Goodput", "Median time to first token", "Median time per output token",
-             "Distribution of time to first token", "Distribution of time per output token", "GPU clock",
-             "GPU temperature", "Batch scaling: speedup"}, {chart.get("aria-label") for chart in page.iter("svg")})
+        self.assertLessEqual({FRONTIER, "Output throughput", TAIL, "Time per output token", "Batch scaling: speedup"},
+                             {chart.get("aria-label") for chart in page.iter("svg")})
         for chart in page.iter("svg"):
             self.assertEqual([bool(re.search(r"\(.+\)", label)) for label in texts(chart, "axis")], [True, True])
             self.assertTrue(marks(chart))
-            for mark in marks(chart):
-                self.assertTrue((EXAMPLES.parent / words(mark).splitlines()[-1]).is_file(), words(mark))
-
-    def test_chart_without_data_is_left_out_with_a_note(self):
-        self.point("a", 1, details=False)
-        page = self.page()
-        for chart in page.iter("svg"):
-            self.assertNotRegex(chart.get("aria-label"), "Goodput|Distribution|GPU clock|Batch")
-        self.assertIn("No distributions for 1 of 1", words(page))
 
     def test_mark_is_the_median_and_bar_is_the_range(self):
         for seed, throughput in enumerate((100, 120, 200)):
             self.point("a", 4, throughput=throughput, seed=seed)
+        self.point("a", 8)
         (chart,) = charts(self.page(), "Output throughput")
         x, y = numbers(marks(chart)[0])[:2]
         bar = numbers(chart.find(".//path[@class='bar']"))
@@ -204,23 +223,57 @@ class Charts(PageCase):
         (chart,) = charts(self.page(), FRONTIER)
         line = numbers(chart.find(".//g[@class='line']/path"))
         self.assertEqual([round(value_at(chart, "x", x)) for x in line[::2]], [10, 50])
-        self.assertEqual([words(mark).splitlines()[1] for mark in marks(chart) if mark.get("fill-opacity")],
-                         ["c=2, 1 run"])
+        self.assertEqual(len(marks(chart)), 3)
 
-    def test_distribution_has_the_slo_drawn_in(self):
-        self.write("a.jsonl", sglang([(ttft, [0.02], 2, "") for ttft in (0.1, 0.2, 0.6)]))
-        (chart,) = charts(self.page("--slo-ttft-ms", 450), "Distribution of time to first token")
-        self.assertEqual(round(value_at(chart, "x", numbers(chart.find(".//path[@class='rule']"))[0])), 450)
-        self.assertIn("p50 of 3 requests\nTTFT (ms): 200\n", words(chart))
+    def test_marks_show_a_warning_and_a_missed_slo(self):
+        self.point("a", 1, throughput=30)
+        self.point("a", 2, throughput=60, ttft=5)
+        self.write("runs/lab/load/a/c1-s2.jsonl", sglang(alike(40) + [(0, [], 0, "refused")], 8,
+                                                         server_info={"model_path": "m", "tp_size": 1}))
+        (chart,) = charts(self.page(), TAIL)
+        warned, missed = marks(chart)
+        (ring,) = chart.findall(".//g[@class='line']//circle")
+        self.assertEqual([float(ring.get("cx")), float(ring.get("cy"))], numbers(warned)[:2])
+        self.assertEqual([warned.get("class"), missed.get("class")], [None, "hollow"])
+        self.assertIn("warnings: failed requests", words(warned))
+
+    def test_mark_under_another_grows_and_keeps_its_place(self):
+        self.point("a", 1, throughput=100)
+        self.point("b", 1, throughput=100.1)
+        under, over = marks(charts(self.page(), "Output throughput")[0])
+        scale, _, _, _, shift, _ = map(float, re.findall(r"-?[\d.]+", under.get("transform")))
+        self.assertGreater(scale, 1.5)
+        self.assertAlmostEqual(numbers(under)[0] * scale + shift, numbers(over)[0], delta=0.2)
+        self.assertIsNone(over.get("transform"))
+
+    def test_setup_keeps_its_colour_whatever_its_rank_and_workload(self):
+        for model, winner in (("one", "a"), ("two", "b")):
+            for config in "ab":
+                self.point(config, 1 + (model == "two"), throughput=100 + 50 * (config == winner), model=model)
+        colours = [{words(marks(group)[0])[0]: group.get("color") for group in chart.findall(".//g[@class='line']/..")}
+                   for chart in self.page().iter("svg")]
+        self.assertEqual((len(colours), len(set(colours[0].values()))), (8, 2))
+        self.assertEqual(colours, [colours[0]] * 8)
+
+    def test_slo_is_drawn_with_its_name_beside_it_unless_it_is_far_off(self):
+        self.point("a", 1, ttft=0.1)
+        self.point("a", 2, ttft=0.3)
+        (chart,) = charts(self.page("--slo-ttft-ms", 450), TAIL)
+        height = numbers(chart.find(".//path[@class='rule']"))[1]
+        self.assertEqual(round(value_at(chart, "y", height)), 450)
+        self.assertEqual(texts(chart, "rule"), ["SLO", "450", "ms"])
+        self.assertAlmostEqual(float(chart.findall(".//text[@class='rule']")[1].get("y")), height, delta=5)
+        (chart,) = charts(self.page("--slo-ttft-ms", 9000), TAIL)
+        self.assertEqual((texts(chart, "rule"), texts(chart, "y")[-1]), (["SLO 9000 ms is above this chart"], "300"))
 
     def test_rates_and_concurrencies_share_no_axis_and_unlimited_comes_last(self):
         self.write("a.jsonl", lines(sglang(max_concurrency=8), sglang(max_concurrency=None),
                                     sglang(max_concurrency=None, request_rate=2.0)))
-        found = {texts(chart, "axis")[0].split(" (")[0]: chart for chart in charts(self.page(), "Output throughput")}
+        found = {texts(chart, "axis")[0]: chart for chart in charts(self.page(), "Output throughput")}
         self.assertEqual({name: len(marks(chart)) for name, chart in found.items()},
-                         {"concurrency": 1, "request rate": 2})
-        self.assertEqual(texts(found["request rate"], "x")[-1], "unlimited")
-        limited, unlimited = marks(found["request rate"])
+                         {"load (requests at once)": 1, "load (requests/s)": 2})
+        self.assertEqual(texts(found["load (requests/s)"], "x")[-1], "unlimited")
+        limited, unlimited = marks(found["load (requests/s)"])
         self.assertIn("unlimited", words(unlimited))
         self.assertLess(numbers(limited)[0], numbers(unlimited)[0])
 
@@ -232,29 +285,22 @@ class Charts(PageCase):
         self.assertNotIn("L", chart.find(".//g[@class='line']/path").get("d"))
         self.assertIn("No mark for 1 load", words(page))
 
-    def test_forty_setups_are_small_multiples_with_distinct_styles_and_shared_axes(self):
+    def test_picture_has_forty_setups_as_small_multiples_with_distinct_styles_and_shared_axes(self):
         for index in range(40):
             self.point(f"set{index}", 1, 40 + index, 100 + 30 * index)
-        panels = charts(self.page(), FRONTIER)
+        self.assertIn("The charts show the first 8 of 40 set-ups", words(self.page()))
+        panels = charts(self.parse(self.benchdb("report", "--format", "svg").stdout), FRONTIER)
         self.assertEqual(len(panels), 5)
         for panel in panels:
-            self.assertEqual(len({group.get("color") for group in panel.findall(".//g[@class='line']/..")}), 8)
-            self.assertEqual(len({mark.get("d").partition("m")[2] for mark in marks(panel)}), 8)
+            self.assertEqual(len({(group.get("color"), marks(group)[0].get("d").partition("m")[2])
+                                  for group in panel.findall(".//g[@class='line']/..")}), 8)
             self.assertEqual(texts(panel, "y"), texts(panels[0], "y"))
 
     def test_extreme_numbers_stay_on_the_chart(self):
-        self.write("a.jsonl", lines(*(sglang(details=False, max_concurrency=load, output_throughput=v, median_ttft_ms=v)
+        self.write("a.jsonl", lines(*(sglang(details=False, max_concurrency=load, output_throughput=v, p99_ttft_ms=v)
                                       for load, v in ((1, 1e-300), (2, 8e15), (10**9, 0)))))
-        (chart,) = charts(self.page(), "Median time to first token")
+        (chart,) = charts(self.page(), TAIL)
         self.assertEqual([0 < numbers(mark)[1] < 320 for mark in marks(chart)], [True, True])
-
-    def test_readme_chart_is_what_the_examples_give(self):
-        drawn = re.search(r"<svg.*?</svg>\n", self.source(folder=EXAMPLES / "runs"), re.S).group()
-        path = ROOT / "docs/frontier.svg"
-        if os.environ.get("BENCHDB_UPDATE") == "1":
-            path.write_bytes(drawn.encode())
-        self.assertEqual(ElementTree.fromstring(drawn).get("aria-label"), FRONTIER)
-        self.assertEqual(path.read_bytes().decode(), drawn, "BENCHDB_UPDATE=1 rewrites it")
 
 
 class Safety(PageCase):
@@ -264,15 +310,18 @@ class Safety(PageCase):
             gpu_sidecar((60, 50, 1500, 0)))
         self.write("runs/lab/load/<b>&/c2-s1.jsonl", sglang(alike() + [(0, [], 0, "<img src=y>\x1b")]))
         page = self.page()
-        self.assertEqual({element.tag for element in page.iter()} & {"img", "b", "script"}, set())
+        self.assertEqual([len(page.findall(f".//{tag}")) for tag in ("img", "script")], [0, 2])
         self.assertIn(label, words(section(page, "best")))
-        self.assertIn("<b>&/c1-s1.gpu.csv", words(charts(page, "GPU clock")[0]))
+        self.assertIn("<b>&/c2-s1.jsonl", words(section(page, "findings")))
+        self.assertIn(label, embedded(page, "points")["columns"]["common_model"]["texts"])
         self.assertNotIn("\x1b", words(page))
 
     def test_page_loads_nothing_and_hides_the_folders_above_the_results(self):
         self.point("a", 1)
         source = self.source()
-        self.assertNotRegex(source, r"<script|<link|src=|url\(|@import|href=\"[^#]")
+        self.assertNotRegex(source, r"<link|src=|url\(|@import|href=\"[^#]")
+        self.assertTrue(source.startswith("<!DOCTYPE html>"))
+        self.assertRegex(source, "(?s)Chart.js Contributors.*Permission is hereby granted")
         self.assertNotIn(self.dir.name, source)
 
 
@@ -283,25 +332,26 @@ class Bounds(PageCase):
             f"{start + datetime.timedelta(seconds=second):%Y/%m/%d %H:%M:%S}.000, "
             f"{'91, 50.00, 600' if second == 12345 else '60, 50.00, 1980'}, 0x0000000000000000, 97\n"
             for second in range(20000)))
-        page = self.page()
-        self.assertEqual(len(marks(charts(page, "GPU clock")[0])), 40)
-        self.assertIn("SM clock (MHz): 600 at 12000 s, the worst of 500 readings", words(page))
-        self.assertIn("temperature (°C): 91 at 12000 s", words(page))
+        trace = embedded(self.page(), "gpu_traces")["columns"]
+        slices = list(zip(trace["elapsed_s"], trace["sm_mhz"], trace["temperature_c"]))
+        self.assertEqual(len(slices), 40)
+        self.assertEqual([each for each in slices if each[1:] != (1980, 60)], [(12000, 600, 91)])
 
     def test_throttled_log_is_drawn_among_too_many(self):
-        for load in range(1, 51):
+        for load in range(1, 203):
             self.point("a", load).with_suffix(".gpu.csv").write_text(gpu_sidecar((60, load, 900, 0x20 * (load == 1))))
-        page = self.page()
-        self.assertIn("Left out: 2 of 50 GPU logs", words(page))
-        self.assertIn("a/c1-s1.gpu.csv", words(charts(page, "GPU clock")[0]))
+        watts = embedded(self.page(), "gpu_traces")["columns"]["power_w"]
+        self.assertEqual(sorted(watts), [1, *range(4, 203)])
 
-    def test_thousands_of_runs_give_a_bounded_page_that_says_what_it_left_out(self):
-        for setup in range(150):
+    def test_too_many_points_give_a_page_of_whole_curves_that_says_what_it_left_out(self):
+        record = sglang(details=False)
+        for setup in range(140):
             self.write(f"set{setup}x.jsonl", lines(*(
-                sglang(details=False, max_concurrency=load, duration=1 + setup + load / 100,
-                       input_tokens=100 + max(setup, 59)) for load in range(1, 31))))
-        source = self.source()
-        self.assertLess(len(source), 6_000_000)
-        for note in ("the last 12 of 60 set-ups", "the last 3900 of 4500 rows", "all but 13 evenly spread loads",
-                     "the charts of the"):
-            self.assertTrue(f"Left out: {note}" in source, note)
+                {**record, "max_concurrency": load, "output_throughput": 1000 - setup + load / 1000,
+                 "random_input_len": 100 + max(setup, 59)} for load in range(1, 151))))
+        page = self.page()
+        self.assertEqual(embedded(page, "points")["count"], 133 * 150)
+        for note in ("of the tables: the last 12 of 60 set-ups", "of the charts: all but 40 evenly spread loads",
+                     "of the summary: the 21 smallest of 81 workloads",
+                     "of the explorer and its ranking: 1050 of 21000 points, on 7 of 140 curves"):
+            self.assertTrue(f"Left out {note}" in words(page), note)

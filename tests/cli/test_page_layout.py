@@ -1,0 +1,148 @@
+"""The page as Chromium lays it out: wide and narrow, light and dark, on paper, and without its script."""
+
+import base64
+import re
+import shutil
+import subprocess
+import unittest
+
+from browser import BrowserCase
+from harness import EXAMPLES
+from synthetic import sglang
+
+MEASURE = """
+const all = (query, root = document) => [...root.querySelectorAll(query)];
+const box = element => element.getBoundingClientRect();
+const within = (a, b) => a.left >= b.left && a.right <= b.right && a.top >= b.top && a.bottom <= b.bottom;
+const meet = (a, b) => a.left < b.right && b.left < a.right && a.top + 2 < b.bottom && b.top + 2 < a.bottom;
+const verdictTop = box(document.querySelector(".verdict")).top + scrollY;
+all("details:not(.menu)").forEach(details => details.open = true);
+return {
+  verdictTop,
+  charts: all("svg").filter(chart => box(chart).width > 250 && box(chart).height > 150).length,
+  width: document.documentElement.scrollWidth,
+  cut: all("svg text, svg .line > *").filter(part => box(part).width && !within(box(part), box(part.closest("svg"))))
+    .map(part => part.outerHTML),
+  collisions: all("svg").flatMap(chart => all("text", chart).filter((text, i, texts) =>
+    texts.slice(0, i).some(other => meet(box(text), box(other)))).map(text => text.textContent)),
+  loaded: performance.getEntriesByType("resource").length,
+  paper: getComputedStyle(document.querySelector("svg rect")).fill,
+  inks: [...new Set([...all("svg text").map(text => getComputedStyle(text).fill),
+    ...all("p, td, td span, button:enabled, small, b").map(text => getComputedStyle(text).color)])],
+  lines: [...new Set(all("svg .line").map(line => getComputedStyle(line).stroke))],
+  canvas: `${document.querySelector("#chart").getContext("2d").getImageData(0, 0, 1, 1).data.slice(0, 3)}`,
+};
+"""
+
+# The cells of a table's first row that can be seen whole, once it is scrolled that far.
+IN_SIGHT = """
+const frame = document.querySelector(arguments[0]), row = frame.querySelector("th[scope=row]").parentElement;
+row.scrollIntoView({block: "center"});
+frame.scrollLeft = arguments[1];
+return [...row.cells].filter(cell => {
+  const {left, right, top} = cell.getBoundingClientRect();
+  return [left + 2, right - 2].every(x => cell.contains(document.elementFromPoint(x, top + 6)));
+}).map(cell => cell.textContent);
+"""
+
+
+def luminance(colour):
+    """As WCAG defines it."""
+    shares = [int(part) / 255 for part in re.findall(r"\d+", colour)]
+    return sum(weight * (share / 12.92 if share <= 0.04045 else ((share + 0.055) / 1.055) ** 2.4)
+               for weight, share in zip((0.2126, 0.7152, 0.0722), shares))
+
+
+def contrast(*colours):
+    dark, light = sorted(map(luminance, colours))
+    return (light + 0.05) / (dark + 0.05)
+
+
+class Screen(BrowserCase):
+    def measure(self, width, **device):
+        self.open("#tab=chart", width=width, **device)
+        seen = self.js(MEASURE)
+        self.expect(seen, charts=(self.dir / "page.html").read_text().count("<svg"), loaded=0, cut=[], collisions=[])
+        self.assertLessEqual(seen["width"], width)
+        return seen
+
+    def test_examples_open_with_the_answer_and_are_legible_in_both_schemes(self):
+        self.make_page(EXAMPLES)
+        for dark in (False, True):
+            with self.subTest(dark=dark):
+                seen = self.measure(1400, dark=dark)
+                self.assertLess(seen["verdictTop"], 450)
+                self.assertGreater(seen["charts"], 10)
+                self.assertEqual([luminance(seen[part]) < 0.1 for part in ("paper", "canvas")], [dark, dark])
+                self.assertGreater(min(contrast(ink, seen["paper"]) for ink in seen["inks"]), 4.5)
+                self.assertGreater(min(contrast(line, seen["paper"]) for line in seen["lines"]), 2)
+
+    def test_forty_long_names_fit_a_phone(self):
+        for index in range(40):
+            self.write(f"runs/lab/load/{'a_long_name_' * (index % 10)}{index}x/c1-s1.jsonl", sglang(duration=1 + index))
+        self.make_page("runs")
+        self.measure(390)
+        for fragment in ("#tab=ranking", f"#point={self.value('SELECT max(point_id) FROM points')}"):
+            self.open(fragment, width=390)
+            self.assertEqual(self.js("return [document.documentElement.scrollWidth, innerWidth]"), [390, 390])
+            self.assertLessEqual(self.js("return document.querySelector('dialog').scrollWidth"), 390)
+
+    def test_setup_and_load_stay_pinned_on_a_phone_with_figures_beside_them(self):
+        self.make_page(EXAMPLES / "runs", "--demand-rps", 500)
+        for fragment, table in (("", "#best .scroll"), ("#tab=table", "#points .scroll"),
+                                ("#tab=ranking", "#ranking .scroll")):
+            self.open(fragment, width=390)
+            start, scrolled = self.js(IN_SIGHT, table, 0), self.js(IN_SIGHT, table, 110)
+            for cells in (start, scrolled):
+                self.assertRegex("|".join(cells), r"default h100\|\d+ at once\|[\d,.]+")
+            self.assertNotEqual(start, scrolled)
+
+    def test_summary_needs_no_script_and_no_dead_control_shows(self):
+        self.make_page(EXAMPLES / "runs")
+        self.open(script=False)
+        shown = self.find("body").text
+        self.assertRegex(shown, "(?s)default h100 is the best set-up.*slowed by heat.*open it in a browser")
+        self.assertTrue(self.find("svg").is_displayed())
+        self.assertFalse(any(control.is_displayed()
+                             for control in self.driver.find_elements("css selector", "button, input, select")))
+
+
+@unittest.skipUnless(shutil.which("pdftotext"), "needs pdftotext, from poppler-utils")
+class Paper(BrowserCase):
+    def printed(self):
+        """The text of the page on A4, with single spaces."""
+        pdf = self.driver.execute_cdp_cmd("Page.printToPDF", {"paperWidth": 8.27, "paperHeight": 11.69})["data"]
+        text = subprocess.run(["pdftotext", "-raw", "-", "-"], input=base64.b64decode(pdf), capture_output=True,
+                              check=True).stdout.decode()
+        return " ".join(text.split())
+
+    def assert_in_order(self, figures, text):
+        words = iter(text.split())
+        self.assertIsNone(next((figure for figure in figures if figure not in words), None))
+
+    def test_every_figure_of_the_summary_is_printed_with_or_without_the_script(self):
+        self.make_page(EXAMPLES, "--demand-rps", 500)
+        self.open()
+        figures = " ".join(self.texts("#best td.n")).split()
+        self.assertGreater(len(figures), 150)
+        for script in (True, False):
+            self.open(script=script, dark=True)
+            text = self.printed()
+            self.assert_in_order(figures, text)
+            self.assertIn("it takes 300 requests to bound p99", text)
+
+    def test_every_row_and_column_of_the_selected_table_is_printed(self):
+        self.make_page(EXAMPLES)
+        self.open("#tab=chart")
+        names = self.js("return [...document.querySelector('#x').options].map(option => option.value)")
+        names = [name for name in names if name.endswith(("_ms", "throughput", "_gpu"))]
+        self.open("#q=-mlperf&" + "&".join(f"show={name}" for name in names))
+        rows = self.table("#points")
+        self.click("#points [data-key=Next]")
+        rows += self.table("#points")
+        self.assertTrue(len(rows) > 50 and len(names) > 25)
+        text = self.printed().partition("Chosen by search “-mlperf”")[2]
+        for heading in list(rows[0])[2:]:
+            self.assert_in_order([row[heading] for row in rows if row[heading]], text)
+        self.assertLess(len(self.table("#points")), 50)
+        self.assertFalse(self.find(".capacity").get_property("open"))

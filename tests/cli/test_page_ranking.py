@@ -1,0 +1,134 @@
+"""The explorer's ranking, which its script works out, is that of `benchdb best` under any SLO, prices and demand."""
+
+import math
+import random
+from urllib.parse import urlencode
+
+from browser import BrowserCase
+from harness import EXAMPLES
+from synthetic import alike, lines, quantile, sglang, vllm
+
+PAGE_SLO = {"ttft": 1000, "tpot": 100, "e2e": "", "share": 90}
+QUESTIONS = [
+    {},
+    {"ttft": 150, "tpot": 30},
+    {"ttft": 300, "tpot": 45, "share": 99, "demand": 120},
+    {"ttft": "", "tpot": "", "e2e": 420.5, "share": 50},
+    {"ttft": 500, "e2e": 900, "share": 99.9, "by": "cost", "demand": 7.5, "price.h100": 2.5, "price.l4": 0.8},
+    {"ttft": 90, "tpot": 60, "share": 75, "by": "cost", "price.h100": 9, "price.l4": 0, "price.l40s": 1.1},
+    {"ttft": 5, "tpot": 1},
+]
+
+
+def random_run(rng, speed, load, style):
+    """Every kind of evidence that a verdict can rest on."""
+    ttft, gap = 0.05 * load ** 0.6, 0.012 * load ** 0.4
+    requests = [(rng.lognormvariate(math.log(ttft), 0.4), [gap * rng.uniform(0.7, 1.3)] * 5, 6, "")
+                for _ in range(rng.choice([12, 60, 310]))]
+    requests += [(0, [], 0, "refused")] * rng.choice([0, 0, 0, 1, 9])
+    duration = len(requests) / (speed * load ** 0.7 * rng.gauss(1, 0.03))
+    record = vllm(requests, duration, details=style == "requests", max_concurrency=load)
+    if style == "rate":
+        record.update(max_concurrency=None, request_rate=speed * load)
+    elif style == "percentiles":
+        record.update({f"p{p}_ttft_ms": 1000 * quantile([r[0] for r in requests], p / 100) for p in (90, 95)})
+    elif style == "bare":
+        record = {key: value for key, value in record.items() if not key.startswith(("std_", "p99_"))}
+    return record
+
+
+class Ranking(BrowserCase):
+    def ask(self, question):
+        """Makes the question the warehouse's own, and returns the flags for the rest."""
+        slo = {key: "NULL" if value == "" else value for key, value in {**PAGE_SLO, **question}.items()}
+        self.shell(f"UPDATE slo SET ttft_ms = {slo['ttft']}, tpot_ms = {slo['tpot']}, e2e_ms = {slo['e2e']}, "
+                   f"attainment = {slo['share']}e-2; DELETE FROM prices;" + "".join(
+                       f"INSERT INTO prices VALUES ('{key[6:].upper()}', {price});"
+                       for key, price in question.items() if key.startswith("price.")))
+        return ["--by", question.get("by", "throughput"),
+                *(["--demand-rps", question["demand"]] if "demand" in question else [])]
+
+    def assert_equals_best(self, *flags):
+        """Returns the rows."""
+        wanted = {row["series_id"]: row for row in self.csv("best", *flags)}
+        rows = self.save_csv("#ranking [data-key=save]", "ranking.csv")
+        self.assertEqual(sorted(row["series_id"] for row in rows), sorted(wanted))
+        for row in rows:
+            for name, value in row.items():
+                want = wanted[row["series_id"]][name]
+                if value != want and not (name == "setup" and not want):
+                    self.assertTrue(value and want and math.isclose(float(value), float(want), rel_tol=1e-6),
+                                    f"{name} is {value!r}, and in best {want!r}: {row}")
+        return rows
+
+    def assert_follows(self, questions):
+        rows = []
+        for question in questions:
+            with self.subTest(question):
+                self.open("#" + urlencode({"tab": "ranking", **question}))
+                rows += self.assert_equals_best(*self.ask(question))
+        return rows
+
+    def test_examples_rank_as_in_best(self):
+        self.make_page(EXAMPLES)
+        self.assertGreater(len(self.assert_follows(QUESTIONS)), 100)
+
+    def test_random_results_of_every_kind_rank_as_in_best(self):
+        rng = random.Random(7)
+        for index in range(45):
+            style = ["requests", "summary", "percentiles", "bare", "rate"][index % 5]
+            hardware = ["h100", "l4", "l40s", "a40"][index % 4]
+            folder = f"results/set{index}x"
+            self.write(f"{folder}/benchdb.yaml", f"hardware: {hardware}\n" + "gpus: 2\n" * (index % 7 > 0))
+            speed = rng.choice([4, 4.05, 4.3, 7])
+            self.write(f"{folder}/runs.jsonl", lines(*(
+                {**random_run(rng, speed, load, style), "model_id": f"model{index % 3}"}
+                for load in (1, 4, 16, 64) for _ in range(rng.randint(1, 3)))))
+        self.make_page("results")
+        rows = self.assert_follows(QUESTIONS)
+        seen = {name: {row[name] for row in rows} for name in ("verdict", "failing_limit", "basis", "tied")}
+        self.assertEqual(seen["verdict"], {"meets", "borderline", "unsure", "fails"})
+        self.assertLessEqual({"ttft", "tpot", "errors"}, seen["failing_limit"])
+        self.assertEqual((seen["basis"], seen["tied"]), ({"requests", "summary"}, {"", "0", "1"}))
+
+    def test_typing_an_slo_a_price_and_a_demand_moves_the_ranking(self):
+        self.make_page(EXAMPLES / "runs")
+        self.open()
+        self.click("#tabs [data-key=ranking]")
+        question = {"ttft": 400, "demand": 120, "price.h100": 19.5, "price.l4": 0.8}
+        for key, value in question.items():
+            self.find(f"[name='{key}']").clear()
+            self.find(f"[name='{key}']").send_keys(str(value))
+        self.assertIn("1. default h100", self.texts("#ranking th[scope=row]"))
+        self.choose("[name=by]", "cost")
+        self.assertIn("1. eagle3 l4", self.texts("#ranking th[scope=row]"))
+        winner = self.assert_equals_best(*self.ask({**question, "by": "cost"}))[0]
+        self.assertEqual(self.table("#ranking")[0]["costan hour"], f"${0.8 * int(winner['replicas']):.2f}")
+
+    def test_filters_choose_who_takes_part(self):
+        self.make_page(EXAMPLES / "runs")
+        self.open("#tab=ranking&f.hardware=l4&f.concurrency=1&f.concurrency=4")
+        self.assertEqual(len(self.assert_equals_best("--runs", "hardware = 'l4' AND concurrency <= 4")), 2)
+
+    def test_page_starts_from_the_question_that_made_it(self):
+        self.benchdb("import", EXAMPLES / "runs")
+        self.benchdb("price", "h100=19.5", "l4=0.8")
+        flags = "--by", "cost", "--demand-rps", 50, "--slo-tpot-ms", 60
+        self.benchdb("report", "-o", "page.html", *flags)
+        self.open("#tab=ranking")
+        self.assertEqual(self.assert_equals_best(*flags)[0]["setup"], "eagle3 l4")
+
+    def test_request_just_under_a_limit_is_good_and_one_at_it_is_not(self):
+        self.write("r/under/c1.jsonl", sglang(alike(40, ttft=0.2499999999)))
+        self.write("r/at/c1.jsonl", sglang(alike(40, ttft=0.25)))
+        self.make_page("r")
+        rows = self.assert_follows([{"ttft": 250}])
+        self.assertEqual([(row["setup"], row["verdict"]) for row in rows], [("under", "meets"), ("at", "fails")])
+
+    def test_run_with_too_many_requests_is_exact_under_the_pages_limits_and_says_so_under_others(self):
+        self.write("a.jsonl", sglang(alike(190_000, tokens=2) + alike(10_001, ttft=3, tokens=2), 1000))
+        self.make_page("a.jsonl")
+        self.assertEqual([row["basis"] for row in self.assert_follows([{}, {"share": 99}])], ["requests"] * 2)
+        self.assertNotIn("too many", self.text("#ranking"))
+        self.open("#tab=ranking&ttft=500")
+        self.assertIn("The requests of 1 point were too many", self.text("#ranking"))
