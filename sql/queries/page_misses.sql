@@ -1,2 +1,2 @@
 -- The points that are not proven to meet the SLO.
-SELECT point_id FROM benchdb_verdicts WHERE verdict != 'meets'
+SELECT series_id, point_id FROM benchdb_verdicts WHERE verdict != 'meets'

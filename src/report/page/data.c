@@ -110,26 +110,49 @@ static void find_workloads(struct html_data *data) {
     html_choose_styles(data);
 }
 
-bool html_data_read(struct html_data *data, struct store *store, struct error *error) {
-    for (size_t i = 0; i < HTML_SOURCE_COUNT; i++) {
+/* The ids of the curves that the summary has room for. The caller frees them. */
+static char *list_shown(const struct html_data *data) {
+    struct text ids = {0};
+    for (size_t w = 0; w < data->workloads.count && w < HTML_MOST_WORKLOADS; w++) {
+        const struct html_workload *workload = &data->workloads.items[w];
+        for (size_t i = 0; i < workload->count && i < HTML_MOST_SETUPS; i++) {
+            text_addf(&ids, "%s%.0f", ids.length ? "," : "", workload->setups[i].series_id);
+        }
+    }
+    return text_take(&ids);
+}
+
+static bool read_sources(struct html_data *data, struct store *store, struct html_span span,
+                         const char *curves, struct error *error) {
+    for (size_t i = span.first; i < span.end; i++) {
         struct view_request request = html_source_request(sources[i].name, sources[i].sort);
         request.for_people = i == HTML_RANKING;
         request.columns = sources[i].columns;
+        request.curves = curves;
         if (!store_read(store, &request, &data->rows[i], error)) {
             return false;
         }
     }
+    return true;
+}
+
+bool html_data_read(struct html_data *data, struct store *store, struct error *error) {
+    if (!read_sources(data, store, (struct html_span){0, HTML_FRONTIER}, NULL, error)) {
+        return false;
+    }
+    find_setups(data);
+    find_workloads(data);
     struct view_request at_speed = {.name = "at_intvty_marked",
                                     .embedded = true,
                                     .whole = true,
                                     .parameter = data->request->at_intvty,
                                     .sort = "series_id"};
-    if (!isnan(at_speed.parameter) && !store_read(store, &at_speed, &data->at_speed, error)) {
-        return false;
-    }
-    find_setups(data);
-    find_workloads(data);
-    return true;
+    char *shown = list_shown(data);
+    bool ok = read_sources(data, store, (struct html_span){HTML_FRONTIER, HTML_SOURCE_COUNT}, shown,
+                           error) &&
+              (isnan(at_speed.parameter) || store_read(store, &at_speed, &data->at_speed, error));
+    free(shown);
+    return ok;
 }
 
 void html_data_free(struct html_data *data) {

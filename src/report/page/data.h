@@ -6,14 +6,18 @@
 
 enum html_source {
     HTML_SUMMARY,
-    HTML_POINTS,   /* a curve is together, with rising load */
+    HTML_POINTS, /* a curve is together, with rising load */
+    HTML_RANKING,
+    HTML_FINDINGS, /* warnings first, and those of one code together */
+    /* These have only the curves that the summary has room for: */
     HTML_FRONTIER, /* by point_id */
     HTML_MISSES,   /* by point_id */
-    HTML_RANKING,
     HTML_CAPACITY, /* by series_id */
-    HTML_FINDINGS, /* warnings first, and those of one code together */
     HTML_SOURCE_COUNT,
 };
+
+/* The summary has room for so many workloads, and so many set-ups of each. */
+enum { HTML_MOST_WORKLOADS = 60, HTML_MOST_SETUPS = 48 };
 
 struct html_span {
     size_t first;

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_WORKLOADS = 12, MOST_SETUPS = 48, FOOTER = 24 };
+enum { MOST_WORKLOADS = 12, FOOTER = 24 };
 
 /* Users' text is escaped, so this starts a chart and nothing else. */
 static const char opening[] = "<svg ";
@@ -58,9 +58,10 @@ bool picture_of_report(struct text *out, struct store *store, double at_intvty,
     for (size_t i = 0, drawn = 0; ok && i < data.workloads.count; i++) {
         struct html_workload workload = data.workloads.items[i];
         size_t start = drawings.count;
-        whole = whole && drawn < MOST_WORKLOADS && workload.count <= MOST_SETUPS;
-        workload.count = workload.count < MOST_SETUPS ? workload.count : MOST_SETUPS;
-        if (drawn < MOST_WORKLOADS) {
+        bool has_room = drawn < MOST_WORKLOADS && i < HTML_MOST_WORKLOADS;
+        whole = whole && has_room && workload.count <= HTML_MOST_SETUPS;
+        workload.count = workload.count < HTML_MOST_SETUPS ? workload.count : HTML_MOST_SETUPS;
+        if (has_room) {
             html_draw_curves(&drawings, NULL, &data, &workload, true);
             drawn += drawings.count > start;
         }

@@ -5,7 +5,7 @@
 #include "report/page/sections.h"
 #include "report/page/words.h"
 
-enum { OPEN_CARDS = 2, LISTED_CARDS = 8, CHARTED_CARDS = 12, MOST_CARDS = 60, MOST_ROWS = 48 };
+enum { OPEN_CARDS = 2, LISTED_CARDS = 8, CHARTED_CARDS = 12, MOST_POINTS = 48 };
 
 /* The labels that the set-ups agree in, which their names leave out. */
 static void fill_shared(cJSON *card, const struct rows *points,
@@ -47,7 +47,7 @@ static void fill_points(cJSON *card, const struct rows *points,
     size_t count = 0;
     for (const struct html_setup *at = workload->setups; at < workload->setups + workload->count;
          at++) {
-        for (size_t row = at->points.first; row < at->points.end && count < MOST_ROWS;
+        for (size_t row = at->points.first; row < at->points.end && count < MOST_POINTS;
              row++, count++) {
             grid_add_row(&grid, at, html_load_name(points, row, "x"));
             grid_add_figures(&grid, points, row);
@@ -81,7 +81,7 @@ static void fill_card(cJSON *card, const struct html_data *data, size_t index) {
     const struct rows *points = &data->rows[HTML_POINTS];
     const struct html_workload *whole = &data->workloads.items[index];
     struct html_workload listed = *whole;
-    listed.count = whole->count < MOST_ROWS ? whole->count : MOST_ROWS;
+    listed.count = whole->count < HTML_MOST_SETUPS ? whole->count : HTML_MOST_SETUPS;
     fill_text(card, "title", whole->title);
     fill_flag(card, "is_open", index < OPEN_CARDS);
     fill_flag(card, "is_first", !index);
@@ -105,15 +105,15 @@ static void fill_card(cJSON *card, const struct html_data *data, size_t index) {
 
 void html_fill_workloads(cJSON *section, const struct html_data *data) {
     size_t count = data->workloads.count;
-    for (size_t i = 0; i < count && i < MOST_CARDS; i++) {
+    for (size_t i = 0; i < count && i < HTML_MOST_WORKLOADS; i++) {
         fill_card(fill_foldable(section, i, LISTED_CARDS), data, i);
     }
     if (count > CHARTED_CARDS) {
         FILL_NOTE(section, "The summary has charts for the %d workloads with the most points.",
                   CHARTED_CARDS);
     }
-    if (count > MOST_CARDS) {
+    if (count > HTML_MOST_WORKLOADS) {
         FILL_NOTE(section, "Left out of the summary: the %zu smallest of %zu workloads.",
-                  count - MOST_CARDS, count);
+                  count - HTML_MOST_WORKLOADS, count);
     }
 }

@@ -205,6 +205,9 @@ struct cursor *store_open_view(struct store *store, const struct view_request *r
     add_columns(store, &sql, &known, request->columns);
     text_addf(&sql, " FROM %s AS v WHERE 1", from.data);
     add_filters(store, &sql, &known, request);
+    if (request->curves) {
+        text_addf(&sql, " AND series_id IN (%s)", request->curves);
+    }
     struct text order = {0};
     int how = request->for_people ? AS_PEOPLE_SORT : 0;
     if (request->sort) {

@@ -51,11 +51,13 @@ struct cursor;
 struct view_request {
     const char *name; /* of a view or table, or of a file in sql/queries with `embedded` */
     bool embedded;
-    double parameter;    /* ?1 of such a file */
-    bool named_by_user;  /* so a flag that can't reach it is an error */
-    bool whole;          /* it is not the view that the selection's `where` is about */
-    bool for_people;     /* sorted by short names, with tp2 before tp16 */
-    bool unsorted;       /* in any order, which is faster */
+    double parameter;   /* ?1 of such a file */
+    bool named_by_user; /* so a flag that can't reach it is an error */
+    bool whole;         /* it is not the view that the selection's `where` is about */
+    bool for_people;    /* sorted by short names, with tp2 before tp16 */
+    bool unsorted;      /* in any order, which is faster */
+    const char *curves; /* only those with these series_id, comma-separated and never a user's; NULL
+                           for all */
     const char *columns; /* comma-separated; NULL for all */
     const char *sort; /* comma-separated, each with an optional "-" or " desc"; NULL for the natural
                          order */
