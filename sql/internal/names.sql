@@ -1,5 +1,5 @@
 CREATE TABLE benchdb_names (
-    -- The short names of one series. They depend on all series, so benchdb works them out together.
+    -- The short names of one curve. They depend on all curves, so benchdb works them out together.
     series_id INTEGER PRIMARY KEY,
     model TEXT, -- the same under each of its names
     workload TEXT,

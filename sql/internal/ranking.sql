@@ -2,7 +2,7 @@ CREATE VIEW benchdb_question AS
 -- What the ranking is asked. `benchdb best` puts a TEMP table in its place.
 SELECT 0 AS by_cost, NULL AS demand_rps;
 CREATE VIEW benchdb_best_points AS
--- Of one serving series: the point with the most throughput among those that meet the SLO, else
+-- Of one serving curve: the point with the most throughput among those that meet the SLO, else
 -- among those that may, else the one that came nearest.
 SELECT
     series_id, point_id, run_id, load, low, high, pace, throughput, verdict, verdict = 'meets' AS met,
@@ -22,7 +22,7 @@ FROM (
 )
 WHERE turn = 1;
 CREATE VIEW benchdb_places AS
--- The same rows, each with its place among the series of its model and workload.
+-- The same rows, each with its place among the curves of its model and workload.
 WITH
 entries AS (
     SELECT

@@ -1,19 +1,19 @@
--- Opens a query with `estimates`: the frontier's points, each with its series' throughput at ?1
+-- Opens a query with `estimates`: the frontier's points, each with its curve's throughput at ?1
 -- tokens/s per user, on the straight line between the two points around that speed.
 WITH
 steps AS (
     SELECT
         *,
-        min(median_intvty) OVER series AS slowest_intvty,
-        max(median_intvty) OVER series AS fastest_intvty,
-        max(output_throughput) OVER series AS most_throughput,
+        min(median_intvty) OVER curve AS slowest_intvty,
+        max(median_intvty) OVER curve AS fastest_intvty,
+        max(output_throughput) OVER curve AS most_throughput,
         first_value(point_id) OVER rising AS slowest_point_id,
         lead(point_id) OVER rising AS next_point_id,
         lead(median_intvty) OVER rising AS next_intvty,
         lead(output_throughput) OVER rising AS next_throughput
     FROM frontier
     WHERE on_frontier
-    WINDOW series AS (PARTITION BY profile, series_id), rising AS (series ORDER BY median_intvty)
+    WINDOW curve AS (PARTITION BY profile, series_id), rising AS (curve ORDER BY median_intvty)
 ),
 estimates AS (
     SELECT

@@ -1,4 +1,4 @@
--- Each series' throughput at ?1 tokens/s per user. It is NULL outside the measured range.
+-- Each curve's throughput at ?1 tokens/s per user. It is NULL outside the measured range.
 @estimates
 SELECT
     series_id, @columns(brief+topology -load -seed -x_name), ?1 AS median_intvty,

@@ -1,4 +1,4 @@
--- The same for people. A series that is faster throughout has the figure of its slowest point, and
+-- The same for people. A curve that is faster throughout has the figure of its slowest point, and
 -- `remark` says if the points behind a figure fail the SLO.
 @estimates,
 failing AS MATERIALIZED (SELECT point_id FROM benchdb_verdicts WHERE verdict = 'fails')

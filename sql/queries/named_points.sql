@@ -1,2 +1,2 @@
--- The points, with the name that their model has among all series.
+-- The points, with the name that their model has among all curves.
 SELECT *, @common_model(p) AS common_model FROM points AS p

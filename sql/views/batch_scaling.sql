@@ -16,7 +16,7 @@ SELECT
     (SELECT avg(per_utt_ms) FROM batches
      WHERE profile = b.profile AND series_id = b.series_id AND per_utt_ms > 0
      GROUP BY batch_size ORDER BY batch_size LIMIT 1) / b.per_utt_ms
-        AS speedup, -- over the mean of the series' smallest batch that worked
+        AS speedup, -- over the mean of the curve's smallest batch that worked
     b.error -- why it failed; NULL if it worked
 FROM run_labels AS l
 JOIN batches AS b USING (run_id);

@@ -1,5 +1,5 @@
 CREATE VIEW capacity AS
--- One serving series: the highest load that is proven to meet the SLO, and what broke above it.
+-- One serving curve: the highest load that is proven to meet the SLO, and what broke above it.
 SELECT
     series_id, @columns(brief -load -seed),
     iif(met, x, NULL) AS x, -- the highest load that meets the SLO; NULL if none does, or it is the unlimited one

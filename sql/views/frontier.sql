@@ -7,7 +7,7 @@ SELECT
     iif(median_intvty + output_throughput IS NULL, NULL,
         output_throughput > coalesce(max(output_throughput) OVER faster, -1)
         AND output_throughput >= max(output_throughput) OVER as_fast)
-        AS on_frontier, -- 0 if a point of its series is as good in both and better in one; NULL if it lacks either
+        AS on_frontier, -- 0 if a point of its curve is as good in both and better in one; NULL if it lacks either
     warnings, setup, workload
 FROM points
 WINDOW

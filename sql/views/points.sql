@@ -1,5 +1,5 @@
 CREATE VIEW points AS
--- One load of one series: each figure is the median over the repeats that worked, NULL if none has
+-- One load of one curve: each figure is the median over the repeats that worked, NULL if none has
 -- it, and _min and _max give its range.
 SELECT
     series_id, point_id, @columns(series+load),

@@ -1,5 +1,5 @@
 CREATE VIEW ranking AS
--- One serving series at its best point that meets the SLO, among those of its model and workload.
+-- One serving curve at its best point that meets the SLO, among those of its model and workload.
 -- `benchdb best` prints it, and can also rank by cost and size a deployment.
 SELECT
     model, -- under its hub name, where a local path stands for one

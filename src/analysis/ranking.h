@@ -19,7 +19,7 @@ struct ranking {
     double demand_rps; /* NaN for none */
 };
 
-/* The series of one model and workload are a contest. Returns the end of the one that starts at
+/* The curves of one model and workload are a contest. Returns the end of the one that starts at
  * row `first`. */
 size_t ranking_contest_end(const struct rows *rows, size_t first);
 

@@ -1,6 +1,6 @@
 """The manual's sh, sql and python blocks run, its links lead somewhere, and its generated pages are current.
 
-Each page starts in a folder that holds only the example results/.
+Each page starts in a folder that holds only the example results/ and the tutorial's bench/.
 $BENCHDB_PYTHON names a Python with pandas and Polars.
 """
 
@@ -11,6 +11,7 @@ import subprocess
 import sys
 
 from harness import BENCHDB, ENVIRONMENT, EXAMPLES, ROOT, SQLITE3, Case, found
+from synthetic import alike, vllm
 
 PAGES = [ROOT / "README.md", *found(ROOT, "docs/*.md"), ROOT / "CONTRIBUTING.md"]
 PYTHON = os.environ.get("BENCHDB_PYTHON", sys.executable)
@@ -24,6 +25,7 @@ class Docs(Case):
     def start(self):
         self.setUp()
         shutil.copytree(EXAMPLES, self.dir / "results")
+        shutil.copytree(ROOT / "fixtures/tutorial", self.dir / "bench")
         (self.dir / ".bin").mkdir()
         (self.dir / ".bin/benchdb").symlink_to(BENCHDB)
         (self.dir / ".bin/sqlite3").symlink_to(shutil.which(SQLITE3))
@@ -59,16 +61,38 @@ class Docs(Case):
         for code in recipes:
             self.assertIn("eagle3", self.run_block([PYTHON], code))
 
-    def test_readme_shows_the_report_as_it_prints(self):
+    def test_tutorial_and_readme_show_what_the_commands_print(self):
         self.start()
-        self.benchdb("import", "results")
-        self.assertIn(self.benchdb("report", "--profile", "l4", "--sweep", "load", env={"COLUMNS": "100"}).stdout,
-                      (ROOT / "README.md").read_text())
+        tutorial = (ROOT / "docs/tutorial.md").read_text()
+        steps = re.findall(r"^```sh\n(.*?)^```\n(?:\n```text\n(.*?)^```$)?", tutorial, re.MULTILINE | re.DOTALL)
+        self.assertEqual(sum(bool(shown) for _, shown in steps), tutorial.count("```text"))
+        (opening,) = blocks(ROOT / "README.md", "console")
+        for code, shown in [*steps, opening.removeprefix("$ ").split("\n", 1)]:
+            printed = " ".join(self.run_block(["sh", "-e"], f"exec 2>&1\n{code}").split())
+            for line in shown.splitlines():
+                self.assertIn(" ".join(line.split()), printed)
+        self.assertIn("<b>vllm l40s</b> $0.23", (self.dir / "report.html").read_text())
 
-    def test_links_lead_to_files(self):
+    def test_readme_commands_need_none_of_the_examples_labels(self):
+        self.start()
+        shutil.rmtree(self.dir / "results")
+        self.write("results/anything.json", vllm(alike(300)))
+        for code in blocks(ROOT / "README.md", "sh"):
+            self.assertIn("anything is the only set-up measured", " ".join(self.run_block(["sh", "-e"], code).split()))
+
+    def test_page_explains_the_words_of_the_glossary(self):
+        for word in ("run", "point", "curve", "set-up", "workload", "profile", "goodput", "interactivity"):
+            self.assertIn(f"| **{word}** |", (ROOT / "docs/glossary.md").read_text())
+            self.assertIn(f"<dt>{word.capitalize()}</dt>", (ROOT / "web/terms.html").read_text())
+
+    def test_links_lead_to_files_and_headings(self):
         for page in PAGES:
-            for target in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text()):
-                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+            for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text()):
+                path = page.parent / target if target else page
+                self.assertTrue(path.exists(), f"{page.name}: {target}")
+                if anchor:
+                    headings = re.findall(r"^#+ (.*)", path.read_text().lower(), re.MULTILINE)
+                    self.assertIn(anchor, [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings])
 
     def test_generated_pages_are_current(self):
         done = subprocess.run([sys.executable, ROOT / "scripts/update-docs", "--check", BENCHDB], capture_output=True)

@@ -130,6 +130,14 @@ class Answers(PageCase):
         self.assertEqual(cells(page)[0][2:8], ["100", "100", "$2.22", "3", "3", "$2.40"])
         self.benchdb("report", "--by", "cost", status=2)
 
+    def test_main_chart_shows_what_the_ranking_goes_by(self):
+        self.point("a", 1, 50, 1000, gpus=2)
+        self.point("a", 8, 20, 4000, gpus=2)
+        self.benchdb("import", ".", "--set", "hardware=l4")
+        self.benchdb("price", "l4=0.9")
+        (chart,) = charts(self.page("--by", "cost"), "Output per dollar against interactivity")
+        self.assertEqual([round(value_at(chart, "y", numbers(mark)[1]), 1) for mark in marks(chart)], [8, 2])
+
     def test_figure_at_a_speed_lies_between_two_loads_or_is_a_lower_bound(self):
         self.point("fast", 1, 100, 200)
         self.point("fast", 8, 80, 900)

@@ -21,12 +21,12 @@ static size_t end_of(const struct rows *points, size_t first, size_t end, const 
     return row;
 }
 
-/* A line for each series in the rows that has both figures. False if none has. */
+/* A line for each curve in the rows that has both figures. False if none has. */
 static bool add_chart(struct workbook_sheet *sheet, size_t first, size_t end, const char *x,
                       const char *y) {
     const struct rows *points = sheet->rows;
     struct workbook_chart chart = {0};
-    size_t series = 0;
+    size_t curves = 0;
     for (size_t start = first, stop; start < end; start = stop) {
         stop = end_of(points, start, end, "series_id");
         struct workbook_line line = {start, start, rows_find(points, x), rows_find(points, y),
@@ -37,17 +37,17 @@ static bool add_chart(struct workbook_sheet *sheet, size_t first, size_t end, co
             line.first = known && line.end == line.first ? row : line.first;
             line.end = known ? row + 1 : line.end;
         }
-        if (line.end > line.first && series++ < MOST_LINES) {
+        if (line.end > line.first && curves++ < MOST_LINES) {
             *LIST_PUSH(&chart) = line;
         }
     }
-    if (!series) {
+    if (!curves) {
         return false;
     }
     struct text title = {0};
     display_workload(&title, points, first);
-    if (series > MOST_LINES) {
-        text_addf(&title, " (the first %d of %zu set-ups)", MOST_LINES, series);
+    if (curves > MOST_LINES) {
+        text_addf(&title, " (the first %d of %zu set-ups)", MOST_LINES, curves);
     }
     chart.title = text_take(&title);
     chart.x_label = display_axis(text_equal(x, "x") ? rows_text(points, first, "x_name") : x);

@@ -120,6 +120,13 @@ static int compare_trades(const void *left, const void *right) {
     return order ? order : (a->row > b->row) - (a->row < b->row);
 }
 
+/* What turns tokens/s per GPU into what the ranking goes by. */
+static double merit_factor(const struct html_data *data, const struct html_setup *setup) {
+    const struct rows *ranking = &data->rows[HTML_RANKING];
+    size_t row = setup->place == SIZE_MAX ? rows_count(ranking) : setup->place;
+    return data->request->by_cost ? 3600 / 1e6 / rows_number(ranking, row, "usd_per_gpu_hour") : 1;
+}
+
 /* Adds the points on the set-up's frontier, or those off it, by rising speed. */
 static void add_trades(struct chart *chart, const struct drawing *drawing,
                        const struct html_setup *setup, bool per_gpu, bool on_frontier) {
@@ -134,7 +141,8 @@ static void add_trades(struct chart *chart, const struct drawing *drawing,
             trades[count++] = (struct trade){
                 row,
                 {.x = rows_number(drawing->points, row, "median_intvty"),
-                 .y = per_gpu ? each : rows_number(drawing->points, row, "output_throughput"),
+                 .y = per_gpu ? each * merit_factor(drawing->data, setup)
+                              : rows_number(drawing->points, row, "output_throughput"),
                  .aside = !on_frontier}};
         }
     }
@@ -155,6 +163,10 @@ static void draw_frontier(const struct drawing *drawing, bool per_gpu) {
         .x = {"interactivity (tokens/s per user)", CHART_FITTED, rule,
               drawing->data->request->at_intvty},
         .y = {.label = per_gpu ? "output per GPU (tokens/s)" : "output (tokens/s)"}};
+    if (per_gpu && drawing->data->request->by_cost) {
+        chart.title = "Output per dollar against interactivity";
+        chart.y.label = "output per dollar (million tokens)";
+    }
     for (size_t i = 0; i < drawing->workload->count; i++) {
         start_line(&chart, drawing->workload, i);
         add_trades(&chart, drawing, &drawing->workload->setups[i], per_gpu, false);

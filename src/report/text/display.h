@@ -7,7 +7,7 @@
 
 enum display_role {
     DISPLAY_HIDDEN, /* ids, and ranges that another column sums up */
-    DISPLAY_LABEL,  /* says which series a row is of */
+    DISPLAY_LABEL,  /* says which curve a row is of */
     DISPLAY_FIGURE,
 };
 

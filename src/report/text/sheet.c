@@ -161,7 +161,8 @@ void sheet_add_label(struct text *out, const struct sheet_column *column, size_t
     const char *cell = column->cells.items[row];
     if (*cell) {
         bool explains_itself = text_in(column->name, "variant model");
-        text_addf(out, "%s%s%s%s", out->length ? "\t" : "", explains_itself ? "" : column->name,
+        const char *word = text_equal(column->name, "setup") ? "set-up" : column->name;
+        text_addf(out, "%s%s%s%s", out->length ? "\t" : "", explains_itself ? "" : word,
                   explains_itself ? "" : " ", cell);
     }
 }

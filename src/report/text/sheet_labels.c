@@ -11,10 +11,10 @@ static bool has_column(const struct rows *rows, const char *name) {
 }
 
 static bool varies_within_a_curve(const struct rows *rows, size_t column) {
-    size_t series = rows_find(rows, "series_id");
-    for (size_t row = 1; series < rows->names.count && row < rows_count(rows); row++) {
+    size_t curve = rows_find(rows, "series_id");
+    for (size_t row = 1; curve < rows->names.count && row < rows_count(rows); row++) {
         if (!cell_equal(rows_at(rows, row - 1, column), rows_at(rows, row, column)) &&
-            cell_equal(rows_at(rows, row - 1, series), rows_at(rows, row, series))) {
+            cell_equal(rows_at(rows, row - 1, curve), rows_at(rows, row, curve))) {
             return true;
         }
     }

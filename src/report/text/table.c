@@ -109,7 +109,7 @@ static char *labels_of(const struct sheet *sheet, size_t row, bool of_section) {
 
 struct place {
     char *section;
-    char *series;
+    char *curve;
     size_t lines; /* since the header, roughly */
 };
 
@@ -119,7 +119,7 @@ static void write_group(struct layout *layout, size_t row, struct place *place,
     struct place next = {labels_of(&layout->sheet, row, true),
                          labels_of(&layout->sheet, row, false), place->lines + 1};
     bool new_section = !text_equal(next.section, place->section);
-    if (new_section || !text_equal(next.series, place->series)) {
+    if (new_section || !text_equal(next.curve, place->curve)) {
         text_add(layout->out, row ? "\n" : "");
         next.lines += 2;
         if (next.lines > ROWS_PER_HEADER) {
@@ -131,12 +131,12 @@ static void write_group(struct layout *layout, size_t row, struct place *place,
             write_phrases(layout, title, " ");
             free(title);
         }
-        if (*next.series) {
-            write_phrases(layout, next.series, "");
+        if (*next.curve) {
+            write_phrases(layout, next.curve, "");
         }
     }
     free(place->section);
-    free(place->series);
+    free(place->curve);
     *place = next;
 }
 
@@ -154,7 +154,7 @@ static void write_body(struct layout *layout) {
         write_line(layout, cells);
     }
     free(place.section);
-    free(place.series);
+    free(place.curve);
     free(cells);
 }
 

@@ -4,7 +4,7 @@
 
 #include "report/text/format.h"
 
-/* No line is wider than the window. A tidy table that is too wide puts each series' labels above
+/* No line is wider than the window. A tidy table that is too wide puts each curve's labels above
  * its rows, and then leaves columns out; any other is split into panels. */
 void table_write(struct text *out, const struct rows *rows, const struct presentation *how);
 

@@ -12,7 +12,7 @@ struct cursor {
 };
 
 /* What rows are sorted by, as far as a view has these. It puts warnings before notes, and keeps
- * a series together and its loads rising, whatever the order of imports. */
+ * a curve together and its loads rising, whatever the order of imports. */
 static const char natural_order[] =
     "severity desc,profile,sweep,config,tool,model,hardware,framework,framework_version,precision,commit_id,dataset,isl,osl,"
     "variant,gpus,tp,pp,ep,dp,dp_attention,prefill_gpus,decode_gpus,prefill_workers,decode_workers,prefill_tp,"
@@ -117,7 +117,7 @@ static void add_order(struct store *store, struct text *order, const struct stri
         bool falling = name != list.items[i] || text_ends_with(suffix, "desc");
         *suffix = falling || text_ends_with(suffix, "asc") ? '\0' : *suffix;
         if (optional && text_equal(name, "=series")) {
-            /* Series that the columns so far don't tell apart, by a key that no import order
+            /* Curves that the columns so far don't tell apart, by a key that no import order
              * changes. */
             if (strings_contain(known, "series_id")) {
                 text_join(
