@@ -124,7 +124,8 @@ class Answers(PageCase):
         flags = "--by", "cost", "--demand-rps", 40, "--slo-ttft-ms", 250, "--config", "a*"
         page = self.page("--title", "Which GPU?", *flags)
         self.assertEqual([words(page.find(f".//{tag}")) for tag in ("title", "h1")], ["Which GPU?"] * 2)
-        self.assertRegex(words(page.find(".//header")), r"(?s)--config a\*.*TTFT under 250 ms.*40 requests/s.*l4 \$0.80")
+        self.assertRegex(words(page.find(".//header")),
+                         r"(?s)--config a\*.*TTFT under 250 ms.*40 requests/s.*l4 \$0.80")
         self.assertNotIn("secret", words(page))
         # 100 tokens/s in replies of 6 tokens is 16.7 requests/s.
         self.assertEqual(cells(page)[0][2:8], ["100", "100", "$2.22", "3", "3", "$2.40"])

@@ -149,8 +149,9 @@ export function drawChartTab(points) {
     const canvas = find("chart", HTMLCanvasElement);
     const locate = plot(canvas, {x, y, lines});
     canvas.setAttribute("aria-label", `Chart of ${y.title} against ${x.title}`);
-    drawn = {x, y, lines, hasLegend: isNamed,
-        title: [document.title, describeFilters(), `SLO: ${describeSlo()}`, ...notes].filter(Boolean)};
+    const groups = [...new Set(placed.map(point => point.group))];
+    drawn = {x, y, lines, hasLegend: isNamed, title: groups.length === 1 ? groups[0] : document.title,
+        notes: [describeFilters(), `Colour: ${titleOf(colour)}. SLO: ${describeSlo()}.`, ...notes].filter(Boolean)};
     showCursor(lines.flatMap((line, index) => line.dots.flatMap(({point}, place) =>
         point ? {point, locate: () => locate(index, place)} : [])),
     point => `${pointName(point)} (${point.group}): ${x.read(point)}, ${y.read(point)}.` +

@@ -1,14 +1,15 @@
 // Draws charts with Chart.js. No other module knows that library.
 
-import {Chart, Legend, LinearScale, LineElement, LogarithmicScale, PointElement, ScatterController, Title, Tooltip}
-    from "chart.js";
+import {Chart, Legend, LinearScale, LineElement, LogarithmicScale, PointElement, ScatterController, SubTitle, Title,
+    Tooltip} from "chart.js";
 import {make} from "./dom.js";
 import {rounded} from "./format.js";
 import {least, most} from "./lists.js";
 import {palette} from "./medium.js";
 import {overlay} from "./plot_overlay.js";
 
-Chart.register(Legend, LinearScale, LineElement, LogarithmicScale, PointElement, ScatterController, Title, Tooltip);
+Chart.register(Legend, LinearScale, LineElement, LogarithmicScale, PointElement, ScatterController, SubTitle, Title,
+    Tooltip);
 Chart.defaults.font.family = "system-ui, Helvetica, Arial, sans-serif";
 
 /** @typedef {import("./data.js").Palette} Palette */
@@ -29,7 +30,7 @@ Chart.defaults.font.family = "system-ui, Helvetica, Arial, sans-serif";
  * @property {(value: number) => string} [name] of a value that stands for something else; "" for no tick
  * @property {{at: number, label: string}[]} [rules] dashed lines across the chart
  */
-/** @typedef {{x: Axis, y: Axis, lines: Line[], title?: string[], hasLegend?: boolean}} Drawing */
+/** @typedef {{x: Axis, y: Axis, lines: Line[], title?: string, notes?: string[], hasLegend?: boolean}} Drawing */
 
 /**
  * Chart.js's name for each mark, its rotation, and the radius at which it looks as large as the others.
@@ -99,7 +100,7 @@ function scaleOf(drawing, side, colours) {
         type: isLogarithmic ? "logarithmic" : "linear",
         beginAtZero: fromZero && !isLogarithmic,
         ...Number.isNaN(low) ? {} : isLogarithmic ? {min: range.low / 1.2, max: range.high * 1.2}
-            : {suggestedMin: range.low, suggestedMax: range.high},
+            : name ? {min: low - 0.5, max: high + 0.5} : {suggestedMin: range.low, suggestedMax: range.high},
         title: {display: true, text: isLogarithmic ? `${title}, log scale` : title, color: colours.ink},
         ticks: {color: colours.faint, callback, maxRotation: name ? 45 : 0, includeBounds: false,
             autoSkipPadding: side === "x" ? 14 : 3, ...name ? {precision: 0} : {}},
@@ -138,7 +139,8 @@ function configure(drawing, colours) {
             interaction: {mode: "nearest", intersect: false},
             scales: /** @type {{}} */ ({x: scaleOf(drawing, "x", colours), y: scaleOf(drawing, "y", colours)}),
             plugins: {
-                title: {display: Boolean(drawing.title), text: drawing.title, color: colours.ink,
+                title: {display: Boolean(drawing.title), text: drawing.title, color: colours.ink, font: {size: 17}},
+                subtitle: {display: Boolean(drawing.notes), text: drawing.notes, color: colours.faint,
                     padding: {bottom: 22}},
                 legend: {display: Boolean(drawing.hasLegend), position: "bottom",
                     labels: {color: colours.ink, usePointStyle: true, boxWidth: 8}},

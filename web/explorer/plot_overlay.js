@@ -33,21 +33,20 @@ function drawRule({ctx, scales, chartArea: area}, side, {at, label}) {
 /**
  * @param {Chart} chart
  * @param {Drawing} drawing
+ * @param {number} index of the line
  * @param {"isWarned" | "isHollow"} flag of the dots that get a circle
  * @param {number} scale of its radius, against the mark's
  */
-function traceCircles(chart, drawing, flag, scale) {
+function traceCircles(chart, drawing, index, flag, scale) {
+    const marks = chart.getDatasetMeta(index).data;
     chart.ctx.beginPath();
-    drawing.lines.forEach((line, index) => {
-        const marks = chart.getDatasetMeta(index).data;
-        line.dots.forEach((dot, place) => {
-            if (dot[flag]) {
-                const {x, y, options} = marks[place];
-                const radius = scale * /** @type {{radius: number}} */ (options).radius;
-                chart.ctx.moveTo(x + radius, y);
-                chart.ctx.arc(x, y, radius, 0, 2 * Math.PI);
-            }
-        });
+    drawing.lines[index].dots.forEach((dot, place) => {
+        if (dot[flag]) {
+            const {x, y, options} = marks[place];
+            const radius = scale * /** @type {{radius: number}} */ (options).radius;
+            chart.ctx.moveTo(x + radius, y);
+            chart.ctx.arc(x, y, radius, 0, 2 * Math.PI);
+        }
     });
 }
 
@@ -62,14 +61,16 @@ export const overlay = (drawing, colours) => ({
         ctx.fillStyle = colours.paper;
         ctx.fillRect(0, 0, width, height);
     },
+    afterDatasetDraw(chart, {index}) {
+        Object.assign(chart.ctx, {strokeStyle: colours.warning, fillStyle: colours.paper, lineWidth: 1.5});
+        traceCircles(chart, drawing, index, "isHollow", 0.36);
+        chart.ctx.fill();
+        traceCircles(chart, drawing, index, "isWarned", 1.6);
+        chart.ctx.stroke();
+    },
     afterDatasetsDraw(chart) {
         const ctx = chart.ctx;
         ctx.save();
-        Object.assign(ctx, {strokeStyle: colours.warning, fillStyle: colours.paper, lineWidth: 1.5});
-        traceCircles(chart, drawing, "isHollow", 0.36);
-        ctx.fill();
-        traceCircles(chart, drawing, "isWarned", 1.6);
-        ctx.stroke();
         Object.assign(ctx, {strokeStyle: colours.ink, fillStyle: colours.ink, lineWidth: 1, textAlign: "left",
             textBaseline: "alphabetic", font: "12px system-ui, Helvetica, Arial, sans-serif"});
         ctx.setLineDash([5, 4]);
