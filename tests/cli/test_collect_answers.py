@@ -45,12 +45,15 @@ class Paired(Collecting):
         self.assertIn("worse", said)
 
     def test_drifting_server_against_itself_gets_a_verdict_in_at_most_one_row_of_20(self):
-        server = self.serve(lambda request: (time.sleep(0.008 + request.number / 150000), request.answer()))
-        self.collect("http", "--url", server.url, "--config", "a", "--against", f"b={server.url}", "--osl", 2,
-                     "--concurrencies", ",".join(map(str, range(1, 21))), "--endpoint", "completions", "--isl", 8)
+        """The drift is far above the machine's noise, which would get a verdict now and then by chance."""
+        for load in range(7, 17):
+            server = self.serve(lambda request, load=load: (time.sleep(request.number / load / 150), request.answer()))
+            self.collect("http", "--url", server.url, "--config", "a", "--against", f"b={server.url}", "--osl", 2,
+                         "--concurrencies", load, "--request-count", load, "--endpoint", "completions", "--isl", 8)
+        self.assertGreater(self.value("SELECT min(median_ttft_ms_max / median_ttft_ms_min) FROM points"), 1.3)
         rows = self.json("compare", "config=a", "config=b", "--metrics", "median_ttft_ms,output_throughput")
-        self.assertEqual(len(rows), 40)
-        self.assertLessEqual(sum(row["verdict"] in ("better", "worse") for row in rows), 2)
+        self.assertEqual(len(rows), 20)
+        self.assertLessEqual(sum(row["verdict"] in ("better", "worse") for row in rows), 1)
 
     def test_stable_stops_early_only_where_the_repeats_agree(self):
         rng = random.Random(1)
