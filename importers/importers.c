@@ -1,7 +1,8 @@
-/* The one list of formats. */
+/* The one list of formats. The first must be benchdb's own output. */
 #include "importers/kit/importer.h"
 
 #define IMPORTERS(X)                                                                               \
+    X(own_output_importer)                                                                         \
     X(by_products_importer)                                                                        \
     X(aiperf_importer)                                                                             \
     X(aiperf_requests_importer)                                                                    \
@@ -17,9 +18,21 @@
     X(batch_bench_importer)                                                                        \
     X(llama_bench_importer)                                                                        \
     X(llama_batched_importer)                                                                      \
+    X(llama_tables_importer)                                                                       \
+    X(benchy_importer)                                                                             \
     X(guidellm_importer)                                                                           \
     X(llmperf_importer)                                                                            \
+    X(trtllm_importer)                                                                             \
+    X(gpt_manager_importer)                                                                        \
+    X(evalscope_importer)                                                                          \
+    X(inference_perf_importer)                                                                     \
+    X(llm_d_importer)                                                                              \
+    X(genai_bench_importer)                                                                        \
+    X(locust_importer)                                                                             \
+    X(serving_console_importer)                                                                    \
+    X(aiperf_console_importer)                                                                     \
     X(mlperf_importer)                                                                             \
+    X(custom_importer)                                                                             \
     X(gpu_table_importer)                                                                          \
     X(server_metrics_importer)                                                                     \
     X(srt_job_importer)                                                                            \

@@ -51,3 +51,14 @@ CREATE TABLE benchdb_server_samples (
     value REAL NOT NULL, -- in the metric's own unit
     PRIMARY KEY (run_id, name, seq)
 ) WITHOUT ROWID;
+
+CREATE TABLE benchdb_figures (
+    -- Bookkeeping: one rounded figure of a printed or tabulated record, by which its run is found.
+    record_key TEXT NOT NULL, -- as in records
+    name TEXT NOT NULL, -- a column of runs, or a key of its extra
+    low REAL NOT NULL, -- the least that the figure may stand for
+    high REAL NOT NULL, -- the most
+    reach REAL NOT NULL, -- a power of ten that is no less than high - low
+    PRIMARY KEY (record_key, name)
+) WITHOUT ROWID;
+CREATE INDEX benchdb_figures_by_value ON benchdb_figures (name, reach, low, high);

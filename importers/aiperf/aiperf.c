@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "importers/telemetry/server_metrics.h"
+#include "model/figures.h"
 
 #include <string.h>
 
@@ -86,7 +87,9 @@ void aiperf_read_metrics(struct reading *reading, struct run *run, const cJSON *
     run_set(run, RUN_WINDOW_END_S,
             json_number(json_at(metrics, "max_response_timestamp/avg")) / 1e9);
     keep_other_metrics(run, metrics);
-    aiperf_read_requests_beside(reading, run);
+    if (!run_restates(run)) {
+        aiperf_read_requests_beside(reading, run);
+    }
 }
 
 bool aiperf_skip_phase(struct reading *reading) {
@@ -172,8 +175,9 @@ const struct importer aiperf_importer = {
     .by_products =
         (const struct by_product[]){
             {"timeslices", "timeslices", "aiperf's time slices of a run"},
-            {"schema_version", "metrics|per_combination_metrics|phases",
-             "aiperf's aggregate, manifest or server metrics"},
+            {"schema_version", "per_combination_metrics|phases/0/metrics_json",
+             "aiperf's aggregate or manifest"},
+            {"aiperf_version", "metrics|phases", "aiperf's aggregate, manifest or server metrics"},
             {"aggregation_type", "num_profile_runs", "aiperf's aggregate of other runs"},
             {"benchmark_id", "cfg", "aiperf's settings for a run"},
             {"experiments", "service_kind|version",

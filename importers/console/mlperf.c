@@ -1,6 +1,7 @@
 /* MLPerf LoadGen's summary, mlperf_log_summary.txt: lines of "label : value" under a banner. Only a
  * language model's has token figures. The system and the model stand only in the path. */
 #include "importers/kit/importer.h"
+#include "importers/kit/printed.h"
 
 static struct pattern banner = {.source = "MLPerf Results Summary"};
 
@@ -24,10 +25,6 @@ static const struct {
     {"_time_per_output_token_ns", RUN_MEAN_TPOT_MS},
 };
 
-struct summary {
-    cJSON *values; /* NULL before the first banner */
-};
-
 /* results/<system>/<model>/<scenario>/performance/run_1/ */
 static void read_model(struct run *run, const char *path) {
     static struct pattern layout = {.source = "/([^/]+)/[^/]+/performance/run_\\d+/[^/]+$"};
@@ -46,11 +43,14 @@ static void read_summary(struct reading *reading, const cJSON *values) {
         reading->skipped = "an MLPerf summary without token figures";
         return;
     }
-    const char *scenario = json_string(json_get(values, "scenario"));
+    const cJSON *texts = reading->block->texts;
+    const char *scenario = json_string(json_get(texts, "scenario"));
     if (text_in(scenario, "Server") && !json_get(values, "target_qps")) {
         READING_FAIL(reading, "the summary ends before \"target_qps\"; was the file cut short?");
     }
-    struct run *run = reading_add_run(reading, "mlperf", "serving", values);
+    struct run *run = printed_add_run(reading, "mlperf", "serving", values);
+    run->load_in_path = false;
+    key_add_text(&run->hash, scenario);
     reading_map(reading, run, values, fields);
     for (size_t i = 0; i < COUNT(latencies); i++) {
         reading_latency(reading, run, values,
@@ -60,54 +60,31 @@ static void read_summary(struct reading *reading, const cJSON *values) {
     run_set(run, RUN_REQUEST_RATE,
             text_in(scenario, "Server") ? reading_number(reading, values, "target_qps") : NAN);
     run_set(run, RUN_CONCURRENCY, text_in(scenario, "SingleStream") ? 1 : NAN);
-    run_variant(run, "scenario", json_get(values, "scenario"), "");
-    run_keep_strings(run, values, "result_is");
+    run_variant(run, "scenario", json_get(texts, "scenario"), "");
+    run_keep_strings(run, texts, "result_is");
     read_model(run, reading->path);
 }
 
-static void add_value(cJSON *values, const char *printed) {
-    static struct pattern pair = {.source = "^\\s*([^:]*?)\\s*:\\s*(\\S+)\\s*$"};
-    char *line = mem_strdup(printed);
-    text_plain_spaces(line);
-    struct match match;
-    if (pattern_find(&pair, line, &match)) {
-        char *label = text_format("%.*s:", (int)match.groups[1].length, match.groups[1].start);
-        char *name = csv_name(label, NULL); /* the colon keeps its bracketed unit a part of it */
-        char *value = match_text(&match, 2);
-        json_put(values, name, cJSON_CreateString(value));
-        free(value);
-        free(name);
-        free(label);
-    }
-    free(line);
-}
-
 static void read_line(struct reading *reading, void *state, const char *line) {
-    struct summary *summary = state;
-    if (line && !pattern_find(&banner, line, NULL)) {
-        if (summary->values && reading->line_is_whole) {
-            add_value(summary->values, line);
+    struct block *block = state;
+    struct match match;
+    if (!line || pattern_find(&banner, line, &match)) {
+        block_close(reading, block, read_summary);
+        if (line) {
+            block_open(block, line, match.groups[0].start);
         }
-        return;
+    } else if (block->numbers) {
+        (void)block_add_line(reading, block, line);
     }
-    if (summary->values) {
-        reading_record(reading, summary->values, read_summary);
-        cJSON_Delete(summary->values);
-    }
-    summary->values = line ? cJSON_CreateObject() : NULL;
 }
 
-static bool is_layout_name(const struct run *run, const char *part, bool is_stem) {
-    (void)is_stem;
-    return text_equal(run_text(run, RUN_TOOL), "mlperf") && text_equal(part, "performance");
-}
+static struct pattern layout_names = {.source = "^(mlperf_log_summary|performance)$"};
 
 const struct importer mlperf_importer = {
     .name = "mlperf",
     .version = 1,
-    .fixed_names = "mlperf_log_summary",
-    .is_fixed_name = is_layout_name,
+    .own_names = &layout_names,
     .marker = &banner,
-    .state_size = sizeof(struct summary),
+    .state_size = sizeof(struct block),
     .read_line = read_line,
 };

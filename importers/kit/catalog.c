@@ -90,7 +90,9 @@ bool catalog_is_fixed_name(const struct run *run, const char *part, bool is_stem
     prepare();
     bool fixed = text_in(part, catalog.fixed_names.data);
     for (const struct importer *const *at = importers; *at && !fixed; at++) {
-        fixed = (*at)->is_fixed_name && (*at)->is_fixed_name(run, part, is_stem);
+        fixed = ((*at)->is_fixed_name && (*at)->is_fixed_name(run, part, is_stem)) ||
+                ((*at)->own_names && text_equal(run_text(run, RUN_TOOL), (*at)->name) &&
+                 pattern_find((*at)->own_names, part, NULL));
     }
     return fixed;
 }

@@ -2,6 +2,7 @@
 #include "base/pattern.h"
 #include "base/redact.h"
 #include "importers/kit/importer.h"
+#include "model/figures.h"
 #include "stats/summary.h"
 
 #include <stdio.h>
@@ -115,9 +116,12 @@ static void map_field(struct reading *reading, struct run *run, const cJSON *obj
         run_set(run, field->column, json_flag(node));
     } else {
         const char *name = strchr(field->path, '|') ? name_of(node, field->path) : field->path;
-        run_set(run, field->column,
-                checked_number(reading, node, name, field->column) *
-                    (field->scale != 0 ? field->scale : 1));
+        double scale = field->scale != 0 ? field->scale : 1;
+        double number = checked_number(reading, node, name, field->column) * scale;
+        run_set(run, field->column, number);
+        if (run_restates(run)) {
+            run_note_figure(run, columns[field->column].name, number, figure_step(node) * scale);
+        }
     }
 }
 
@@ -272,6 +276,19 @@ void run_set_in_step(struct run *run, double ttft, double tpot, double e2e) {
         run_set(run, RUN_MEAN_TPOT_MS + i, tpot * 1000);
         run_set(run, RUN_MEAN_E2E_MS + i, e2e * 1000);
     }
+}
+
+void run_set_totals(struct run *run, double requests, double mean_input, double mean_output) {
+    const double totals[] = {round(requests * mean_input), round(requests * mean_output)};
+    for (enum column i = 0; i < COUNT(totals); i++) {
+        enum column column = RUN_TOTAL_INPUT_TOKENS + i;
+        run_default(run, column, column_objection(column, totals[i]) ? NAN : totals[i]);
+    }
+}
+
+void run_drop_latency(struct run *run, enum column mean, const char *reason) {
+    run_clear_latency(run, mean);
+    json_put(run->extra, "unusable_figure", cJSON_CreateString(reason));
 }
 
 double reading_date(struct reading *reading, struct run *run, const cJSON *node) {

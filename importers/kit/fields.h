@@ -64,6 +64,12 @@ void reading_note_encoding(struct reading *reading, long foreign_line);
  * median. */
 void run_set_in_step(struct run *run, double ttft, double tpot, double e2e);
 
+/* Sets the token totals from the mean lengths of so many requests. */
+void run_set_totals(struct run *run, double requests, double mean_input, double mean_output);
+
+/* Makes a latency unknown, and has the finding unusable_figure say why. */
+void run_drop_latency(struct run *run, enum column mean, const char *reason);
+
 /* Sets `measured_at` and returns the time, which is NaN if `node` holds none. */
 double reading_date(struct reading *reading, struct run *run, const cJSON *node);
 

@@ -41,19 +41,24 @@ struct importer {
     const char *fixed_names;   /* stems and folders that say nothing about a run, of any tool */
     bool (*is_fixed_name)(const struct run *run, const char *part,
                           bool is_stem); /* or of this run */
+    struct pattern *own_names;           /* or of a run whose tool is `name` */
     const struct sidecar_kind *sidecars; /* ends with {0} */
     const struct by_product *by_products;
 
     /* For JSON. `read` is called for each record that `recognize` accepts. */
     bool (*recognize)(const cJSON *record);
     void (*read)(struct reading *reading, const cJSON *record);
+    bool (*recognize_wrapped)(const cJSON *record); /* likewise, inside the user's own JSON */
+    struct pattern *yaml_marker; /* a YAML file whose start has a match is such a record too */
 
     /* For tables. `read_rows` starts on the row that `recognize_row` accepted, and reads on. */
     bool (*recognize_row)(const struct reading *reading, const struct csv *csv);
     void (*read_rows)(struct reading *reading, struct csv *csv);
 
-    /* For printed text. In a file whose start has a match of `marker`, `read_line` gets each line,
-     * and at the end NULL. `state` is the file's own, of `state_size` bytes that start as zeros. */
+    /* For printed text. In a file that has a match of `marker`, `read_line` gets each line without
+     * colour codes, and NULL at a Markdown heading and at the end. `state` has `state_size` bytes,
+     * which are zeros at the start and after each NULL. All of every log is searched for the
+     * marker, so it should start with plain text. */
     struct pattern *marker;
     size_t state_size;
     void (*read_line)(struct reading *reading, void *state, const char *line);

@@ -54,9 +54,20 @@ void reading_record(struct reading *reading, const cJSON *record,
                          EVIDENCE_MOST_SETTINGS);
         }
     }
-    while (reading->record_failed && reading->runs.count > before) {
+    if (reading->record_failed) {
+        reading_drop_runs(reading, before);
+    }
+}
+
+void reading_drop_runs(struct reading *reading, size_t kept) {
+    while (reading->runs.count > kept) {
         run_free(reading->runs.items[--reading->runs.count]);
     }
+}
+
+bool reading_restart(struct reading *reading, struct input *input) {
+    input_close(input);
+    return input_open(input, reading->path, reading->limit, &reading->error);
 }
 
 bool row_has_column(const struct csv *csv, const char *name) {
@@ -146,10 +157,15 @@ char *reading_beside(const struct reading *reading, const char *name) {
     return NULL;
 }
 
+cJSON *reading_load_beside(const struct reading *reading, const char *name) {
+    char *path = reading_beside(reading, name);
+    cJSON *record = path ? records_load_first(path, &(struct error){0}) : NULL;
+    free(path);
+    return record;
+}
+
 void reading_free(struct reading *reading) {
-    for (size_t i = 0; i < reading->runs.count; i++) {
-        run_free(reading->runs.items[i]);
-    }
+    reading_drop_runs(reading, 0);
     free(reading->runs.items);
     free(reading->used.items);
     gpu_log_free(&reading->log);

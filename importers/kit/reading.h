@@ -11,11 +11,16 @@
 /* What the importer is told, and what it found. */
 struct reading {
     const char *path;
-    const char *gpu_columns; /* the user's names for the columns of a log without a header */
-    size_t limit;            /* bytes for one record */
-    size_t jobs;             /* threads that one large file may be read on */
-    long line;               /* of the current record, row or line of text */
-    bool line_is_whole;      /* false for a last line without a line end, which may have been cut */
+    const char *gpu_columns;       /* the user's names for the columns of a log without a header */
+    const struct mapping *mapping; /* the user's for this file, or NULL */
+    bool takes_any_table; /* even one whose names show no result, to suggest a mapping for it */
+    size_t limit;         /* bytes for one record */
+    size_t jobs;          /* threads that one large file may be read on */
+    long line;            /* of the current record, row or line of text */
+    bool line_is_whole;   /* false for a last line without a line end, which may have been cut */
+    struct strings
+        headings; /* of a Markdown page, above the current line; "" for a missing level */
+    const struct block *block; /* of printed text, while it is read as a record */
 
     struct {
         struct run **items;
@@ -67,7 +72,20 @@ struct gpu_sample *reading_add_sample(struct reading *reading);
 void reading_record(struct reading *reading, const cJSON *record,
                     void (*read)(struct reading *reading, const cJSON *record));
 
-/* Does that for each row below the current one, as an object with the csv_name() of each column. */
+/* Drops all but the first `kept` runs. */
+void reading_drop_runs(struct reading *reading, size_t kept);
+
+/* Gives each run from `first` on a `section` in its variant, if only its surroundings tell it from
+ * another. With `by_position_too`, runs that are still alike get a `block`, unless their arguments
+ * show that they are repeats. */
+enum { MOST_SURROUNDINGS = 32 };
+void reading_keep_apart(struct reading *reading, size_t first, bool by_position_too);
+
+/* Opens the file again, at its first byte. */
+bool reading_restart(struct reading *reading, struct input *input);
+
+/* Does what reading_record() does for each row below the current one, as an object with the
+ * csv_name() of each column. */
 void reading_rows(struct reading *reading, struct csv *csv,
                   void (*read)(struct reading *reading, const cJSON *record));
 
@@ -76,6 +94,9 @@ bool row_has_column(const struct csv *csv, const char *name);
 
 /* The path of a file in the same folder, also if compressed; or NULL. The caller frees it. */
 char *reading_beside(const struct reading *reading, const char *name);
+
+/* The first record of a JSON file in the same folder; or NULL. The caller deletes it. */
+cJSON *reading_load_beside(const struct reading *reading, const char *name);
 
 void reading_free(struct reading *reading);
 

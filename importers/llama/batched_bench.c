@@ -1,5 +1,5 @@
 /* llama-batched-bench's JSONL: `pl` sequences are prefilled together, then decoded in step. */
-#include "importers/kit/importer.h"
+#include "importers/llama/llama.h"
 
 static const struct field_map fields[] = {
     {"pp", RUN_ISL, 0},
@@ -19,8 +19,7 @@ static bool recognize(const cJSON *record) {
     return json_has(record, "speed_tg") && json_has(record, "pl");
 }
 
-static void read_record(struct reading *reading, const cJSON *record) {
-    struct run *run = reading_add_run(reading, "llama-batched-bench", "offline", record);
+void llama_batched_read(struct reading *reading, struct run *run, const cJSON *record) {
     reading_map(reading, run, record, fields);
     run_set_text(run, RUN_FRAMEWORK, "llama.cpp");
     for (size_t i = 0; i < COUNT(options); i++) {
@@ -37,9 +36,15 @@ static void read_record(struct reading *reading, const cJSON *record) {
     reading_extras(reading, run, record, "", 0);
 }
 
+static void read_record(struct reading *reading, const cJSON *record) {
+    llama_batched_read(reading, reading_add_run(reading, "llama-batched-bench", "offline", record),
+                       record);
+}
+
 const struct importer llama_batched_importer = {
     .name = "llama-batched-bench",
     .version = 1,
     .recognize = recognize,
+    .recognize_wrapped = recognize,
     .read = read_record,
 };

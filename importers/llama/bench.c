@@ -1,7 +1,8 @@
 /* llama-bench, in JSON, JSONL and CSV. A row is a prompt test, a generation test, or both in one.
  */
 #include "base/files.h"
-#include "importers/kit/importer.h"
+#include "importers/llama/llama.h"
+#include "model/figures.h"
 #include "model/settings.h"
 
 #include <string.h>
@@ -45,10 +46,16 @@ static void read_options(struct run *run, const cJSON *record) {
 static void read_system(struct run *run, const cJSON *record) {
     const char *file = json_string(json_get(record, "model_filename"));
     const char *gpus = json_string(json_get(record, "gpu_info"));
-    bool on_gpu = gpus && json_number(json_get(record, "n_gpu_layers")) != 0;
+    /* A table names its GPUs only if the lines above it were kept. */
+    bool on_cpu =
+        json_number(json_get(record, "n_gpu_layers")) == 0 ||
+        (run_restates(run) ? text_in(json_string(json_get(record, "backends")), "cpu blas")
+                           : !gpus);
+    bool on_gpu = gpus && !on_cpu;
     run_set_text(run, RUN_FRAMEWORK, "llama.cpp");
-    run_set_text(run, RUN_MODEL, file ? path_name(file) : NULL);
-    run_set_text(run, RUN_HARDWARE, on_gpu ? gpus : "cpu");
+    run_set_text(run, RUN_MODEL,
+                 file ? path_name(file) : json_string(json_at(record, "model_type|model")));
+    run_set_text(run, RUN_HARDWARE, on_cpu ? "cpu" : gpus);
     if (on_gpu && !strchr(gpus, ',')) { /* of several, the row doesn't say how many worked */
         run_set(run, RUN_GPUS, 1);
     }
@@ -59,6 +66,9 @@ static void read_system(struct run *run, const cJSON *record) {
 static void read_times(struct reading *reading, struct run *run, const cJSON *record, double prompt,
                        double generated) {
     double mean_ms = reading_number(reading, record, "avg_ns") / 1e6;
+    if (isnan(mean_ms)) { /* from a mean of rates, and so slightly low */
+        mean_ms = 1000 * (prompt + generated) / run_number(run, RUN_TOTAL_THROUGHPUT);
+    }
     size_t count;
     double *samples = reading_numbers(reading, json_get(record, "samples_ns"), &count);
     for (size_t i = 0; i < count; i++) {
@@ -79,10 +89,19 @@ static bool recognize(const cJSON *record) {
     return json_has(record, "avg_ts") && json_has(record, "n_gen");
 }
 
-static void read_record(struct reading *reading, const cJSON *record) {
-    struct run *run = reading_add_run(reading, "llama-bench", "offline", record);
+/* The JSON keeps these in `extra`. */
+static void note_figures(struct run *run, const cJSON *record) {
+    static const char *const keys[] = {"avg_ts", "stddev_ts", "avg_ns", "stddev_ns"};
+    for (size_t i = 0; i < COUNT(keys); i++) {
+        const cJSON *node = json_get(record, keys[i]);
+        run_note_figure(run, keys[i], json_number(node), figure_step(node));
+    }
+    const cJSON *speed = json_get(record, "avg_ts");
+    run_note_figure(run, "total_throughput", json_number(speed), figure_step(speed));
+}
+
+void llama_bench_read(struct reading *reading, struct run *run, const cJSON *record) {
     reading_map(reading, run, record, fields);
-    double started = reading_date(reading, run, json_get(record, "test_time"));
     read_system(run, record);
     read_options(run, record);
     double prompt = fmax(run_number(run, RUN_ISL), 0);
@@ -92,15 +111,28 @@ static void read_record(struct reading *reading, const cJSON *record) {
     run_set(run, RUN_OUTPUT_THROUGHPUT,
             generated > 0 ? speed * (generated / (prompt + generated)) : NAN);
     read_times(reading, run, record, prompt, generated);
-    /* The CSV of a test lacks its samples, but has the same time to the nanosecond. */
-    run->identity =
-        (struct identity){.grade = run->requests.count ? GRADE_ORIGINAL : GRADE_REPUBLISHED,
-                          .family = FAMILY_TIMED,
-                          .tolerance_ms = 1e-7,
-                          .count = prompt + generated,
-                          .first_ms = run_number(run, RUN_MEAN_E2E_MS),
-                          .second_ms = started * 1000};
+    note_figures(run, record);
     reading_extras(reading, run, record, "", 0);
+}
+
+static void read_record(struct reading *reading, const cJSON *record) {
+    struct run *run = reading_add_run(reading, "llama-bench", "offline", record);
+    double started = reading_date(reading, run, json_get(record, "test_time"));
+    if (isnan(started) || !json_has(record, "avg_ns") || !json_has(record, "build_commit")) {
+        run->identity.grade = GRADE_TABULATED; /* someone's choice of the tool's columns */
+    }
+    llama_bench_read(reading, run, record);
+    if (run_restates(run)) {
+        return;
+    }
+    /* The CSV of a test lacks its samples, but has the same time to the nanosecond. */
+    run->identity = (struct identity){
+        .grade = run->requests.count ? GRADE_ORIGINAL : GRADE_REPUBLISHED,
+        .family = FAMILY_TIMED,
+        .tolerance_ms = 1e-7,
+        .count = fmax(run_number(run, RUN_ISL), 0) + fmax(run_number(run, RUN_OSL), 0),
+        .first_ms = run_number(run, RUN_MEAN_E2E_MS),
+        .second_ms = started * 1000};
 }
 
 static bool recognize_row(const struct reading *reading, const struct csv *csv) {
@@ -116,6 +148,7 @@ const struct importer llama_bench_importer = {
     .name = "llama-bench",
     .version = 1,
     .recognize = recognize,
+    .recognize_wrapped = recognize,
     .read = read_record,
     .recognize_row = recognize_row,
     .read_rows = read_rows,

@@ -69,5 +69,6 @@ const struct importer sglang_offline_importer = {
     .name = "sglang-offline",
     .version = 1,
     .recognize = recognize,
+    .recognize_wrapped = recognize,
     .read = read_record,
 };

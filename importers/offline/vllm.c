@@ -41,5 +41,6 @@ const struct importer vllm_offline_importer = {
     .name = "vllm-offline",
     .version = 1,
     .recognize = recognize,
+    .recognize_wrapped = recognize,
     .read = read_record,
 };

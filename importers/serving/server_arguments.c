@@ -19,7 +19,7 @@ static struct pattern token = {
     .source = "(?:'?(\\w+)'?(?:=|: ))?(?:(?|'((?:\\\\.|[^'])*+)'|\"((?:\\\\.|[^\"])*+)\")|"
               "([\\w.+-]++)(?!\\()|\\w*([(\\[{])|([)\\]}]))"};
 
-static void put_value(cJSON **settings, const char *name, const struct match *match) {
+static void put_value(cJSON *arguments, const char *name, const struct match *match) {
     bool quoted = match->groups[QUOTED].start != NULL;
     char *text = match_text(match, quoted ? QUOTED : BARE);
     double number;
@@ -27,18 +27,16 @@ static void put_value(cJSON **settings, const char *name, const struct match *ma
                    : text_in(text, "true false") ? cJSON_CreateBool(text_in(text, "true"))
                    : number_parse(text, &number) ? cJSON_CreateNumber(number)
                                                  : NULL;
-    settings_put(settings, name, value);
-    cJSON_Delete(value);
+    if (value) {
+        mem_check(cJSON_AddItemToObject(arguments, name, value) ? value : NULL);
+    }
     free(text);
 }
 
-cJSON *server_arguments_in(const char *line) {
-    struct match match;
-    if (!strstr(line, "args") || !pattern_find(&opening, line, &match)) {
-        return NULL;
-    }
-    const char *end = line + strlen(line);
-    cJSON *settings = NULL;
+cJSON *python_arguments(const char *text) {
+    struct match match = {{{text, strcspn(text, "({") + 1}}};
+    const char *end = text + strlen(text);
+    cJSON *arguments = cJSON_CreateObject();
     char *outer = NULL; /* the name of the object that is open at depth 1 */
     for (int depth = 0; depth >= 0;) {
         const char *at = match.groups[0].start + match.groups[0].length;
@@ -55,11 +53,23 @@ cJSON *server_arguments_in(const char *line) {
             }
         } else if (name && (depth == 0 || (depth == 1 && outer))) {
             char *whole = depth ? text_format("%s.%s", outer, name) : mem_strdup(name);
-            put_value(&settings, whole, &match);
+            put_value(arguments, whole, &match);
             free(whole);
         }
         free(name);
     }
     free(outer);
+    return arguments;
+}
+
+cJSON *server_arguments_in(const char *line) {
+    struct match match;
+    if (!strstr(line, "args") || !pattern_find(&opening, line, &match)) {
+        return NULL;
+    }
+    cJSON *arguments = python_arguments(match.groups[0].start);
+    cJSON *settings = NULL;
+    settings_put_all(&settings, "", arguments);
+    cJSON_Delete(arguments);
     return settings;
 }

@@ -4,7 +4,11 @@
 
 #include <cjson/cJSON.h>
 
-/* Its harmless settings; NULL for any other line. The caller deletes them. */
+/* The plain values inside the text's first bracket, which it must have; those of an inner object
+ * as "outer.name". They may hold secrets. The caller deletes them. */
+cJSON *python_arguments(const char *text);
+
+/* The harmless settings in a server's line; NULL for any other line. The caller deletes them. */
 cJSON *server_arguments_in(const char *line);
 
 #endif

@@ -7,7 +7,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum figure {
+enum log_figure {
     TOTAL,
     VLLM_POOL,
     SGLANG_POOL,
@@ -24,7 +24,7 @@ enum { USUAL_BLOCK_SIZE = 16 };
 
 static const struct {
     const char *before;
-    enum figure figure;
+    enum log_figure figure;
     const char *framework;
 } marks[] = {
     {"max_total_num_tokens=", TOTAL, "sglang"},
@@ -46,7 +46,7 @@ static const struct {
 /* Those among the arguments. */
 static const struct {
     const char *name;
-    enum figure figure;
+    enum log_figure figure;
 } arguments[] = {
     {"tp_size", TP},
     {"tensor_parallel_size", TP},
@@ -75,7 +75,7 @@ static double read_count(const char *at) {
     return count;
 }
 
-static void see(struct seen *seen, enum figure figure, double count) {
+static void see(struct seen *seen, enum log_figure figure, double count) {
     double *first = &seen->first[figure];
     if (count > 0) {
         /* Ranks of one start differ a little in their pools. */
@@ -124,7 +124,7 @@ static void scan_line(char *line, struct seen *seen) {
 }
 
 static void add_pool(const struct seen *seen, struct sidecar *sidecar) {
-    for (enum figure figure = TOTAL; figure <= BLOCKS; figure++) {
+    for (enum log_figure figure = TOTAL; figure <= BLOCKS; figure++) {
         double block = seen->first[BLOCK_SIZE] > 0 ? seen->first[BLOCK_SIZE] : USUAL_BLOCK_SIZE;
         double tokens = seen->first[figure] * (figure == BLOCKS ? block : 1);
         if (tokens > 0) {
@@ -144,7 +144,7 @@ static void add_pool(const struct seen *seen, struct sidecar *sidecar) {
 /* These rank below the record: a log may be left from another start of the server. */
 static void add_topology(const struct seen *seen, struct evidence *evidence) {
     evidence_text(evidence, RANK_LOG, RUN_FRAMEWORK, seen->framework);
-    enum figure dp = seen->first[ASKED_DP] > 0 ? ASKED_DP : DP;
+    enum log_figure dp = seen->first[ASKED_DP] > 0 ? ASKED_DP : DP;
     if (seen->differs[TP] || seen->differs[PP] || seen->differs[dp] || seen->disaggregated) {
         return;
     }

@@ -47,16 +47,26 @@ static const char *tool_of(const cJSON *record) {
                                                                : NULL;
 }
 
+static bool names_its_tool(const cJSON *record) {
+    return tool_of(record) != NULL;
+}
+
 static bool recognize(const cJSON *record) {
     if (tool_of(record)) {
         return true;
     }
-    bool has_more = json_has(record, "total_token_throughput");
-    for (const cJSON *item = record->child; item && !has_more; item = item->next) {
-        has_more = text_ends_with(item->string, "_ms");
-    }
+    /* A record with other names for its latencies or its load is home-made. */
+    static struct pattern latency = {
+        .source = "^(mean|median|std|p[\\d.]+)_(ttft|tpot|itl|e2el|e2e_latency)_ms$"};
     const cJSON *throughput = json_get(record, "output_throughput");
-    return has_more && throughput && !cJSON_IsObject(throughput) && !cJSON_IsArray(throughput);
+    bool has_more = json_has(record, "total_token_throughput");
+    for (const cJSON *item = record->child; throughput && item && !has_more; item = item->next) {
+        has_more = pattern_find(&latency, item->string, NULL);
+    }
+    double load = json_number(json_get(record, "concurrency"));
+    return has_more && throughput && !cJSON_IsObject(throughput) && !cJSON_IsArray(throughput) &&
+           (json_has(record, "max_concurrency") || json_has(record, "ttfts") ||
+            load != round(load));
 }
 
 static void read_workload(struct reading *reading, struct run *run, const cJSON *record) {
@@ -97,9 +107,7 @@ static void read_counts(struct reading *reading, struct run *run, const cJSON *r
                     run_number(run, RUN_OUTPUT_THROUGHPUT));
 }
 
-static void read_record(struct reading *reading, const cJSON *record) {
-    struct run *run = reading_add_run(reading, tool_of(record), "serving", record);
-    run->identity.family = FAMILY_SERVING;
+void serving_read_summary(struct reading *reading, struct run *run, const cJSON *record) {
     reading_map(reading, run, record, summary_fields);
     for (size_t i = 0; i < COUNT(latencies); i++) {
         struct statistic_names names = {"", "mean,median,std,p90,p95,p99", latencies[i].suffix};
@@ -115,14 +123,23 @@ static void read_record(struct reading *reading, const cJSON *record) {
     run_default(run, RUN_WINDOW_END_S, ended);
     run_default(run, RUN_WINDOW_START_S, ended - run_number(run, RUN_DURATION_S));
     serving_read_setup(reading, run, record);
-    serving_read_requests(reading, run, record);
-    server_metrics_read_beside(reading, run);
     reading_extras(reading, run, record, "", 0);
     run_keep_strings(run, record, "backend endpoint_type tokenizer_id");
     cJSON *goodput = cJSON_DetachItemFromObjectCaseSensitive(run->extra, "request_goodput:");
     if (goodput) { /* the colon is a slip in some versions */
         json_put(run->extra, "request_goodput", goodput);
     }
+}
+
+static void read_record(struct reading *reading, const cJSON *record) {
+    struct run *run = reading_add_run(reading, tool_of(record), "serving", record);
+    run->identity.family = FAMILY_SERVING;
+    if (!tool_of(record) && !json_at(record, "duration|benchmark_duration|ttfts|run_number")) {
+        run->identity.grade = GRADE_TABULATED; /* someone's excerpt of a result */
+    }
+    serving_read_summary(reading, run, record);
+    serving_read_requests(reading, run, record);
+    server_metrics_read_beside(reading, run);
 }
 
 /* `vllm bench sweep` also gathers its runs in a summary.csv. */
@@ -166,6 +183,7 @@ const struct importer serving_importer = {
                                                 "a copy of a vLLM result in PyTorch's format"},
                                                {0}},
     .recognize = recognize,
+    .recognize_wrapped = names_its_tool,
     .read = read_record,
     .recognize_row = recognize_row,
     .read_rows = read_rows,

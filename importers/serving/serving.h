@@ -4,6 +4,9 @@
 
 #include "importers/kit/importer.h"
 
+/* All but the requests, from a record with the keys of the JSON. */
+void serving_read_summary(struct reading *reading, struct run *run, const cJSON *record);
+
 /* The per-request arrays, if the record has any. Call it once `completed` is set. */
 void serving_read_requests(struct reading *reading, struct run *run, const cJSON *record);
 

@@ -11,16 +11,16 @@ enum { MOST_SERVERS = 1024, MOST_RANKS = 1024 };
 static const double largest_value = 1e18;
 
 /* Some series as one number. */
-struct figure {
+struct tallied {
     double value;
     double series;
 };
 
 /* One spelling of one metric, on a server's workers of one role. */
 struct slot {
-    struct figure scraped; /* so far in the current scrape */
-    double last;           /* a counter's value at the scrape before */
-    struct figure shown;   /* a gauge's value, or a counter's gain, in the run */
+    struct tallied scraped; /* so far in the current scrape */
+    double last;            /* a counter's value at the scrape before */
+    struct tallied shown;   /* a gauge's value, or a counter's gain, in the run */
 };
 
 struct tallied_server {
@@ -44,7 +44,7 @@ struct tallied_server *tally_server(struct tally *tally, const char *address) {
     return server;
 }
 
-static void combine(struct figure *figure, struct figure more, enum server_metric_kind kind) {
+static void combine(struct tallied *figure, struct tallied more, enum server_metric_kind kind) {
     figure->value =
         kind == SERVER_SHARE ? fmax(figure->value, more.value) : figure->value + more.value;
     figure->series += more.series;
@@ -93,7 +93,7 @@ void tally_add(struct tallied_server *server, const char *name, const cJSON *lab
             if (server_metric_is(&server_metrics[metric], spelling, name) &&
                 is_plausible(kind, value) && !restates_another(server, labels)) {
                 combine(&server->slots[metric][spelling][role_of(labels)].scraped,
-                        (struct figure){value, 1}, kind);
+                        (struct tallied){value, 1}, kind);
             }
         }
     }
@@ -104,7 +104,7 @@ void tally_add(struct tallied_server *server, const char *name, const cJSON *lab
 static void settle_counter(struct slot *slot, bool is_start) {
     double now = slot->scraped.value;
     if (is_start) {
-        slot->shown = (struct figure){0};
+        slot->shown = (struct tallied){0};
     } else if (slot->scraped.series > 0) {
         slot->shown.value += now < slot->last ? now : now - slot->last;
         slot->shown.series = slot->scraped.series;
@@ -126,19 +126,19 @@ void tally_settle(struct tallied_server *server, enum scrape_kind kind) {
             } else if (kind != SCRAPE_BEFORE) {
                 slot->shown = slot->scraped;
             }
-            slot->scraped = (struct figure){0};
+            slot->scraped = (struct tallied){0};
         }
     }
 }
 
-static struct figure figure_of_role(const struct tally *tally, size_t metric,
-                                    enum server_role role) {
+static struct tallied figure_of_role(const struct tally *tally, size_t metric,
+                                     enum server_role role) {
     enum server_metric_kind kind = server_metrics[metric].kind;
-    struct figure engines = {0};
-    struct figure frontends = {0};
+    struct tallied engines = {0};
+    struct tallied frontends = {0};
     for (const struct tallied_server *server = tally->items; server < tally->items + tally->count;
          server++) {
-        struct figure now = server->slots[metric][SPELT_NOW][role].shown;
+        struct tallied now = server->slots[metric][SPELT_NOW][role].shown;
         combine(&engines, now.series > 0 ? now : server->slots[metric][SPELT_EARLIER][role].shown,
                 kind);
         combine(&frontends, server->slots[metric][SPELT_BY_FRONTEND][role].shown, kind);
@@ -146,9 +146,9 @@ static struct figure figure_of_role(const struct tally *tally, size_t metric,
     return engines.series > 0 ? engines : frontends;
 }
 
-static struct figure figure_of(const struct tally *tally, size_t metric) {
-    struct figure decode = figure_of_role(tally, metric, WORKER_DECODE);
-    struct figure prefill = figure_of_role(tally, metric, WORKER_PREFILL);
+static struct tallied figure_of(const struct tally *tally, size_t metric) {
+    struct tallied decode = figure_of_role(tally, metric, WORKER_DECODE);
+    struct tallied prefill = figure_of_role(tally, metric, WORKER_PREFILL);
     if (server_metrics[metric].role == WORKER_EITHER) {
         combine(&decode, prefill, server_metrics[metric].kind);
     }
@@ -157,7 +157,7 @@ static struct figure figure_of(const struct tally *tally, size_t metric) {
 
 void tally_sample(const struct tally *tally, double time_s, struct run *run) {
     for (size_t metric = 0; tally->count && metric < SERVER_METRIC_COUNT; metric++) {
-        struct figure figure = figure_of(tally, metric);
+        struct tallied figure = figure_of(tally, metric);
         if (figure.series > 0) {
             struct server_sample *sample = LIST_PUSH(&run->server_samples);
             sample->time_s = time_s;

@@ -5,13 +5,15 @@
 #include <math.h>
 #include <string.h>
 
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
 /* As people sort: tp2 comes before tp16. */
 static inline int order_texts(const char *a, const char *b) {
     return a && b ? strverscmp(a, b) : !b - !a;
 }
 
 static inline int order_numbers(double a, double b) {
-    return isnan(a) || isnan(b) ? !isnan(a) - !isnan(b) : (a > b) - (a < b);
+    return isnan(a) || isnan(b) ? !isnan(a) - !isnan(b) : ORDER(a, b);
 }
 
 #endif

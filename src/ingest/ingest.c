@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "importers/kit/catalog.h"
+#include "ingest/mappings.h"
 #include "ingest/naming.h"
 #include "ingest/pipeline.h"
 #include "labels/layout.h"
@@ -93,6 +94,18 @@ static bool use_sidecars(struct writer *writer, const struct task *task, int64_t
     return ok;
 }
 
+/* Which of a home-made file's names filled which column. */
+static void add_sources(struct text *message, const struct run *run) {
+    cJSON *extra =
+        text_equal(run_text(run, RUN_TOOL), "custom") ? cJSON_Parse(run->extra_text) : NULL;
+    const cJSON *sources = json_get(extra, "columns");
+    for (const cJSON *item = sources ? sources->child : NULL; item; item = item->next) {
+        text_addf(message, "%s%s from \"%s\"", item == sources->child ? "; " : ", ", item->string,
+                  item->valuestring);
+    }
+    cJSON_Delete(extra);
+}
+
 static void describe_runs(struct writer *writer, const struct outcome *outcome, const size_t *tally,
                           int64_t known_id) {
     static const char *const words[] = {[PUT_ADDED] = "added",
@@ -114,6 +127,7 @@ static void describe_runs(struct writer *writer, const struct outcome *outcome, 
     if (other && !text_equal(other, outcome->path)) {
         text_addf(&message, ", same as %s", plan_shown(writer->plan, other));
     }
+    add_sources(&message, outcome->reading.runs.items[0]);
     tell(writer, INGEST_FILE, outcome->path, message.data);
     free(other);
     text_free(&message);
@@ -132,7 +146,8 @@ static void write_runs(struct writer *writer, const struct task *task) {
         known_id = put == PUT_KNOWN || put == PUT_JOINED ? run_id : known_id;
         tally[put]++;
     }
-    bool whole = !error_is_set(&reading->error);
+    /* What is piped in adds to what was piped in before. */
+    bool whole = !error_is_set(&reading->error) && !task->is_piped;
     writer->counts->superseded +=
         source.is_new ? 0 : store_close_source(writer->store, source.id, whole);
     note_file(writer, task, source.id, use_sidecars(writer, task, run_id) && whole);
@@ -204,8 +219,9 @@ static void write_sidecar(struct writer *writer, const struct task *task) {
 static void skip(struct writer *writer, const struct task *task, const char *path,
                  const char *reason) {
     writer->counts->skipped += task->origin <= FOUND;
-    if (task->origin == FOUND && !reason && name_has_suffix(path_name(path), ".json .jsonl .csv")) {
-        tell(writer, INGEST_UNRECOGNIZED, path, "");
+    if (task->origin == FOUND &&
+        (reason || name_has_suffix(path_name(path), ".json .jsonl .csv .tsv"))) {
+        tell(writer, INGEST_SKIPPED, path, reason ? reason : "");
     }
     char *message = text_format("%s skipped: %s", task->origin == NAMED ? "was" : "",
                                 reason ? reason : "no benchmark result");
@@ -316,7 +332,7 @@ bool ingest(const struct ingest_options *options, struct ingest_counts *counts,
             struct error *error) {
     struct plan plan = {.options = options};
     struct writer writer = {.options = options, .plan = &plan, .counts = counts, .error = error};
-    bool ok = plan_walk(&plan, error) &&
+    bool ok = plan_walk(&plan, error) && mappings_assign(&plan, error) &&
               (writer.store = store_open(options->warehouse,
                                          options->dry_run ? STORE_REHEARSE : STORE_CREATE, error));
     if (ok) {

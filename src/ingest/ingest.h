@@ -7,15 +7,16 @@
 #include "store/query/census.h"
 
 enum ingest_event {
-    INGEST_FILE,         /* what a file became */
-    INGEST_NOTE,         /* something about a file that the user should know */
-    INGEST_UNRECOGNIZED, /* a JSON or CSV file in a folder is no result */
-    INGEST_REJECTED,     /* the message has the path and line in it */
+    INGEST_FILE,     /* what a file became */
+    INGEST_NOTE,     /* something about a file that the user should know */
+    INGEST_SKIPPED,  /* a file in a folder; the reason is "" for JSON or CSV of no known kind */
+    INGEST_REJECTED, /* the message has the path and line in it */
 };
 
 struct ingest_options {
     const char *warehouse;
     const struct strings *paths;
+    const char *piped; /* a file with the content for the path "-"; NULL if that is a file's name */
     struct evidence evidence; /* from the user's flags */
     struct path_patterns patterns;
     bool relabel;

@@ -46,7 +46,9 @@ static void finish_run(const struct task *task, const char *path, struct run *ru
 static struct outcome *read_task(const struct plan *plan, const struct task *task) {
     struct outcome *outcome = mem_zeroed(1, sizeof *outcome);
     struct reading *reading = &outcome->reading;
-    reading->path = outcome->path = task_path(task);
+    outcome->path = task_path(task);
+    reading->path = task->is_piped ? plan->options->piped : outcome->path;
+    reading->mapping = task->mapping;
     reading->gpu_columns = plan->options->gpu_columns;
     reading->limit = plan->options->limit;
     reading->jobs = plan->options->jobs;
@@ -55,6 +57,7 @@ static struct outcome *read_task(const struct plan *plan, const struct task *tas
     } else if (!name_is_sidecar(task_entry(task)->name)) {
         outcome->importer = recognize_and_read(reading, task->origin == NAMED);
     }
+    reading->path = outcome->path;
     outcome->bulk_bytes = reading->log.count * sizeof(struct gpu_sample);
     for (size_t i = 0; i < reading->runs.count; i++) {
         struct run *run = reading->runs.items[i];

@@ -51,6 +51,7 @@ static int64_t stamp_task(const struct task *task) {
         stamp = stamp_combine(stamp, task->sidecars.items[i]->stamp);
     }
     int64_t naming = folder->label_file ? folder->label_file->naming_stamp : 0;
+    stamp = task->mapping ? stamp_combine(stamp, folder->label_file->formats_stamp) : stamp;
     return naming ? stamp_combine(stamp, naming) : stamp;
 }
 
@@ -72,7 +73,8 @@ static void compare_with_seen(struct task *task, struct store *store,
     bool read_always = found && seen.version == VERSION_READ_ALWAYS;
     bool outdated = found && !read_always &&
                     seen.version != (importer ? importer->version : plan_version_of_all());
-    task->sidecars = folder_sidecars_of(task->folder, task_entry(task)->name);
+    task->sidecars = task->is_piped ? (struct sidecar_list){0}
+                                    : folder_sidecars_of(task->folder, task_entry(task)->name);
     task->stamp = stamp_task(task);
     task->was_gpu_log = importer && importer->is_gpu_log;
     task->reread = options->force || outdated;

@@ -1,10 +1,12 @@
-/* Finds what tools have printed in a text file, and hands its lines to their importers. */
+/* Printed text, wherever it was saved: in a log, a Markdown page, a notebook or a JSON string. */
 #ifndef BENCHDB_INGEST_PRINTED_H
 #define BENCHDB_INGEST_PRINTED_H
 
 #include "importers/kit/importer.h"
 
-/* Returns the importer that read the text, or NULL. `input` is at the start of the file. */
-const struct importer *printed_read(struct reading *reading, struct input *input);
+/* Searches the whole input for the importers' markers, and gives its lines to those that were
+ * found. With `in_json`, the text is that of its strings. Returns the first that took the file, or
+ * NULL. It leaves the input anywhere. */
+const struct importer *printed_read(struct reading *reading, struct input *input, bool in_json);
 
 #endif

@@ -1,8 +1,10 @@
 #include "ingest/recognize.h"
 
 #include "base/files.h"
+#include "importers/custom/custom.h"
 #include "importers/kit/catalog.h"
 #include "ingest/printed.h"
+#include "read/yaml.h"
 
 #include <string.h>
 
@@ -15,6 +17,30 @@ static const char never_results[] =
 
 /* JSON in these is an example or a setting, but what a tool printed is a result. */
 static const char only_printed[] = ".md .markdown .rst .ipynb .yaml .yml";
+
+/* Any result's file has one of these near its start. */
+static struct pattern sign_of_result = {
+    .source = "(?i)ttft|tpot|[^a-z]itl|e2e|latenc|throughput|tput|tok(?!eniz)|[trq]ps|req\\w*/s|"
+              "duration|completed|benchmark|avg_ts|model_id|build_commit|request|\"backend\""};
+
+/* One file on its way through the ways of reading, each of which starts at its first byte. */
+struct attempt {
+    struct reading *reading;
+    struct input input;
+    const char *name;
+    bool named;
+    bool promises_json;
+    bool is_prose;
+    bool shows_result;
+    bool has_json;
+    bool is_used; /* the input has left its start */
+};
+
+static bool from_start(struct attempt *attempt) {
+    bool is_used = attempt->is_used;
+    attempt->is_used = true;
+    return !is_used || reading_restart(attempt->reading, &attempt->input);
+}
 
 static const struct importer *importer_for_record(const cJSON *record,
                                                   const struct importer *first) {
@@ -31,9 +57,18 @@ static const struct importer *importer_for_record(const cJSON *record,
     return NULL;
 }
 
-static const struct importer *read_json(struct reading *reading, struct input *input,
-                                        bool *has_json) {
-    struct records records = {.input = input, .keys = catalog_special_keys()};
+static const struct importer *importer_for_wrapped(const cJSON *record) {
+    for (const struct importer *const *at = importers; *at && cJSON_IsObject(record); at++) {
+        if ((*at)->recognize_wrapped && (*at)->recognize_wrapped(record)) {
+            return *at;
+        }
+    }
+    return NULL;
+}
+
+static const struct importer *read_json(struct attempt *attempt) {
+    struct reading *reading = attempt->reading;
+    struct records records = {.input = &attempt->input, .keys = catalog_special_keys()};
     const struct importer *first = NULL;
     size_t strangers = 0;
     long stranger_line = 0;
@@ -44,11 +79,14 @@ static const struct importer *read_json(struct reading *reading, struct input *i
         reading->line = records.value_line;
         if (importer) {
             reading_record(reading, records.value, importer->read);
-            first = first ? first : importer;
-        } else if (cJSON_IsObject(records.value) || records.in_array) {
+        } else if (!first || !(first->finish || first->is_gpu_log)) {
+            importer = custom_unwrap(reading, records.value, importer_for_wrapped);
+        }
+        if (!importer && (cJSON_IsObject(records.value) || records.in_array)) {
             stranger_line = strangers++ ? stranger_line : reading->line;
             reading->position++;
         }
+        first = first ? first : importer;
     }
     if (error_is_set(&fault)) {
         error_set(&reading->error, fault.line, "%s", fault.message);
@@ -59,18 +97,25 @@ static const struct importer *read_json(struct reading *reading, struct input *i
             text_format("has %zu record%s of no known kind, from line %ld, which were passed over",
                         strangers, strangers == 1 ? "" : "s", stranger_line));
     }
+    if (reading->runs.count > 1) {
+        reading_keep_apart(reading, 0, false);
+    }
     reading_note_encoding(reading, 0);
-    *has_json = records.values_seen || strangers || error_is_set(&fault);
+    attempt->has_json = records.values_seen || strangers || error_is_set(&fault);
     records_free(&records);
     return first;
 }
 
-static const struct importer *read_table(struct reading *reading, struct input *input, long rows) {
+/* In prose, only the first importer is asked, which knows benchdb's own tables. */
+static const struct importer *read_table(struct attempt *attempt) {
+    struct reading *reading = attempt->reading;
     struct csv csv;
-    csv_start(&csv, input);
+    csv_start(&csv, &attempt->input);
     const struct importer *found = NULL;
-    while (!found && csv_next(&csv) && csv.line <= rows) {
-        for (const struct importer *const *at = importers; *at && !found; at++) {
+    while (!found && csv_next(&csv) &&
+           csv.line <= (attempt->named ? FIRST_ROWS_IF_NAMED : FIRST_ROWS)) {
+        for (const struct importer *const *at = importers;
+             *at && !found && (at == importers || !attempt->is_prose); at++) {
             found = (*at)->recognize_row && (*at)->recognize_row(reading, &csv) ? *at : NULL;
         }
     }
@@ -79,12 +124,49 @@ static const struct importer *read_table(struct reading *reading, struct input *
         reading->line = csv.line;
         found->read_rows(reading, &csv);
         reading_note_encoding(reading, found->is_gpu_log ? 0 : csv.foreign_line);
-        if (error_is_set(&input->fault)) {
-            error_set(&reading->error, csv.line, "%s", input->fault.message);
+        if (error_is_set(&attempt->input.fault)) {
+            error_set(&reading->error, csv.line, "%s", attempt->input.fault.message);
         }
     }
     csv_free(&csv);
     return found;
+}
+
+static const struct importer *read_yaml(struct attempt *attempt) {
+    const struct importer *found = NULL;
+    for (const struct importer *const *at = importers; *at && !found; at++) {
+        bool marked = (*at)->yaml_marker && pattern_search((*at)->yaml_marker, attempt->input.data,
+                                                           attempt->input.end, NULL);
+        cJSON *document = marked ? yaml_load(attempt->reading->path, &(struct error){0}) : NULL;
+        if (document && (*at)->recognize(document)) {
+            reading_record(attempt->reading, document, (*at)->read);
+            found = *at;
+        }
+        cJSON_Delete(document);
+    }
+    return found;
+}
+
+static const struct importer *read_custom(struct attempt *attempt) {
+    struct reading *reading = attempt->reading;
+    struct error earlier = reading->error;
+    reading->error = (struct error){0};
+    reading->position = 0;
+    if (!from_start(attempt) || !custom_read(reading, &attempt->input)) {
+        reading->error = earlier;
+        return NULL;
+    }
+    if (attempt->is_prose && !reading->mapping) {
+        reading->skipped =
+            reading->runs.count
+                ? "a Markdown table written by hand, which may only quote; to import it, name its file"
+                : NULL;
+        reading->error = (struct error){0};
+        reading_drop_runs(reading, 0);
+        strings_free(&reading->notes);
+        return reading->skipped ? &custom_importer : NULL;
+    }
+    return &custom_importer;
 }
 
 static bool may_hold_json(const struct input *input) {
@@ -96,52 +178,93 @@ static bool may_hold_json(const struct input *input) {
     return false;
 }
 
-/* Each way of reading starts at the file's first byte. */
-static bool start_again(struct reading *reading, struct input *input) {
-    input_close(input);
-    return input_open(input, reading->path, reading->limit, &reading->error);
+static const struct importer *read_known(struct attempt *attempt) {
+    bool is_notebook = name_has_suffix(attempt->name, ".ipynb");
+    const struct importer *importer = NULL;
+    if (name_has_suffix(attempt->name, ".yaml .yml") && from_start(attempt)) {
+        importer = read_yaml(attempt);
+    }
+    if (!importer && !attempt->is_prose && !is_notebook && from_start(attempt) &&
+        (attempt->promises_json || attempt->named || may_hold_json(&attempt->input))) {
+        importer = read_json(attempt);
+    }
+    if (!importer && !is_notebook && !(attempt->has_json && attempt->promises_json) &&
+        from_start(attempt)) {
+        importer = read_table(attempt);
+    }
+    return importer;
+}
+
+/* A tool's own file goes first, then what a tool printed, and last what someone made by hand. */
+static const struct importer *read_any_way(struct attempt *attempt) {
+    struct reading *reading = attempt->reading;
+    bool is_json = custom_is_json(&attempt->input) &&
+                   (attempt->promises_json || name_has_suffix(attempt->name, ".ipynb"));
+    const struct importer *importer = reading->mapping ? read_custom(attempt) : NULL;
+    if (importer) {
+        return importer;
+    }
+    importer = read_known(attempt);
+    /* A log may have some runs as JSON and others only printed. */
+    bool may_have_more = importer && attempt->has_json && !attempt->promises_json &&
+                         !importer->finish && reading->runs.count && !error_is_set(&reading->error);
+    if ((may_have_more || (!importer && !is_json)) && from_start(attempt)) {
+        const struct importer *printer = printed_read(reading, &attempt->input, false);
+        importer = importer ? importer : printer;
+    }
+    bool may_be_custom = attempt->promises_json ||
+                         name_has_suffix(attempt->name, ".csv .tsv .md .markdown") ||
+                         (attempt->named && !name_has_suffix(attempt->name, ".ipynb"));
+    if (!importer && may_be_custom && attempt->shows_result) {
+        importer = read_custom(attempt);
+    }
+    if (is_json && (!importer || (importer == &custom_importer && !reading->runs.count)) &&
+        from_start(attempt)) {
+        const struct importer *printer = printed_read(reading, &attempt->input, true);
+        importer = printer ? printer : importer;
+    }
+    return importer;
 }
 
 const struct importer *recognize_and_read(struct reading *reading, bool named) {
     const char *name = path_name(reading->path);
-    bool promises_json = name_has_suffix(name, ".json .jsonl .ndjson");
-    bool is_prose = !named && name_has_suffix(name, only_printed);
-    struct input input;
-    if ((!named && name_has_suffix(name, never_results)) ||
-        !input_open(&input, reading->path, reading->limit, &reading->error)) {
-        if (!named && !promises_json && !name_has_suffix(name, ".csv")) {
+    struct attempt attempt = {reading, .name = name, .named = named,
+                              .promises_json = name_has_suffix(name, ".json .jsonl .ndjson"),
+                              .is_prose = !named && name_has_suffix(name, only_printed)};
+    struct input *input = &attempt.input;
+    if ((!named && !reading->mapping && name_has_suffix(name, never_results)) ||
+        !reading_restart(reading, input)) {
+        if (!named && !attempt.promises_json && !name_has_suffix(name, ".csv")) {
             reading->error = (struct error){0};
         }
         return NULL;
     }
     /* A crash can leave zeros after whole records, so only a zero early on marks binary data. */
-    bool binary = memchr(input.data, '\0', input.end < 256 ? input.end : 256) != NULL;
-    bool empty =
-        input.finished && !error_is_set(&input.fault) && !input.data[strspn(input.data, " \t\r\n")];
-    bool has_json = false;
-    bool going = !binary;
-    const struct importer *importer = NULL;
-    if (going && !is_prose && (promises_json || named || may_hold_json(&input))) {
-        importer = read_json(reading, &input, &has_json);
-        going = !importer && start_again(reading, &input);
-    }
-    if (going && !is_prose && !(has_json && promises_json)) {
-        importer = read_table(reading, &input, named ? FIRST_ROWS_IF_NAMED : FIRST_ROWS);
-        going = !importer && start_again(reading, &input);
-    }
-    if (going) {
-        importer = printed_read(reading, &input);
-    }
-    input_close(&input);
+    bool binary = memchr(input->data, '\0', input->end < 256 ? input->end : 256) != NULL;
+    bool damaged = error_is_set(&input->fault);
+    bool empty = input->finished && !damaged && !input->data[strspn(input->data, " \t\r\n")];
+    bool is_pointer = text_starts_with(input->data, "version https://git-lfs.");
+    attempt.shows_result =
+        !input->finished || pattern_search(&sign_of_result, input->data, input->end, NULL);
+    const struct importer *importer = binary ? NULL : read_any_way(&attempt);
+    input_close(input);
     if (importer && importer->finish) {
         importer->finish(reading);
-    } else if (!importer && promises_json && !has_json) {
+    } else if (!importer && attempt.promises_json && !attempt.has_json) {
         error_set(&reading->error, 1, "%s",
                   binary  ? "not valid JSON: it is binary data"
                   : empty ? "the file is empty; is it still being written?"
                           : "not valid JSON: no line starts a record");
-    } else if (!importer && !promises_json && !named) {
+    } else if (!importer && !attempt.promises_json && !named) {
         reading->error = (struct error){0};
+    }
+    /* A file that was cut short may end before any sign. */
+    bool is_stranger = !attempt.shows_result && !binary && !empty && !damaged &&
+                       !strstr(reading->error.message, "cut short");
+    if (!importer && !named && (is_pointer || (is_stranger && error_is_set(&reading->error)))) {
+        reading->error = (struct error){0};
+        reading->skipped = is_pointer ? "a Git LFS pointer; \"git lfs pull\" fetches the file"
+                                      : "not valid JSON, and with no sign of a result";
     }
     return importer;
 }

@@ -122,6 +122,17 @@ static void add_named_file(struct plan *plan, const char *path, const struct sta
     add_neighbours(plan, folder, index);
 }
 
+static void add_pipe(struct plan *plan) {
+    static const char name[] = "(stdin)";
+    struct folder *folder =
+        folders_get(&plan->folders, plan->working_folder ? plan->working_folder : "/");
+    folder_list(folder);
+    size_t index = folder->entries.count;
+    folder_add_entry(folder, name, &(struct stat){0}, false);
+    add_task(plan, folder, index, NAMED);
+    plan->tasks.items[plan->tasks.count - 1].is_piped = true;
+}
+
 static int compare_tasks(const void *a, const void *b) {
     const struct task *first = a;
     const struct task *second = b;
@@ -136,6 +147,10 @@ bool plan_walk(struct plan *plan, struct error *error) {
     plan->working_folder = path_absolute(".");
     size_t missing = 0;
     for (size_t i = 0; i < paths->count; i++) {
+        if (plan->options->piped && text_equal(paths->items[i], "-")) {
+            add_pipe(plan);
+            continue;
+        }
         struct stat status;
         char *path = stat(paths->items[i], &status) == 0 ? path_absolute(paths->items[i]) : NULL;
         if (!path) {

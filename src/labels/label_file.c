@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/mem.h"
+#include "importers/custom/mapping.h"
 #include "model/key.h"
 #include "read/json.h"
 #include "read/yaml.h"
@@ -59,6 +60,16 @@ static bool read_aliases(struct label_file *file, const cJSON *map, struct error
     return ok;
 }
 
+/* One mapping may stand without its dash. */
+static bool read_formats(struct label_file *file, const cJSON *list, struct error *error) {
+    bool ok = true;
+    for (const cJSON *entry = cJSON_IsArray(list) ? list->child : list; ok && entry;
+         entry = entry == list ? NULL : entry->next) {
+        ok = mapping_parse(entry, LIST_PUSH(&file->mappings), error);
+    }
+    return ok;
+}
+
 static void stamp_with(int64_t *stamp, const char *folder, const cJSON *node) {
     struct key key = {.low = (uint64_t)*stamp};
     key_add_text(&key, folder);
@@ -70,8 +81,7 @@ static bool read_entry(struct label_file *file, const cJSON *item, struct error 
     bool paths = text_equal(item->string, "paths");
     if (is_nested(item) && text_equal(item->string, "formats")) {
         stamp_with(&file->formats_stamp, file->folder, item);
-        file->formats = item;
-        return true;
+        return read_formats(file, item, error);
     }
     if (is_nested(item) && (paths || text_equal(item->string, "aliases"))) {
         file->naming_stamp |= 1;
@@ -114,6 +124,10 @@ void label_file_free(struct label_file *file) {
     if (file) {
         evidence_free(&file->labels);
         path_patterns_free(&file->paths);
+        for (size_t i = 0; i < file->mappings.count; i++) {
+            mapping_free(&file->mappings.items[i]);
+        }
+        free(file->mappings.items);
         cJSON_Delete(file->document);
         free(file->example);
         free(file->folder);

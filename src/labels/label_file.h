@@ -15,7 +15,11 @@ struct label_file {
     struct evidence labels;   /* its own */
     struct path_patterns paths;
     const cJSON *aliases; /* column to {name: better name}; or NULL */
-    const cJSON *formats; /* as written and unchecked, with yaml_line(); or NULL */
+    struct {
+        struct mapping *items; /* its `formats` */
+        size_t count;
+        size_t capacity;
+    } mappings;
     /* Hashes that change with those keys, here or above; 0 if there are none. */
     int64_t naming_stamp; /* paths and aliases */
     int64_t formats_stamp;

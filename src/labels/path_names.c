@@ -63,28 +63,34 @@ void labels_add_names(struct run *run, const struct path_parts *path, enum rank 
     free(name.parts);
 }
 
+static void clean_tag(struct run *run, const char *key, const char *tag, bool one_load) {
+    struct words words = words_split(tag);
+    struct name name = {run, one_load, &words, 1, false};
+    name_judge_words(&name);
+    if (name.has_load) {
+        evidence_put(&run->evidence, RANK_TAG, key, (struct value){NAN, words_join(&words)});
+    }
+    if (name.has_load && any_word(&words, false)) {
+        struct text marked = {0};
+        char *own_key = text_format("(%s)", key);
+        doubts_mark(&marked, &words);
+        put_marked(&run->evidence, RANK_TAG, own_key, marked.data, !strpbrk(tag, "{}"));
+        free(own_key);
+        text_free(&marked);
+    }
+    words_free(&words);
+}
+
+/* In a home-made file, any text may be a tag. */
 void labels_clean_tags(struct run *run, bool one_load) {
-    static const char *const keys[][2] = {
-        {"tag", "(tag)"}, {"label", "(label)"}, {"name", "(name)"}, {"run_name", "(run_name)"}};
-    for (size_t i = 0; i < COUNT(keys); i++) {
-        const struct claim *claim = evidence_best(&run->evidence, keys[i][0]);
-        const char *tag = claim ? claim->value.text : NULL;
-        if (!tag) {
-            continue;
+    bool any = text_equal(run_text(run, RUN_TOOL), "custom");
+    for (size_t i = 0, count = run->evidence.count; i < count; i++) {
+        const struct claim claim = run->evidence.items[i];
+        bool is_tag = any ? column_find(claim.key) == COLUMN_COUNT && claim.rank == run->rank
+                          : text_in(claim.key, "tag label name run_name");
+        if (is_tag && claim.value.text &&
+            evidence_best(&run->evidence, claim.key) == &run->evidence.items[i]) {
+            clean_tag(run, claim.key, claim.value.text, one_load);
         }
-        struct words words = words_split(tag);
-        struct name name = {run, one_load, &words, 1, false};
-        name_judge_words(&name);
-        if (name.has_load) {
-            evidence_put(&run->evidence, RANK_TAG, keys[i][0],
-                         (struct value){NAN, words_join(&words)});
-        }
-        if (name.has_load && any_word(&words, false)) {
-            struct text marked = {0};
-            doubts_mark(&marked, &words);
-            put_marked(&run->evidence, RANK_TAG, keys[i][1], marked.data, !strpbrk(tag, "{}"));
-            text_free(&marked);
-        }
-        words_free(&words);
     }
 }

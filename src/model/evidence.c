@@ -31,7 +31,7 @@ const char *rank_name(enum rank rank) {
         [RANK_ROLLUP] = "rollup",        [RANK_PATH_COUNT] = "path",
         [RANK_RECIPE] = "recipe",        [RANK_LOG] = "log",
         [RANK_PATH_HINT] = "path hint",  [RANK_FLAG_PATTERN] = "pattern",
-        [RANK_YAML_PATTERN] = "pattern",
+        [RANK_YAML_PATTERN] = "pattern", [RANK_RESTATED] = "record",
     };
     return rank < COUNT(names) && names[rank] ? names[rank] : "path";
 }

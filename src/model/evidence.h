@@ -32,6 +32,7 @@ enum rank {
     RANK_SETTLED_TAG = 44, /* the next, without what the run's siblings show to be no name */
     RANK_TAG = 45,         /* the record's tag, cleaned like a path */
     RANK_RECORD = 50,
+    RANK_RESTATED = 55, /* a lesser printed or tabulated record of the run */
     RANK_PROCESSED = 60,
     RANK_ROLLUP = 65,
     RANK_PATH_COUNT = 70,

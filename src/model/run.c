@@ -31,6 +31,8 @@ void run_free(struct run *run) {
     free(run->extra_text);
     cJSON_Delete(run->settings);
     free(run->settings_text);
+    strings_free(&run->surroundings);
+    free(run->figures.items);
     free(run->server_samples.items);
     free(run->requests.items);
     free(run->gaps.items);

@@ -2,6 +2,7 @@
 #ifndef BENCHDB_MODEL_RUN_H
 #define BENCHDB_MODEL_RUN_H
 
+#include "base/text.h"
 #include "model/evidence.h"
 #include "model/formulas.h"
 #include "model/gaps.h"
@@ -47,10 +48,27 @@ struct server_sample {
 /* How much a record tells. Records of different grades that agree in their identifying numbers are
  * one run, which takes its figures from the highest. Warehouses store these numbers. */
 enum grade {
+    /* These may restate a run, as model/figures.h describes. Each is the first of a range, in which
+     * a record with more digits and labels stands higher. */
+    GRADE_LISTED = -3000,    /* a home-made list of requests */
+    GRADE_TABULATED = -2000, /* a home-made summary */
+    GRADE_PRINTED = -1000,   /* a tool's console output, or a report converted from its file */
     GRADE_ROUNDED = 1,
     GRADE_REPUBLISHED = 2,
     GRADE_PROCESSED = 3,
     GRADE_ORIGINAL = 4,
+};
+
+enum { GRADES_OF_A_KIND = 1000, FIGURE_NAME_SIZE = 32 };
+
+struct figures {
+    struct figure {
+        char name[FIGURE_NAME_SIZE];
+        double low;
+        double high;
+    } * items;
+    size_t count;
+    size_t capacity;
 };
 
 enum family {
@@ -62,7 +80,7 @@ enum family {
 
 struct identity {
     char key[KEY_TEXT_SIZE];
-    enum grade grade;
+    int grade; /* from enum grade */
     enum family family;
     double tolerance_ms; /* how far the format rounds */
     double count;
@@ -81,7 +99,12 @@ struct run {
     long record;
     struct key hash; /* of the record's values */
     struct identity identity;
-    bool load_in_path; /* the format can't state its load, so a word of the path may */
+    struct figures figures; /* if it restates */
+    /* What may tell it from the other runs of its file, the outermost first: the headings above a
+     * block, or the values of the user's own JSON around a record. */
+    struct strings surroundings;
+    uint64_t arguments; /* a hash of the argument line before a block; 0 without one */
+    bool load_in_path;  /* the format can't state its load, so a word of the path may */
 
     struct {
         struct request *items;
@@ -130,6 +153,9 @@ void run_take_requests(struct run *run, struct run *from);
 
 /* Marks the request as failed, and keeps a redacted line of `cause`, which may be NULL. */
 void request_fail(struct request *request, const char *cause);
+
+/* Makes all six statistics of a latency unknown. */
+void run_clear_latency(struct run *run, enum column mean);
 
 /* Fills in what follows from the rest, turns the record's labels into evidence, and packs the gaps.
  */

@@ -1,6 +1,6 @@
 /* What holds for every tool: the figures that follow from the others, and from the request data. */
 #include "base/mem.h"
-#include "model/run.h"
+#include "model/figures.h"
 #include "read/json.h"
 #include "stats/summary.h"
 
@@ -139,7 +139,7 @@ static void derive_outcome(struct run *run) {
     }
 }
 
-static void clear_latency(struct run *run, enum column mean) {
+void run_clear_latency(struct run *run, enum column mean) {
     for (enum column i = 0; i < (enum column)STAT_COUNT; i++) {
         value_clear(&run->values[mean + i]);
     }
@@ -152,18 +152,18 @@ static void drop_unmeasured(struct run *run) {
     double tpot = fmin(run_number(run, RUN_MEAN_TPOT_MS), run_number(run, RUN_MEDIAN_TPOT_MS));
     if (run_number(run, RUN_MEAN_TTFT_MS) == 0 || run_number(run, RUN_MEDIAN_TTFT_MS) == 0) {
         json_put(run->extra, "zero_ttft", cJSON_CreateTrue());
-        clear_latency(run, RUN_MEAN_TTFT_MS);
+        run_clear_latency(run, RUN_MEAN_TTFT_MS);
         tpot = 0; /* it rests on TTFT */
     } else if (tpot < fastest_tpot_ms && run_number(run, RUN_OUTPUT_THROUGHPUT) >=
                                              2 * run_number(run, RUN_REQUEST_THROUGHPUT)) {
         json_put(run->extra, "one_piece", cJSON_CreateTrue());
     }
     if (tpot < fastest_tpot_ms) {
-        clear_latency(run, RUN_MEAN_TPOT_MS);
+        run_clear_latency(run, RUN_MEAN_TPOT_MS);
     }
     for (enum column mean = RUN_MEAN_ITL_MS; mean <= RUN_MEAN_E2E_MS; mean += STAT_COUNT) {
         if (run_number(run, mean) == 0) {
-            clear_latency(run, mean);
+            run_clear_latency(run, mean);
         }
     }
 }
@@ -176,7 +176,7 @@ static void identify(struct run *run) {
         identity->first_ms = run_number(run, serving ? RUN_MEDIAN_TTFT_MS : RUN_MEDIAN_E2E_MS);
         identity->second_ms = run_number(run, serving ? RUN_MEDIAN_TPOT_MS : RUN_MEAN_E2E_MS);
     }
-    if (!(identity->first_ms > 0 && identity->second_ms > 0)) {
+    if (run_restates(run) || !(identity->first_ms > 0 && identity->second_ms > 0)) {
         identity->family = FAMILY_NONE;
     }
 }
@@ -217,6 +217,9 @@ void run_finish(struct run *run) {
         drop_unmeasured(run);
     }
     labels_to_evidence(run);
+    if (run_restates(run)) {
+        figures_refine_grade(run);
+    }
     run->extra_text = take_as_text(&run->extra);
     run->settings_text = take_as_text(&run->settings);
 }

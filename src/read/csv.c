@@ -49,10 +49,14 @@ static bool has_comma_in_digits(const struct input *input, char separator) {
 }
 
 void csv_start(struct csv *csv, struct input *input) {
-    *csv = (struct csv){.input = input, .separator = ','};
+    csv_start_with(csv, input, NULL);
+}
+
+void csv_start_with(struct csv *csv, struct input *input, const char *only) {
+    *csv = (struct csv){.input = input, .separator = *(only ? only : ",")};
     size_t most = 0;
     /* A comma comes last and needs a clear lead: with the others it may be a decimal comma. */
-    for (const char *candidate = "\t;|,"; *candidate; candidate++) {
+    for (const char *candidate = only ? "" : "\t;|,"; *candidate; candidate++) {
         size_t split = lines_split_by(input, *candidate);
         if (split > most + (*candidate == ',' ? most / 2 : 0)) {
             most = split;

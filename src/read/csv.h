@@ -31,6 +31,9 @@ struct csv {
 /* Picks the separator that splits the input's first lines most evenly. */
 void csv_start(struct csv *csv, struct input *input);
 
+/* The same with a separator that is known, unless `only` is NULL. */
+void csv_start_with(struct csv *csv, struct input *input, const char *only);
+
 /* False at the end, and past a limit on a row's bytes or cells, which sets the input's fault. */
 bool csv_next(struct csv *csv);
 

@@ -29,6 +29,7 @@ struct store {
         size_t capacity;
     } prepared;
     char *run_sql[RUN_STATEMENT_COUNT]; /* made from the table of columns */
+    int64_t indexed_runs[COLUMN_COUNT]; /* the last run that temp.full_figures has each column of */
     const struct selection *selection;
     bool where_on_runs; /* the selection's `where` is about runs, not about the rows of the view */
 };

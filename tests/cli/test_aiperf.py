@@ -92,7 +92,7 @@ class Aiperf(Case):
                        aiperf(duration=trial))
         self.write("s/phases/warmup/profile_export_aiperf.json", aiperf(duration=7))
         self.write("s/aggregate/concurrency_4/a_aggregate.json",
-                   {"schema_version": "1.0", "metrics": {"x": {"mean": 1}}})
+                   {"schema_version": "1.0", "aiperf_version": "0.12.0", "metrics": {"x": {"mean": 1}}})
         self.assertNotIn("no known format", self.benchdb("import", "s").stderr)
         self.expect(self.row("SELECT * FROM points"), n=2, config="s")
 

@@ -66,10 +66,10 @@ class OtherFormats(Case):
         self.assertEqual(self.count("runs"), 1)
 
     def test_example_tree_has_a_file_for_each_importer(self):
-        self.benchdb("import", EXAMPLES)
+        self.benchdb("import", EXAMPLES, ROOT / "fixtures/formats")
         names = {name for path in found(ROOT, "importers/**/*.c")
                  for name in re.findall(r'\.name = "(.+)"', path.read_text())}
-        self.assertEqual(set(self.column("SELECT format FROM sources")), names - {"by-products"})
+        self.assertEqual(set(self.column("SELECT format FROM sources")), names - {"by-products", "benchdb-output"})
 
     def test_llama_batched_bench(self):
         row = {"pp": 100, "tg": 50, "pl": 4, "t_pp": 1.0, "t_tg": 4.0, "t": 5.0, "speed_tg": 50.0, "speed": 120.0}

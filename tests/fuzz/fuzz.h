@@ -5,6 +5,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "importers/kit/reading.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -16,6 +17,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static inline void require(bool rule) {
     if (!rule) {
         abort();
+    }
+}
+
+/* Finishes the runs, none of which may have a negative or infinite figure. */
+static inline void require_sound_runs(const struct reading *reading) {
+    for (size_t i = 0; i < reading->runs.count; i++) {
+        run_finish(reading->runs.items[i]);
+        for (enum column column = 0; column < COLUMN_COUNT; column++) {
+            double number = run_number(reading->runs.items[i], column);
+            require(!(number < 0) && !isinf(number));
+        }
     }
 }
 

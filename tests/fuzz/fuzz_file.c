@@ -8,13 +8,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct reading reading = {.path = as_file(data, size), .limit = 16 << 20};
     const struct importer *importer = recognize_and_read(&reading, true);
-    for (size_t i = 0; i < reading.runs.count; i++) {
-        run_finish(reading.runs.items[i]);
-        for (enum column column = 0; column < COLUMN_COUNT; column++) {
-            double number = run_number(reading.runs.items[i], column);
-            require(!(number < 0) && !isinf(number));
-        }
-    }
+    require_sound_runs(&reading);
     /* `extends` would send it to other files of this machine. */
     if (!importer && !memmem(data, size, "extends", strlen("extends"))) {
         struct evidence evidence = {0};

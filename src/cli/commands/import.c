@@ -1,127 +1,40 @@
 #include "cli/commands/import.h"
 
-#include "analysis/grouping.h"
+#include "base/files.h"
 #include "base/mem.h"
-#include "cli/curves.h"
+#include "cli/commands/import_messages.h"
 #include "cli/say.h"
+#include "importers/custom/custom.h"
 #include "importers/srt/recipe.h"
 #include "importers/telemetry/gpu_layout.h"
 #include "ingest/ingest.h"
 
+#include <errno.h>
 #include <sched.h>
 #include <stdint.h>
 
 /* One writer can't keep more readers than this busy. */
-enum { MOST_DEFAULT_JOBS = 8, MOST_NAMED = 3, MOST_NOTES = 3 };
-
-struct messages {
-    bool verbose;
-    struct text unrecognized;
-    size_t unrecognized_count;
-    struct strings notes; /* the text of each note so far, to hold back a flood of the same one */
-    size_t held_back;
-};
-
-static void tell_note(struct messages *messages, const char *path, const char *message) {
-    size_t same = 0;
-    for (size_t i = 0; i < messages->notes.count && same < MOST_NOTES; i++) {
-        same += text_equal(messages->notes.items[i], message);
-    }
-    if (same == MOST_NOTES && !messages->verbose) {
-        messages->held_back++;
-        return;
-    }
-    strings_add(&messages->notes, message);
-    say("benchdb: %s %s", path, message);
-}
-
-static void on_event(void *context, enum ingest_event event, const char *path,
-                     const char *message) {
-    struct messages *messages = context;
-    if (event == INGEST_FILE) {
-        say("%s: %s", path, message);
-    } else if (event == INGEST_NOTE) {
-        tell_note(messages, path, message);
-    } else if (event == INGEST_REJECTED) {
-        say("benchdb: %s", message);
-    } else if (messages->unrecognized_count++ < MOST_NAMED) {
-        text_join(&messages->unrecognized, ", ", path);
-    }
-}
-
-static void tell_totals(const struct ingest_options *options, const struct ingest_counts *counts,
-                        const struct messages *messages) {
-    if (messages->held_back) {
-        say("benchdb: %zu more note%s like these; --verbose shows all", messages->held_back,
-            say_plural(messages->held_back));
-    }
-    if (messages->unrecognized_count && !messages->verbose) {
-        size_t more = messages->unrecognized_count > MOST_NAMED
-                          ? messages->unrecognized_count - MOST_NAMED
-                          : 0;
-        say(more ? "benchdb: skipped as no known format: %s and %zu more"
-                 : "benchdb: skipped as no known format: %s",
-            messages->unrecognized.data, more);
-    }
-    if (!counts->recognized && !counts->rejected) {
-        say("benchdb: found no benchmark results; \"benchdb import --help\" lists the formats");
-    }
-    struct text line = {0};
-    text_addf(&line, "%zu run%s %s", counts->added, say_plural(counts->added),
-              options->dry_run ? "would be added" : "added");
-    if (counts->gpu_logs) {
-        text_addf(&line, " (and %zu GPU log%s)", counts->gpu_logs, say_plural(counts->gpu_logs));
-    }
-    text_addf(&line, ", %zu already known", counts->known);
-    if (counts->joined) {
-        text_addf(&line, ", %zu joined to a run from another file", counts->joined);
-    }
-    if (counts->superseded) {
-        text_addf(&line, ", %zu superseded", counts->superseded);
-    }
-    if (counts->removed) {
-        text_addf(&line, ", %zu removed earlier (--force brings them back)", counts->removed);
-    }
-    say("%s; %zu file%s skipped, %zu rejected", line.data, counts->skipped,
-        say_plural(counts->skipped), counts->rejected);
-    text_free(&line);
-}
-
-static void tell_grouping(const struct ingest_options *options,
-                          const struct ingest_counts *counts) {
-    const struct census *census = &counts->census;
-    curves_tell(census, "", options->dry_run);
-    if (census_is_scattered(census)) {
-        struct strings sentences = grouping_explain(&census->list, &counts->roots);
-        for (size_t i = 0; i < sentences.count; i++) {
-            say("  %s", sentences.items[i]);
-        }
-        strings_free(&sentences);
-    }
-    say_warnings(options->dry_run ? 0 : census->warnings, census->warned_runs);
-}
+enum { MOST_DEFAULT_JOBS = 8 };
 
 static enum exit_status run_import(struct ingest_options *options) {
     cpu_set_t cpus;
     size_t available = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (size_t)CPU_COUNT(&cpus) : 1;
-    struct messages messages = {.verbose = options->describe};
+    struct import_messages messages = {.verbose = options->describe};
     options->jobs = options->jobs                   ? options->jobs
                     : available < MOST_DEFAULT_JOBS ? available
                                                     : MOST_DEFAULT_JOBS;
-    options->on_event = on_event;
+    options->on_event = import_messages_take;
     options->on_progress = say_progress;
     options->context = &messages;
     struct ingest_counts counts = {0};
     struct error error = {0};
     bool ok = ingest(options, &counts, &error);
     if (ok) {
-        tell_totals(options, &counts, &messages);
-        tell_grouping(options, &counts);
+        import_messages_end(&messages, options, &counts);
     } else {
         say_failure(&error);
     }
-    text_free(&messages.unrecognized);
-    strings_free(&messages.notes);
+    import_messages_free(&messages);
     strings_free(&counts.roots);
     rows_free(&counts.census.list);
     return ok && counts.recognized && !counts.rejected ? EXIT_DONE : EXIT_FAILED;
@@ -176,7 +89,49 @@ static bool read_recipe(const char *selector, struct evidence *evidence, struct 
     return recipe != NULL;
 }
 
+static enum exit_status suggest(const struct strings *paths) {
+    struct text yaml = {0};
+    struct error error = {0};
+    text_add(
+        &yaml,
+        "# Save this as benchdb.yaml in the folder of the files. Where a comment names a figure that you\n"
+        "# want, take out its # and fill in the column and the unit.\nformats:\n");
+    bool ok = true;
+    for (size_t i = 0; ok && i < paths->count; i++) {
+        ok = custom_suggest(paths->items[i], path_name(paths->items[i]), &yaml, &error);
+    }
+    ok = ok && output_write(NULL, yaml.data, yaml.length, &error);
+    text_free(&yaml);
+    return ok ? EXIT_DONE : say_failure(&error);
+}
+
+/* A file is read several times, so standard input goes into a temporary one, which has no name and
+ * ends with the process. */
+static enum exit_status import_with_pipe(struct ingest_options *options) {
+    FILE *copy = tmpfile();
+    char bytes[1 << 16];
+    bool ok = copy != NULL;
+    for (size_t count; ok && (count = fread(bytes, 1, sizeof bytes, stdin));) {
+        ok = fwrite(bytes, 1, count, copy) == count;
+    }
+    struct error error = {0};
+    ok = (ok && !ferror(stdin) && fflush(copy) == 0) ||
+         FAIL(&error, "standard input: %s", strerror(errno));
+    char *path = ok ? text_format("/dev/fd/%d", fileno(copy)) : NULL;
+    options->piped = path;
+    enum exit_status status = ok ? run_import(options) : say_failure(&error);
+    options->piped = NULL;
+    free(path);
+    if (copy) {
+        (void)fclose(copy); /* all that it held has been read */
+    }
+    return status;
+}
+
 static enum exit_status run(const struct args *args) {
+    if (args_has(args, "suggest")) {
+        return suggest(&args->operands);
+    }
     struct ingest_options options = {
         .warehouse = args_warehouse(args),
         .paths = &args->operands,
@@ -191,7 +146,8 @@ static enum exit_status run(const struct args *args) {
     enum exit_status status = !read_flags(args, &options, &error) ? say_misuse(args, &error)
                               : recipe && !read_recipe(recipe, &options.evidence, &error)
                                   ? say_failure(&error)
-                                  : run_import(&options);
+                              : strings_contain(options.paths, "-") ? import_with_pipe(&options)
+                                                                    : run_import(&options);
     path_patterns_free(&options.patterns);
     evidence_free(&options.evidence);
     return status;
@@ -203,6 +159,8 @@ static const struct option flags[] = {
      "set a label, such as gpus=8; any other key goes into variant. May be repeated", 0},
     {"pattern", "PATTERN",
      "take labels from paths below the folder, as in '{model}/tp{tp}_*.json'. May be repeated", 0},
+    {"suggest", NULL,
+     "print a benchdb.yaml that maps the columns of these files, and change nothing", 0},
     {"relabel", NULL, "work out the labels of stored runs again; what you have set stays", 0},
     {"recipe", "FILE[:VARIANT]", "take the topology from an srt-slurm recipe", 0},
     {"gpu-columns", "LIST",
@@ -222,10 +180,14 @@ const struct command import_command = {
     .most_operands = SIZE_MAX,
     .summary = "Read result files and folders into the warehouse.",
     .details =
-        "Files are recognised by their content: vLLM, SGLang, aiperf, genai-perf, srt-slurm, InferenceX, "
-        "transformers, transcribe-batch-bench, llama-bench, guidellm and LLMPerf results, and GPU logs. "
-        "Importing again adds only what is new, and never deletes a run.",
-    .example = "benchdb import results/\nbenchdb import sweep.jsonl --profile lab --set gpus=8",
+        "Files are recognised by their content: the results of vLLM, SGLang, aiperf, genai-perf, srt-slurm, "
+        "InferenceX, transformers, transcribe-batch-bench, llama.cpp, llama-benchy, guidellm, LLMPerf, "
+        "trtllm-bench, gptManagerBenchmark, inference-perf, llm-d, genai-bench, evalscope, Locust and MLPerf; "
+        "what these tools print, in logs, Markdown or notebooks; your own CSV or JSON; and GPU logs. "
+        "A PATH of - is standard input. Importing again adds only what is new, and never deletes a run.",
+    .example =
+        "benchdb import results/\nbenchdb import sweep.jsonl --profile lab --set gpus=8\n"
+        "vllm bench serve --model m | benchdb import -\nbenchdb import --suggest results/mine.csv",
     .options = {flags},
     .run = run,
 };

@@ -3,6 +3,7 @@
  */
 #include "store/write/edit.h"
 #include "store/write/records.h"
+#include "store/write/restated.h"
 #include "store/write/server_rows.h"
 
 struct merge {
@@ -36,12 +37,13 @@ static struct identities load_records(struct store *from, int64_t run_id) {
     sqlite3_stmt *row = DB_QUERY(
         from,
         "SELECT record_key, grade, family, tolerance, match_count, match_first, match_second"
-        " FROM records WHERE run_id = ? ORDER BY grade DESC",
+        " FROM records WHERE run_id = ?1 ORDER BY grade DESC,"
+        " record_key = (SELECT run_key FROM runs WHERE run_id = ?1) DESC",
         {INT(run_id)});
     while (db_step(from, row)) {
         struct identity *identity = LIST_PUSH(&records);
         *identity = (struct identity){"",
-                                      (enum grade)sqlite3_column_int(row, 1),
+                                      sqlite3_column_int(row, 1),
                                       (enum family)sqlite3_column_int(row, 2),
                                       db_column_number(row, 3),
                                       db_column_number(row, 4),
@@ -157,16 +159,14 @@ static void copy_logs(const struct merge *merge, int64_t their_run, int64_t run_
     }
 }
 
-static int64_t put_run(const struct merge *merge, int64_t their_id, int64_t run_id,
-                       const struct identity *leading, bool is_new_record) {
-    struct run *run = db_load_run(merge->from, their_id);
+static int64_t put_run(const struct merge *merge, int64_t their_id, int64_t run_id, struct run *run,
+                       bool is_new_record) {
     db_load_requests(merge->from, their_id, run);
     db_load_server_rows(merge->from, their_id, run);
-    run->identity = *leading;
     run->record =
         (long)DB_INTEGER(merge->from, "SELECT record FROM runs WHERE run_id = ?", {INT(their_id)});
     struct source source = {.merged = true};
-    if (is_new_record) {
+    if (is_new_record || run->identity.grade < 0) {
         source.id = copy_source(merge, DB_INTEGER(merge->from,
                                                   "SELECT source_id FROM runs WHERE run_id = ?",
                                                   {INT(their_id)}));
@@ -182,8 +182,16 @@ static int64_t put_run(const struct merge *merge, int64_t their_id, int64_t run_
             DB_RUN(merge->into, "INSERT INTO benchdb_frozen VALUES (?)", {INT(run_id)});
         }
     }
-    run_free(run);
     return run_id;
+}
+
+static void copy_record(const struct merge *merge, const struct identity *record, int64_t their_id,
+                        int64_t run_id) {
+    struct figures figures = {0};
+    db_load_figures(merge->from, their_id, record->key, false, &figures);
+    db_put_figures(merge->into, record->key, &figures);
+    db_put_record(merge->into, record, run_id);
+    free(figures.items);
 }
 
 static void merge_run(const struct merge *merge, int64_t their_id, struct merge_counts *counts) {
@@ -197,17 +205,24 @@ static void merge_run(const struct merge *merge, int64_t their_id, struct merge_
         run_id = db_find_record(merge->into, &records.items[i]);
     }
     run_id = run_id ? run_id : db_find_twin(merge->into, records.items);
+    struct run *run = db_load_run(merge->from, their_id);
+    run->identity = records.items[0];
+    if (run->identity.grade < 0) {
+        db_load_figures(merge->from, their_id, NULL, false, &run->figures);
+    }
+    run_id = run_id ? run_id : db_find_restated(merge->into, &(struct source){0}, run);
     ++*(run_id == RECORD_REMOVED ? &counts->removed : run_id ? &counts->known : &counts->added);
     if (run_id != RECORD_REMOVED) {
-        run_id = put_run(merge, their_id, run_id, records.items, is_new_record);
+        run_id = put_run(merge, their_id, run_id, run, is_new_record);
         for (size_t i = 0; i < records.count; i++) {
             if (!db_find_record(merge->into, &records.items[i])) {
-                db_put_record(merge->into, &records.items[i], run_id);
+                copy_record(merge, &records.items[i], their_id, run_id);
             }
         }
         copy_holdings(merge, their_id, run_id);
         copy_logs(merge, their_id, run_id);
     }
+    run_free(run);
     free(records.items);
 }
 

@@ -1,8 +1,12 @@
 #include "store/write/records.h"
 
+#include "model/figures.h"
 #include "read/json.h"
 #include "store/write/claims.h"
+#include "store/write/restated.h"
 #include "store/write/server_rows.h"
+
+#include <limits.h>
 
 /* The widest tolerance of any format; it bounds the index search. */
 #define WIDEST_MS 0.01
@@ -14,7 +18,7 @@ int64_t db_find_record(struct store *store, const struct identity *identity) {
 
 int64_t db_find_twin(struct store *store, const struct identity *identity) {
     int64_t run_id = RECORD_UNKNOWN;
-    for (enum grade grade = GRADE_ORIGINAL; identity->family && !run_id && grade >= GRADE_ROUNDED;
+    for (int grade = GRADE_ORIGINAL; identity->family && !run_id && grade >= GRADE_ROUNDED;
          grade--) {
         if (grade != identity->grade) {
             /* Two originals are two runs, even if a processed row fits both. */
@@ -87,8 +91,12 @@ void db_join_run(struct store *store, int64_t run_id, const struct source *sourc
                  const struct run *run, bool is_new_record) {
     int64_t best =
         DB_INTEGER(store, "SELECT max(grade) FROM records WHERE run_id = ?", {INT(run_id)});
-    int64_t records =
-        DB_INTEGER(store, "SELECT count(*) FROM records WHERE run_id = ?", {INT(run_id)});
+    if (best < 0 || run_restates(run)) {
+        db_join_restated(store, run_id, source, run);
+        return;
+    }
+    int64_t records = DB_INTEGER(
+        store, "SELECT count(*) FROM records WHERE run_id = ? AND grade > 0", {INT(run_id)});
     size_t sent = (size_t)DB_INTEGER(store, "SELECT sent FROM request_totals WHERE run_id = ?",
                                      {INT(run_id)});
     struct joining how = {.leads = run->identity.grade >= best,
@@ -126,11 +134,27 @@ static void hold(struct store *store, const struct source *source, int64_t run_i
     }
 }
 
+/* A record that stood alone may prove to restate another run, once its mapping is corrected. */
+static int64_t look_again(struct store *store, const struct source *source, const struct run *run,
+                          int64_t run_id) {
+    bool stands_alone =
+        run_restates(run) && db_best_grade(store, run_id, run->identity.key) == INT_MIN;
+    int64_t other = stands_alone ? db_find_restated(store, source, run) : 0;
+    if (!other || other == run_id) {
+        return run_id;
+    }
+    db_absorb_run(store, run_id, other);
+    return other;
+}
+
 enum put_outcome store_put_run(struct store *store, const struct source *source, struct run *run,
                                int64_t *run_id) {
     int64_t id = db_find_record(store, &run->identity);
     bool is_new_record = id == RECORD_UNKNOWN || (id == RECORD_REMOVED && source->force);
     id = is_new_record ? db_find_twin(store, &run->identity) : id;
+    id = !id      ? db_find_restated(store, source, run)
+         : id > 0 ? look_again(store, source, run, id)
+                  : id;
     *run_id = 0;
     if (id == RECORD_REMOVED && !source->force) {
         return PUT_REMOVED;
@@ -143,6 +167,9 @@ enum put_outcome store_put_run(struct store *store, const struct source *source,
         db_join_run(store, id, source, run, is_new_record);
     }
     db_put_record(store, &run->identity, id);
+    if (run_restates(run)) {
+        db_put_figures(store, run->identity.key, &run->figures);
+    }
     hold(store, source, id, run->record, outcome == PUT_ADDED);
     *run_id = id;
     return outcome;

@@ -1,0 +1,242 @@
+/* The "Serving Benchmark Result" block of vLLM and SGLang. It is put into the shape of their JSON,
+ * with what the lines since the previous block say about the load, and read like that. */
+#include "importers/serving/serving.h"
+#include "importers/kit/printed.h"
+#include "importers/serving/server_arguments.h"
+
+static struct pattern marker = {.source = "(?i)Serving Benchmark Result"};
+
+/* A label, and its key in the JSON. Latencies have the same name in both. */
+static const char *const keys[][2] = {
+    {"successful_requests", "completed"},
+    {"failed_requests", "failed"},
+    {"benchmark_duration_s", "duration"},
+    {"total_generated_tokens", "total_output_tokens"},
+    {"request_throughput_req_s", "request_throughput"},
+    {"input_token_throughput_tok_s", "input_throughput"},
+    {"output_token_throughput_tok_s", "output_throughput"},
+    {"total_token_throughput_tok_s total_throughput_tok_s", "total_token_throughput"},
+    {"maximum_request_concurrency max_request_concurrency", "max_concurrency"},
+    {"request_rate_configured_rps traffic_request_rate", "request_rate"},
+    {"acceptance_length accept_length", "accept_length"},
+};
+
+/* The arguments that the JSON would have, or that say what the work was. */
+static const char *const kept_arguments[][2] = {
+    {"model", "model_id"},
+    {"backend", "backend"},
+    {"dataset_name", "dataset_name"},
+    {"num_prompts", "num_prompts"},
+    {"burstiness", "burstiness"},
+    {"best_of", "best_of"},
+    {"use_beam_search", "use_beam_search"},
+    {"random_input_len", "random_input_len"},
+    {"random_output_len", "random_output_len"},
+    {"random_range_ratio", "random_range_ratio"},
+    {"input_len", "random_input_len"},
+    {"output_len", "random_output_len"},
+    {"sharegpt_output_len", "sharegpt_output_len"},
+    {"ramp_up_strategy", "ramp_up_strategy"},
+    {"request_rate", "request_rate"},
+    {"max_concurrency", "max_concurrency"},
+};
+
+/* Arguments that change the work: their key in variant, and their default. Those that start with a
+ * dataset's name count only for that dataset. */
+static const char *const variants[][3] = {
+    {"random_prefix_len", "prefix_length", "0"},
+    {"sonnet_input_len", "sonnet_input_len", "550"},
+    {"sonnet_output_len", "sonnet_output_len", "150"},
+    {"sonnet_prefix_len", "prefix_length", "200"},
+    {"gsp_system_prompt_len", "prefix_length", "2048"},
+    {"gsp_num_groups", "prefix_groups", "64"},
+    {"prefix_repetition_prefix_len", "prefix_length", "256"},
+    {"prefix_repetition_num_prefixes", "prefix_groups", "10"},
+};
+
+struct state {
+    struct block block; /* first, so that the reader finds the rest */
+    cJSON *before;      /* JSON keys, from the lines since the previous block */
+    cJSON *arguments;   /* the client's, all of them; they may hold secrets */
+    cJSON *server;      /* the harmless ones of the last server to start in this log */
+};
+
+static void copy(cJSON *record, const char *key, const cJSON *value) {
+    if (value && !cJSON_IsNull(value)) {
+        json_put(record, key, cJSON_Duplicate(value, false));
+    }
+}
+
+/* What repeats of one set-up have in common. */
+static uint64_t arguments_digest(const struct state *state) {
+    static struct pattern incidental = {
+        .source = "seed|result|output_file|request_id|num_prompts|request_rate|max_concurrency|"
+                  "^label$|^tag$|dispatch_function|tqdm|^save_"};
+    struct key key = {0};
+    for (const cJSON *item = state->arguments->child; item; item = item->next) {
+        if (!pattern_find(&incidental, item->string, NULL)) {
+            key_add_text(&key, item->string);
+            key_add_json(&key, item);
+        }
+    }
+    key_add_json(&key, state->server);
+    return key.low | 1;
+}
+
+static void read_arguments(struct run *run, const struct state *state) {
+    const char *dataset = run_text(run, RUN_DATASET);
+    for (size_t i = 0; dataset && i < COUNT(variants); i++) {
+        size_t length = strcspn(variants[i][0], "_");
+        if (strncmp(dataset, variants[i][0], length) == 0 ||
+            (text_starts_with(variants[i][0], "gsp_") && strstr(dataset, "shared-prefix"))) {
+            run_variant(run, variants[i][1], json_get(state->arguments, variants[i][0]),
+                        variants[i][2]);
+        }
+    }
+    run->arguments = arguments_digest(state);
+}
+
+static cJSON *as_json(const struct state *state, const cJSON *numbers) {
+    cJSON *record = cJSON_CreateObject();
+    for (const cJSON *item = numbers->child; item; item = item->next) {
+        const char *key = item->string;
+        for (size_t i = 0; i < COUNT(keys); i++) {
+            key = text_in(item->string, keys[i][0]) ? keys[i][1] : key;
+        }
+        if (key != item->string || text_ends_with(key, "_ms") || text_starts_with(key, "total_") ||
+            text_starts_with(key, "peak_") || text_starts_with(key, "acceptance_")) {
+            copy(record, key, item);
+        }
+    }
+    const cJSON *rate = json_get(state->block.texts, "traffic_request_rate");
+    copy(record, "request_rate", text_in(json_string(rate), "trace") ? rate : NULL);
+    copy(record, "backend", json_get(state->block.texts, "backend"));
+    /* These have all their digits, where the block rounds a rate. */
+    for (const cJSON *item = state->before ? state->before->child : NULL; item; item = item->next) {
+        bool is_load = text_in(item->string, "request_rate max_concurrency");
+        double printed = json_number(json_get(record, item->string));
+        if (is_load && fabs(printed - json_number(item)) > 0.051) {
+            continue;
+        }
+        copy(record, item->string, item);
+    }
+    return record;
+}
+
+static void read_block(struct reading *reading, const cJSON *numbers) {
+    const struct state *state = (const struct state *)reading->block;
+    if (json_has(numbers, "task")) {
+        reading->skipped = "SGLang's benchmark of images or video";
+        return;
+    }
+    if (!json_at(numbers, "benchmark_duration_s|request_throughput_req_s|mean_ttft_ms|"
+                          "output_token_throughput_tok_s|median_ttft_ms")) {
+        return;
+    }
+    bool sglang = json_has(numbers, "backend") || json_has(numbers, "concurrency") ||
+                  json_has(numbers, "total_generated_tokens_retokenized");
+    cJSON *record = as_json(state, numbers);
+    struct run *run = printed_add_run(reading, sglang ? "sglang" : "vllm", "serving", record);
+    run->load_in_path = !json_has(numbers, "max_request_concurrency") &&
+                        !json_has(state->before, "max_concurrency");
+    serving_read_summary(reading, run, record);
+    /* Counts over the duration have more digits than a low rate that was printed with two. */
+    double rate = run_number(run, RUN_COMPLETED) / run_number(run, RUN_DURATION_S);
+    if (rate < run_number(run, RUN_DURATION_S) &&
+        fabs(rate - run_number(run, RUN_REQUEST_THROUGHPUT)) <= 0.0051) {
+        run_set(run, RUN_REQUEST_THROUGHPUT, rate);
+    }
+    if (state->arguments) {
+        read_arguments(run, state);
+    }
+    run->settings = cJSON_Duplicate(state->server, true);
+    cJSON_Delete(record);
+}
+
+static void forget_context(struct state *state) {
+    cJSON_Delete(state->before);
+    cJSON_Delete(state->arguments);
+    state->before = state->arguments = NULL;
+}
+
+static void end_block(struct reading *reading, struct state *state) {
+    if (state->block.numbers) {
+        block_close(reading, &state->block, read_block);
+        forget_context(state);
+    }
+}
+
+static bool take_arguments(struct reading *reading, struct state *state, const char *line) {
+    const char *opening = strstr(line, "Namespace(");
+    cJSON *client = opening && strstr(opening, "num_prompts=") ? python_arguments(opening) : NULL;
+    cJSON *server = client ? NULL : server_arguments_in(line);
+    if (client || server) {
+        end_block(reading, state);
+        forget_context(state);
+    }
+    if (server) {
+        cJSON_Delete(state->server);
+        state->server = server;
+    } else if (client) {
+        state->arguments = client;
+        state->before = cJSON_CreateObject();
+        for (size_t i = 0; i < COUNT(kept_arguments); i++) {
+            copy(state->before, kept_arguments[i][1], json_get(client, kept_arguments[i][0]));
+        }
+    }
+    return client || server;
+}
+
+/* vLLM says these above the block. */
+static void take_load(struct state *state, const char *line) {
+    static struct pattern load = {
+        .source =
+            "(?:Traffic (request rate)|Maximum request (concurrency)|Burstiness factor): +(\\S+)"};
+    struct match match;
+    if (pattern_find(&load, line, &match)) {
+        cJSON *number = printed_number(match.groups[3].start);
+        state->before = state->before ? state->before : cJSON_CreateObject();
+        json_put(state->before,
+                 match.groups[1].start   ? "request_rate"
+                 : match.groups[2].start ? "max_concurrency"
+                                         : "burstiness",
+                 number ? number : cJSON_CreateNull());
+    }
+}
+
+static void read_line(struct reading *reading, void *own, const char *line) {
+    static struct pattern banner = {.source = "(?i)=+ ?Serving Benchmark Result ?="};
+    /* A block that lost its end also ends where the next run begins. */
+    static struct pattern end = {
+        .source = "={20}\\s*$|```|Starting (?:initial|main|warmup)|Traffic request rate: \\S"};
+    static struct pattern first_label = {.source = "(?i)Successful requests:"};
+    struct state *state = own;
+    struct match match;
+    if (!line) {
+        end_block(reading, state);
+        forget_context(state);
+        cJSON_Delete(state->server);
+    } else if (pattern_find(&banner, line, &match)) {
+        end_block(reading, state);
+        block_open(&state->block, line, match.groups[0].start);
+    } else if (!take_arguments(reading, state, line)) {
+        bool has_begun = json_has(state->block.numbers, "successful_requests");
+        if ((has_begun && pattern_find(&first_label, line, NULL)) ||
+            (pattern_find(&end, line, &match) && (has_begun || *match.groups[0].start != 'T'))) {
+            end_block(reading, state);
+        }
+        if (state->block.numbers) {
+            (void)block_add_line(reading, &state->block, line);
+        } else {
+            take_load(state, line);
+        }
+    }
+}
+
+const struct importer serving_console_importer = {
+    .name = "serving-console",
+    .version = 1,
+    .marker = &marker,
+    .state_size = sizeof(struct state),
+    .read_line = read_line,
+};

@@ -1,0 +1,232 @@
+/* Which of a sheet's other fields keep its runs apart, and a row's labels. A split curve is a
+ * nuisance and a false repeat a wrong number, so a field in doubt splits. */
+#include "base/redact.h"
+#include "importers/custom/steps.h"
+
+static bool is_label(const struct field *field) {
+    enum column column = field->meaning.column;
+    return field->meaning.sense == IS_SETTING ||
+           (field->meaning.sense == IS_LABEL && column != RUN_MEASURED_AT && column != RUN_SEED);
+}
+
+void groups_split_by_labels(const struct sheet *sheet, uint64_t *groups) {
+    for (size_t i = 0; i < sheet->fields.count; i++) {
+        if (is_label(&sheet->fields.items[i])) {
+            groups_split(sheet, groups, &sheet->fields.items[i]);
+        }
+    }
+}
+
+/* How often its value changes from one row to the next. */
+static size_t changes(const struct sheet *sheet, const struct field *field) {
+    uint64_t *groups = groups_start(sheet);
+    groups_split(sheet, groups, field);
+    size_t count = 0;
+    for (size_t row = 1; row < sheet->rows.count; row++) {
+        count += groups[row] != groups[row - 1];
+    }
+    free(groups);
+    return count;
+}
+
+/* A run's setting holds for many requests in a row. Only a named one may take turns. */
+static void choose_for_requests(struct sheet *sheet) {
+    size_t rows = sheet->rows.count;
+    for (size_t i = 0; i < sheet->fields.count; i++) {
+        struct field *field = &sheet->fields.items[i];
+        struct meaning *meaning = &field->meaning;
+        bool of_prompts = meaning->wording.words & (W_INPUT | W_REQUESTS) && !field->is_inherited;
+        if (field->is_mapped) {
+            continue;
+        }
+        if (meaning->sense == IS_SETTING && 2 * field_distinct(sheet, field) > rows && rows > 2) {
+            meaning->sense = IS_EXTRA;
+        } else if (meaning->sense == IS_UNKNOWN || (meaning->sense == IS_SETTING && of_prompts)) {
+            size_t count = changes(sheet, field);
+            bool holds =
+                count && 3 * (count + 1) <= rows && count < 4 * field_distinct(sheet, field);
+            meaning->sense = holds && !(meaning->wording.words & W_TOKENS) ? IS_SETTING : IS_EXTRA;
+        }
+    }
+}
+
+static bool is_short(const struct field *field) {
+    return !field_has_numbers(field) || field_is_multiple(field, 0.01);
+}
+
+/* People write what they chose before what they measured. */
+static void choose_for_runs(struct sheet *sheet) {
+    size_t rows = sheet->rows.count;
+    size_t first_result = 0;
+    bool is_mapped = false;
+    while (first_result < sheet->fields.count &&
+           !meaning_is_result(&sheet->fields.items[first_result].meaning)) {
+        first_result++;
+    }
+    for (size_t i = 0; i < sheet->fields.count; i++) {
+        is_mapped |= sheet->fields.items[i].is_mapped;
+    }
+    for (size_t i = 0; i < sheet->fields.count; i++) {
+        struct field *field = &sheet->fields.items[i];
+        enum sense *sense = &field->meaning.sense;
+        if (*sense == IS_SETTING && !field->is_mapped && !is_short(field)) {
+            *sense = IS_EXTRA;
+        } else if (*sense == IS_UNKNOWN && (i < first_result || field->is_inherited) &&
+                   is_short(field)) {
+            size_t distinct = field_distinct(sheet, field);
+            bool recurs = distinct > 1 && 2 * distinct <= rows;
+            bool is_word = !field_has_numbers(field) && !is_mapped &&
+                           (distinct > 1 || !strchr(field->name, '.'));
+            *sense = recurs || is_word ? IS_SETTING : IS_UNKNOWN;
+        }
+    }
+    uint64_t *groups = groups_start(sheet);
+    groups_split_by_labels(sheet, groups);
+    groups_split(sheet, groups, sheet_field(sheet, IS_REPEAT, COLUMN_COUNT));
+    groups_split(sheet, groups, sheet_field(sheet, IS_LABEL, RUN_SEED));
+    size_t count = groups_count(sheet, groups, NULL);
+    for (size_t i = 0; i < sheet->fields.count && count < rows; i++) {
+        struct field *field = &sheet->fields.items[i];
+        /* A remark may be all that tells two set-ups apart. */
+        bool is_remark = field->meaning.sense == IS_EXTRA &&
+                         field->meaning.wording.words & W_INCIDENTAL && !field_has_numbers(field) &&
+                         *field->name;
+        bool may_be = (field->meaning.sense == IS_UNKNOWN && is_short(field)) || is_remark;
+        if (may_be &&
+            (i < first_result || !field_has_numbers(field) ||
+             2 * field_distinct(sheet, field) <= rows) &&
+            groups_count(sheet, groups, field) > count) {
+            field->meaning.sense = IS_SETTING;
+            groups_split(sheet, groups, field);
+            count = groups_count(sheet, groups, NULL);
+        }
+    }
+    free(groups);
+}
+
+void sheet_choose_settings(struct sheet *sheet) {
+    (sheet->lists_requests ? choose_for_requests : choose_for_runs)(sheet);
+}
+
+void run_note_source(struct run *run, const char *column, const struct field *field) {
+    cJSON *sources = cJSON_GetObjectItemCaseSensitive(run->extra, "columns");
+    if (!cJSON_IsObject(sources)) {
+        json_put(run->extra, "columns", sources = cJSON_CreateObject());
+    }
+    json_put(sources, column, cJSON_CreateString(field->name));
+}
+
+/* Without the times, ids and numbers of repeats in it, which differ from run to run. The caller
+ * frees it. */
+static char *lasting_part(const char *text) {
+    static struct pattern passing = {
+        .source =
+            "(?i)[-_ ]?(?<![[:alnum:]])(?:20\\d\\d-?[01]\\d-?[0-3]\\d(?:[-_T ]?\\d\\d[-:]?\\d\\d(?:[-:]?\\d\\d)?[\\d.:+Z]*)?|"
+            "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=[a-f]*\\d)[0-9a-f]{10,}|"
+            "(?:run|rep|repeat|trial|iter|iteration)[-_ ]?\\d+)(?![[:alnum:]])"};
+    struct text kept = {0};
+    struct match match;
+    for (; pattern_find(&passing, text, &match);
+         text = match.groups[0].start + match.groups[0].length) {
+        text_append(&kept, text, (size_t)(match.groups[0].start - text));
+    }
+    text_add(&kept, kept.length ? text : text + strspn(text, "_ "));
+    return text_take(&kept);
+}
+
+static void put_setting(struct run *run, const struct field *field, struct datum cell) {
+    const char *last = strrchr(field->name, '.');
+    char *key = field->key ? mem_strdup(field->key)
+                           : csv_name(last && last[1] > '9' ? last + 1 : field->name, NULL);
+    if (!field->key &&
+        (!*key || column_find(key) != COLUMN_COUNT || evidence_best(&run->evidence, key))) {
+        char *whole = csv_name(field->name, NULL);
+        free(key);
+        key =
+            text_format("%s%s", *whole && column_find(whole) == COLUMN_COUNT ? "" : "own_", whole);
+        free(whole);
+    }
+    char *text = !cell.text                          ? NULL
+                 : field->key || !isnan(cell.number) ? mem_strdup(cell.text)
+                                                     : lasting_part(cell.text);
+    cJSON node = {.type = isnan(cell.number) ? cJSON_String : cJSON_Number,
+                  .valuedouble = cell.number,
+                  .valuestring = cell.is_flag ? NULL : text};
+    if (isnan(cell.number)) {
+        evidence_setting(&run->evidence, run->rank, key, text);
+    } else {
+        run_variant_as_written(run, key, &node);
+    }
+    free(text);
+    free(key);
+}
+
+/* False if it doesn't suit its column, or that is filled with something else. */
+static bool put_label(struct reading *reading, struct run *run, const struct field *field,
+                      size_t row) {
+    enum column column = field->meaning.column;
+    struct datum cell = field_cell(field, row);
+    if (column == RUN_MEASURED_AT) {
+        reading_date(reading, run,
+                     &(cJSON){.type = isnan(cell.number) ? cJSON_String : cJSON_Number,
+                              .valuedouble = cell.number,
+                              .valuestring = (char *)cell.text});
+        return true;
+    }
+    if (columns[column].type == TYPE_TEXT) {
+        struct text digits = {0};
+        if (!cell.text) {
+            text_add_number(&digits, cell.number);
+        }
+        char *safe = redact_setting(columns[column].name, cell.text ? cell.text : digits.data);
+        run_set_text(run, column, run_text(run, column) ? NULL : safe);
+        bool fits = text_equal(run_text(run, column), safe);
+        free(safe);
+        text_free(&digits);
+        return fits;
+    }
+    double value = field_value(field, row);
+    bool is_unlimited = cell.number <= 0 || text_in(cell.text, "inf infinity unlimited max");
+    if (!column_objection(column, value) && !(is_unlimited && column == RUN_REQUEST_RATE)) {
+        run_default(run, column, value);
+    }
+    return is_unlimited || run_number(run, column) == value;
+}
+
+struct run *sheet_start_run(struct reading *reading, const struct sheet *sheet, size_t row) {
+    bool is_offline = sheet_field(sheet, IS_LABEL, RUN_BATCH_SIZE) &&
+                      !sheet_field(sheet, IS_LABEL, RUN_CONCURRENCY) &&
+                      !sheet_field(sheet, IS_LABEL, RUN_REQUEST_RATE);
+    struct run *run = reading_add_run(reading, "custom", is_offline ? "offline" : "serving", NULL);
+    run->hash = sheet->rows.items[row].key;
+    run->identity.grade = sheet->lists_requests ? GRADE_LISTED : GRADE_TABULATED;
+    reading->line = sheet->rows.items[row].line;
+    for (size_t i = 0; i < sheet->fields.count; i++) {
+        const struct field *field = &sheet->fields.items[i];
+        struct datum cell = field_cell(field, row);
+        enum sense sense = cell_is_empty(cell) ? IS_EXTRA : field->meaning.sense;
+        if (sense == IS_LABEL && put_label(reading, run, field, row)) {
+            run_note_source(run, columns[field->meaning.column].name, field);
+        } else if (sense == IS_SETTING ||
+                   (sense == IS_LABEL && field->meaning.column != RUN_SEED)) {
+            put_setting(run, field, cell);
+        }
+    }
+    run->load_in_path = isnan(run_number(run, RUN_CONCURRENCY)) &&
+                        isnan(run_number(run, RUN_REQUEST_RATE)) && !is_offline;
+    return run;
+}
+
+bool row_is_warm_up(const struct sheet *sheet, size_t row) {
+    for (size_t i = 0; i < sheet->fields.count; i++) {
+        const struct field *field = &sheet->fields.items[i];
+        struct datum cell = field_cell(field, row);
+        /* In a row for a whole run, such a flag says that it had one. */
+        if ((field->meaning.sense == IS_WARM_UP && cell.number == 1 && sheet->lists_requests &&
+             !field->is_inherited) ||
+            (isnan(cell.number) && text_in(cell.text, "warmup warm-up warm_up"))) {
+            return true;
+        }
+    }
+    return false;
+}

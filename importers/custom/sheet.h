@@ -1,0 +1,108 @@
+/* A home-made file as a table: a field for each name, and a row for each run or request. */
+#ifndef BENCHDB_IMPORTERS_CUSTOM_SHEET_H
+#define BENCHDB_IMPORTERS_CUSTOM_SHEET_H
+
+#include "base/arena.h"
+#include "importers/custom/names.h"
+#include "importers/kit/importer.h"
+
+struct datum {
+    double number;    /* NaN for text and for none; 1 or 0 for a flag */
+    const char *text; /* as written; NULL for none, and may be for a number */
+    float to_ms;      /* of a unit in the cell itself, as in "1.2 s"; else 0 */
+    bool is_flag;
+};
+
+struct field {
+    char *name;      /* a header's cell, or a dotted path */
+    const char *key; /* in variant, if a mapping gave one */
+    struct meaning meaning;
+    bool is_mapped;
+    bool is_inherited; /* from an object around the rows */
+    struct {
+        struct datum *items; /* up to its last one that is filled */
+        size_t count;
+        size_t capacity;
+    } cells;
+};
+
+struct sheet_row {
+    struct key key; /* of its values as written, whatever they are taken to mean */
+    long line;
+    size_t parent; /* the row of the object around it, in the sheet's parent */
+};
+
+struct sheet {
+    char *place; /* in JSON, the dotted path of its rows; in Markdown, the heading above it */
+    struct sheet *parent;
+    bool lists_requests;
+    struct {
+        struct field *items;
+        size_t count;
+        size_t capacity;
+    } fields;
+    struct {
+        struct sheet_row *items;
+        size_t count;
+        size_t capacity;
+    } rows;
+    size_t next_field; /* where the search for a name starts */
+    struct arena texts;
+};
+
+/* The sheets of one file. Starts as {0}. */
+struct sheets {
+    struct sheet **items;
+    size_t count;
+    size_t capacity;
+    size_t cells;
+    bool is_json;
+    bool is_full; /* a limit was reached, and the rest left out */
+};
+
+enum { MOST_SHEETS = 200, MOST_FIELDS = 1000, MOST_SHEET_CELLS = 20000000 };
+
+struct sheet *sheets_add(struct sheets *sheets, const char *place);
+void sheets_free(struct sheets *sheets);
+
+/* NULL if the sheet lacks it. */
+struct field *sheet_find(struct sheet *sheet, const char *name);
+
+/* Adds a field with no meaning yet. Earlier pointers to fields become invalid. */
+struct field *sheet_add_field(struct sheet *sheet, const char *name);
+
+/* The first field of that sense and column, or NULL. COLUMN_COUNT stands for any column. */
+struct field *sheet_field(const struct sheet *sheet, enum sense sense, enum column column);
+
+/* Fills the field's cell in the last row, unless it is filled. The text is copied. */
+void sheet_put(struct sheets *sheets, struct sheet *sheet, struct field *field, struct datum cell);
+
+/* A cell from what was written, which may be a flag, or say that there is no value. `number` is
+ * the one that it starts with or NaN, and `rest` what follows that. */
+struct datum cell_of_text(const char *text, double number, const char *rest);
+
+/* An empty cell for a NULL field. */
+struct datum field_cell(const struct field *field, size_t row);
+bool cell_is_empty(struct datum cell);
+
+/* In its column's unit; NaN for what is negative, too large or no number. */
+double field_value(const struct field *field, size_t row);
+
+/* What its last digit is worth, in that unit. */
+double field_step(const struct field *field, size_t row);
+
+/* A hash for each row, by which rows are grouped. The caller frees them. */
+uint64_t *groups_start(const struct sheet *sheet);
+void groups_split(const struct sheet *sheet, uint64_t *groups, const struct field *field);
+
+/* How many groups there would be if `field`, which may be NULL, split them further. */
+size_t groups_count(const struct sheet *sheet, const uint64_t *groups, const struct field *field);
+
+/* How many different values the field has, none counting as one. */
+size_t field_distinct(const struct sheet *sheet, const struct field *field);
+
+/* Whether it has a number, and each of its numbers is a multiple of `step`. */
+bool field_is_multiple(const struct field *field, double step);
+bool field_has_numbers(const struct field *field);
+
+#endif

@@ -1,0 +1,346 @@
+/* Sheets from JSON. An object's plain values, and those of the objects in it, make a row. Its
+ * arrays and maps of results make rows of their own, which inherit its labels. */
+#include "importers/custom/steps.h"
+#include "importers/kit/catalog.h"
+
+#include <search.h>
+#include <stdio.h>
+
+enum { FIRST_RECORDS = 16, MOST_DEPTH = 8, MOST_NAMES = 20000 };
+
+struct name {
+    char *text; /* first, so that it is found as a string */
+    struct meaning meaning;
+};
+
+struct walk {
+    struct sheets *sheets;
+    struct reading *reading;
+    const struct mapping *mapping;
+    void *names; /* each name is taken apart once */
+    size_t name_count;
+};
+
+struct scope {
+    const struct scope *outer;
+    const cJSON *object;
+    const char *name;   /* its key, if it is a member of a map of rows */
+    const char *around; /* the path of what holds it */
+    struct sheet *sheet;
+    size_t row;
+    size_t depth;
+    struct {
+        struct member {
+            const struct name *name;
+            const cJSON *node;
+            double to_ms; /* of a member "unit" beside it */
+        } * items;
+        size_t count;
+        size_t capacity;
+    } values, inner;
+};
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static void free_name(void *name) {
+    free(((struct name *)name)->text);
+    free(name);
+}
+
+static const struct name *name_of(struct walk *walk, const char *prefix, const char *key) {
+    static const struct name too_many = {"", {.sense = IS_EXTRA, .wording.words = W_UNKNOWN}};
+    char *text = *prefix ? text_format("%s.%s", prefix, key) : mem_strdup(key);
+    struct name **known = tfind(&text, &walk->names, compare_names);
+    if (known || walk->name_count >= MOST_NAMES) {
+        free(text);
+        return known ? *known : &too_many;
+    }
+    struct name *name = mem_zeroed(1, sizeof *name);
+    *name = (struct name){text, meaning_of(text)};
+    mem_check(tsearch(name, &walk->names, compare_names));
+    walk->name_count++;
+    return name;
+}
+
+static bool is_plain(const cJSON *node) {
+    return json_is(node, cJSON_Number | cJSON_String | cJSON_True | cJSON_False);
+}
+
+/* Whether a result's name stands anywhere in it. Of an array, the first elements tell. For a
+ * suggestion, any number in an array's object will do. */
+static bool holds_result(struct walk *walk, const cJSON *node, size_t depth, bool in_array) {
+    size_t seen = 0;
+    for (const cJSON *item = node->child; item && depth < MOST_DEPTH; item = item->next) {
+        if (cJSON_IsArray(node) && seen++ == FIRST_RECORDS) {
+            break;
+        }
+        if ((item->string &&
+             (meaning_is_result(&name_of(walk, "", item->string)->meaning) ||
+              (walk->reading->takes_any_table && cJSON_IsNumber(item) && in_array))) ||
+            holds_result(walk, item, depth + 1, in_array || cJSON_IsArray(node))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether a key of an object is a part of its members' names, as "latency" or "metrics" is. */
+static bool qualifies(struct walk *walk, const char *key) {
+    return !(name_of(walk, "", key)->meaning.wording.words & (W_UNKNOWN | W_USERS | W_BATCH));
+}
+
+static void flatten(struct walk *walk, struct scope *scope, const cJSON *object, const char *prefix,
+                    double to_ms, size_t depth) {
+    double own_unit = wording_time_unit(json_string(json_at(object, "unit|units")));
+    to_ms = own_unit > 0 ? own_unit : to_ms;
+    bool finds_rows = !walk->mapping || !(walk->mapping->bindings.count || walk->mapping->each);
+    for (const cJSON *item = object->child; item && scope->values.count < MOST_FIELDS;
+         item = item->next) {
+        struct member entry = {name_of(walk, prefix, item->string), item, to_ms};
+        if (is_plain(item)) {
+            *LIST_PUSH(&scope->values) = entry;
+        } else if (!item->child || depth >= MOST_DEPTH) {
+            continue;
+        } else if (finds_rows && (cJSON_IsArray(item) || !qualifies(walk, item->string)) &&
+                   holds_result(walk, item, depth, false)) {
+            if (!(name_of(walk, "", item->string)->meaning.wording.words & W_NO_RUN)) {
+                *LIST_PUSH(&scope->inner) = entry;
+            }
+        } else if (cJSON_IsObject(item)) {
+            flatten(walk, scope, item, entry.name->text, to_ms, depth + 1);
+        }
+    }
+}
+
+static struct datum cell_of_node(const cJSON *node) {
+    if (!cJSON_IsString(node)) {
+        bool is_flag = cJSON_IsBool(node);
+        return (struct datum){is_flag ? json_flag(node) : json_number(node),
+                              !is_flag             ? NULL
+                              : cJSON_IsTrue(node) ? "true"
+                                                   : "false",
+                              0, is_flag};
+    }
+    const char *rest = "";
+    double number = csv_number(&(struct csv){.separator = ','}, node->valuestring, &rest);
+    return cell_of_text(node->valuestring, number, rest);
+}
+
+static void put(struct walk *walk, struct sheet *sheet, const struct member *entry,
+                bool is_inherited) {
+    struct field *field = sheet_find(sheet, entry->name->text);
+    if (!field && sheet->fields.count < MOST_FIELDS) {
+        field = sheet_add_field(sheet, entry->name->text);
+        field->meaning = entry->name->meaning;
+        field->is_inherited = is_inherited;
+    }
+    struct datum cell = cell_of_node(entry->node);
+    if (field) {
+        cell.to_ms =
+            cell.to_ms > 0 || field->meaning.wording.to_ms > 0 ? cell.to_ms : (float)entry->to_ms;
+        sheet_put(walk->sheets, sheet, field, cell);
+    }
+}
+
+void sheet_put_row_name(struct sheets *sheets, struct sheet *sheet, const char *name,
+                        const char *around) {
+    static struct pattern numbered = {
+        .source = "^([A-Za-z_ ]*?)[-_=: ]*(\\d+(?:\\.\\d+)?)[-_ ]*([A-Za-z_ ]*)$"};
+    struct match match;
+    struct meaning meaning = {.sense = IS_SETTING, .scale = 1};
+    struct datum cell = {NAN, name, 0, false};
+    if (pattern_find(&numbered, name, &match)) {
+        char *words = match_text(&match, match.groups[1].length ? 1 : 3);
+        struct meaning named =
+            meaning_of(!*words && wording_of(around).words & W_USERS ? "concurrency" : words);
+        if (named.sense == IS_RPS ||
+            (named.sense == IS_LABEL && columns[named.column].type != TYPE_TEXT) ||
+            named.sense == IS_REPEAT) {
+            meaning = named;
+            meaning.column = named.sense == IS_RPS ? RUN_REQUEST_RATE : named.column;
+            meaning.sense = named.sense == IS_RPS ? IS_LABEL : named.sense;
+            cell = (struct datum){strtod(match.groups[2].start, NULL), NULL, 0, false};
+        }
+        free(words);
+    }
+    const char *plain = meaning.sense == IS_LABEL    ? columns[meaning.column].name
+                        : meaning.sense == IS_REPEAT ? "repeat"
+                                                     : "group";
+    char *key = mem_strdup(plain);
+    struct field *field = sheet_find(sheet, key);
+    /* Maps within maps give a group each. */
+    for (int n = 2; meaning.sense == IS_SETTING && field && field->cells.count == sheet->rows.count;
+         n++) {
+        free(key);
+        key = text_format("%s%d", plain, n);
+        field = sheet_find(sheet, key);
+    }
+    if (!field) {
+        field = sheet_add_field(sheet, key);
+        field->meaning = meaning;
+        field->is_inherited = true;
+    }
+    sheet_put(sheets, sheet, field, cell);
+    free(key);
+}
+
+/* Follows a dotted path, whose keys may have dots of their own. */
+static const cJSON *look_up(const cJSON *node, const char *path) {
+    size_t index = 0;
+    for (const cJSON *item = node->child; item; item = item->next, index++) {
+        char digits[24];
+        snprintf(digits, sizeof digits, "%zu", index);
+        const char *key = item->string ? item->string : digits;
+        const char *rest = text_starts_with(path, key) ? path + strlen(key) : "-";
+        const cJSON *found = !*rest ? item : *rest == '.' ? look_up(item, rest + 1) : NULL;
+        if (found) {
+            return found;
+        }
+    }
+    return NULL;
+}
+
+static void put_mapped(struct walk *walk, const struct scope *scope) {
+    for (size_t i = 0; walk->mapping && i < walk->mapping->bindings.count; i++) {
+        const char *from = walk->mapping->bindings.items[i].from;
+        const cJSON *node = NULL;
+        for (const struct scope *at = scope; at && !is_plain(node); at = at->outer) {
+            node = look_up(at->object, from);
+        }
+        if (is_plain(node)) {
+            put(walk, scope->sheet, &(struct member){name_of(walk, "", from), node, 0}, false);
+        }
+    }
+}
+
+static bool is_heritable(enum sense sense) {
+    return sense == IS_LABEL || sense == IS_SETTING || sense == IS_UNKNOWN || sense == IS_REPEAT ||
+           sense == IS_RPS;
+}
+
+static void add_row(struct walk *walk, struct scope *scope, const char *place) {
+    struct sheets *sheets = walk->sheets;
+    size_t at = 0;
+    while (at < sheets->count && !text_equal(sheets->items[at]->place, place)) {
+        at++;
+    }
+    if (at == MOST_SHEETS) {
+        return;
+    }
+    struct sheet *sheet = scope->sheet =
+        at < sheets->count ? sheets->items[at] : sheets_add(sheets, place);
+    sheet->parent = scope->outer ? scope->outer->sheet : NULL;
+    scope->row = sheet->rows.count;
+    struct sheet_row *row = LIST_PUSH(&sheet->rows);
+    *row = (struct sheet_row){.line = walk->reading->line,
+                              .parent = scope->outer ? scope->outer->row : 0};
+    key_add_json(&row->key, scope->object);
+    for (const struct scope *from = scope; from; from = from->outer) {
+        for (size_t i = 0; i < from->values.count; i++) {
+            const struct member *entry = &from->values.items[i];
+            if (from == scope || is_heritable(entry->name->meaning.sense)) {
+                put(walk, sheet, entry, from != scope);
+            }
+            if (from != scope && is_heritable(entry->name->meaning.sense) &&
+                entry->name->meaning.column != RUN_MEASURED_AT) {
+                key_add_json(&row->key, entry->node);
+            }
+        }
+        if (from->name) {
+            sheet_put_row_name(sheets, sheet, from->name, from->around);
+            key_add_text(&row->key, from->name);
+        }
+    }
+    put_mapped(walk, scope);
+}
+
+static struct scope scope_in(const struct scope *outer, const cJSON *object, const char *name,
+                             const char *around) {
+    return (struct scope){outer, object, name, around, .depth = outer ? outer->depth + 1 : 0};
+}
+
+static void visit(struct walk *walk, struct scope scope, const char *place, const char *each);
+
+/* Goes down what is left of a mapping's `each`. Arrays on the way, and "*", stand for all that is
+ * in them, and so does a map of objects at its end. */
+static void follow(struct walk *walk, const struct scope *scope, const cJSON *node,
+                   const char *each) {
+    bool is_star = *each == '*';
+    size_t length = strcspn(each, ".");
+    const char *rest = each + length + (each[length] == '.');
+    bool is_map = !*each && cJSON_IsObject(node) && node->child;
+    for (const cJSON *item = is_map ? node->child : NULL; item; item = item->next) {
+        is_map = is_map && cJSON_IsObject(item);
+    }
+    if (!*each && cJSON_IsObject(node) && !is_map) {
+        visit(walk, scope_in(scope, node, NULL, ""), "", "");
+        return;
+    }
+    for (const cJSON *item = node->child; item; item = item->next) {
+        if (cJSON_IsArray(node) || is_star || is_map) {
+            visit(walk, scope_in(scope, item, item->string, node->string ? node->string : ""), "",
+                  cJSON_IsArray(node) ? each : rest);
+        } else if (strncmp(item->string, each, length) == 0 && !item->string[length]) {
+            follow(walk, scope, item, rest);
+        }
+    }
+}
+
+static void visit_inner(struct walk *walk, const struct scope *scope, const struct member *entry,
+                        const char *place) {
+    const cJSON *node = entry->node;
+    const char *path = entry->name->text;
+    /* Objects under different keys of one map are rows of one sheet. */
+    bool is_named = cJSON_IsObject(node);
+    int shared = (int)(strlen(path) - (is_named && *path ? strlen(node->string) : 0));
+    char *inner =
+        text_format("%s%s%.*s%s", place, *place ? "." : "", shared, path, is_named ? "*" : "");
+    if (is_named) {
+        char *around = text_format("%s %.*s", scope->name ? scope->name : "", shared, path);
+        visit(walk, scope_in(scope, node, node->string, around), inner, NULL);
+        free(around);
+    }
+    for (const cJSON *item = is_named ? NULL : node->child; item; item = item->next) {
+        visit(walk, scope_in(scope, item, NULL, ""), inner, NULL);
+    }
+    free(inner);
+}
+
+static void visit(struct walk *walk, struct scope scope, const char *place, const char *each) {
+    if (!cJSON_IsObject(scope.object) || scope.depth >= MOST_DEPTH || walk->sheets->is_full) {
+        return;
+    }
+    flatten(walk, &scope, scope.object, "", 0, scope.depth);
+    if (each && *each) {
+        follow(walk, &scope, scope.object, each);
+    } else {
+        add_row(walk, &scope, place);
+    }
+    for (size_t i = 0; i < scope.inner.count; i++) {
+        visit_inner(walk, &scope, &scope.inner.items[i], place);
+    }
+    free(scope.values.items);
+    free(scope.inner.items);
+}
+
+void sheets_from_json(struct sheets *sheets, struct reading *reading, struct input *input,
+                      const struct mapping *mapping) {
+    struct walk walk = {sheets, reading, mapping, NULL, 0};
+    struct records records = {.input = input, .keys = mapping ? NULL : catalog_special_keys()};
+    struct error fault = {0};
+    bool has_result = mapping || reading->takes_any_table;
+    for (size_t seen = 0;
+         (has_result || seen < FIRST_RECORDS) && !sheets->is_full && records_next(&records, &fault);
+         seen++) {
+        reading->line = records.value_line;
+        has_result = has_result || holds_result(&walk, records.value, 0, false);
+        visit(&walk, scope_in(NULL, records.value, NULL, ""), "", mapping ? mapping->each : NULL);
+    }
+    if (error_is_set(&fault)) {
+        error_set(&reading->error, fault.line, "%s", fault.message);
+    }
+    records_free(&records);
+    tdestroy(walk.names, free_name);
+}

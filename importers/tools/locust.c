@@ -1,0 +1,78 @@
+/* Locust's <prefix>_stats.csv. It loads any HTTP server and knows nothing of tokens. Its latencies
+ * include failed requests, and its percentiles have about two digits. */
+#include "importers/kit/importer.h"
+
+static const struct field_map fields[] = {
+    {"failure_count", RUN_FAILED, 0},
+    {"average_response_time", RUN_MEAN_E2E_MS, 0},
+    {"50", RUN_MEDIAN_E2E_MS, 0},
+    {"90", RUN_P90_E2E_MS, 0},
+    {"95", RUN_P95_E2E_MS, 0},
+    {"99", RUN_P99_E2E_MS, 0},
+    {0},
+};
+
+static void read_row(struct reading *reading, const cJSON *row) {
+    struct run *run = reading_add_run(reading, "locust", "serving", row);
+    run->load_in_path = true;
+    reading_map(reading, run, row, fields);
+    double completed = reading_number(reading, row, "request_count") - run_number(run, RUN_FAILED);
+    double rate =
+        reading_number(reading, row, "requests_s") - reading_number(reading, row, "failures_s");
+    if (completed < 0) {
+        READING_FAIL(reading, "the row has more failures than requests");
+    }
+    run_set(run, RUN_COMPLETED, floor(completed));
+    run_set(run, RUN_REQUEST_THROUGHPUT, rate < 0 ? 0 : rate);
+    const char *type = json_string(json_get(row, "type"));
+    const char *name = json_string(json_get(row, "name"));
+    json_put(run->extra, "row",
+             cJSON_CreateString(!type && text_equal(name, "Aggregated") ? "total"
+                                : text_in(type, "get post put")         ? "http"
+                                                                        : "other"));
+}
+
+static bool recognize_row(const struct reading *reading, const struct csv *csv) {
+    (void)reading;
+    return (row_has_column(csv, "request_count") && row_has_column(csv, "failure_count") &&
+            row_has_column(csv, "average_response_time")) ||
+           (row_has_column(csv, "user_count") && row_has_column(csv, "total_request_count"));
+}
+
+static bool is_row(const struct run *run, const char *kind) {
+    return text_equal(json_string(json_get(run->extra, "row")), kind);
+}
+
+/* Scripts for language models report TTFT and token counts as requests of their own, which Locust
+ * then adds to its total. There, only a single row of real requests is a run. */
+static void read_rows(struct reading *reading, struct csv *csv) {
+    if (row_has_column(csv, "user_count")) {
+        reading->skipped = "Locust's time series of a run, which is read from its _stats.csv";
+        return;
+    }
+    reading_rows(reading, csv, read_row);
+    size_t http = 0;
+    size_t others = 0;
+    for (size_t i = 0; i < reading->runs.count; i++) {
+        http += is_row(reading->runs.items[i], "http");
+        others += is_row(reading->runs.items[i], "other");
+    }
+    const char *wanted = !others || (others == 1 && !http) ? "total" : http == 1 ? "http" : "none";
+    size_t kept = 0;
+    for (size_t i = 0; i < reading->runs.count; i++) {
+        struct run *run = reading->runs.items[i];
+        if (is_row(run, wanted)) {
+            reading->runs.items[i] = reading->runs.items[kept];
+            reading->runs.items[kept++] = run;
+        }
+    }
+    reading_drop_runs(reading, kept);
+    reading->skipped = kept ? NULL : "a Locust table whose total mixes requests with other events";
+}
+
+const struct importer locust_importer = {
+    .name = "locust",
+    .version = 1,
+    .recognize_row = recognize_row,
+    .read_rows = read_rows,
+};

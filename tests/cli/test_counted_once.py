@@ -1,0 +1,99 @@
+"""One run that is saved, printed and tabulated."""
+
+import itertools
+
+from reading import Reading, block, saved
+from synthetic import lines, llama_bench
+
+RUN = (8, 411.2718, 101.5342, 19.3149)
+LATENCIES = "concurrency,ttft_p50_ms,tpot_p50_ms\n8,101.5,19.3\n"
+SPEEDS = "concurrency,output_tok_s,wall_s\n8,411.3,2.48\n"
+STATE = "SELECT tool, model, config, variant, x, output_throughput, median_ttft_ms, run_key FROM current_runs"
+
+
+class CountedOnce(Reading):
+    def test_fullest_record_wins_in_any_order(self):
+        files = {"raw/a.json": saved(*RUN), "logs/b.log": block(*RUN), "h100/c.csv": LATENCIES, "d/d.csv": SPEEDS}
+        for name, content in files.items():
+            self.write(name, content)
+        for names, tool in ((list(files), "vllm"), (list(files)[1:], "vllm")):
+            self.start_again()
+            self.benchdb("import", names[0])
+            alone = self.rows(STATE + " WHERE hardware IS NULL")
+            self.assertEqual(alone[0]["tool"], tool)
+            for order in itertools.permutations(names):
+                self.start_again()
+                self.benchdb("import", *order)
+                self.assertEqual(self.rows(STATE + " WHERE hardware IS NULL"), alone, order)
+                self.assertEqual(self.count("current_runs"), 1)
+            self.benchdb("import", "--force", *names)
+            self.assertEqual(self.rows(STATE), alone)
+
+    def test_other_load_other_figure_or_one_figure_is_another_run(self):
+        for table in (LATENCIES.replace("8,", "16,"), LATENCIES.replace("19.3", "19.4"),
+                      "concurrency,ttft_p50_ms\n8,101.53\n",
+                      "model,concurrency,ttft_p50_ms,tpot_p50_ms\nother,8,102,19\n"):
+            self.start_again()
+            self.benchdb("import", self.write("a.json", saved(*RUN)), self.write("b.csv", table))
+            self.assertEqual(self.count("runs"), 2, table)
+
+    def test_rows_of_one_table_with_equal_figures_stay_apart(self):
+        self.assertEqual(len(self.runs_of("a.csv", "mode,concurrency,ttft_ms,tpot_ms\na,1,20,10\nb,1,20,10\n")), 2)
+
+    def test_two_saved_runs_never_become_one_through_a_table(self):
+        self.benchdb("import", self.write("t.csv", LATENCIES), self.write("a.json", saved(*RUN)),
+                     self.write("b.json", saved(8, 420.0, 101.51, 19.32)))
+        self.assertEqual(self.column("SELECT tool FROM current_runs"), ["vllm", "vllm"])
+
+    def test_summary_and_its_requests_are_one_run_with_both(self):
+        self.write("s/summary.csv", "concurrency,completed,output_tok_s,ttft_p50_s,ttft_p99_s\n"
+                                    "2,4,88.5,0.300,0.400\n4,8,150.5,0.500,0.700\n")
+        self.write("q/first.csv", "request_id,ttft_s\n1,0.1004\n2,0.2004\n3,0.3004\n4,0.4004\n")
+        for order in (("s", "q"), ("q", "s")):
+            self.start_again()
+            self.benchdb("import", *order)
+            self.expect(self.row("SELECT * FROM series"), points=2, runs=2)
+            self.expect(self.row("SELECT * FROM runs WHERE x = 2"), output_throughput=88.5, median_ttft_ms=250.4)
+            self.assertEqual(self.count("requests"), 4)
+
+    def test_llama_bench_as_jsonl_table_and_home_made_summary(self):
+        test = llama_bench(0, 100, 1.93, stddev_ts=0.254)
+        self.write("r/a.csv", f"model,n_prompt,n_gen,avg_ts\nm,0,100,{test['avg_ts']:.4f}\n")
+        self.write("r/b.jsonl", lines(test))
+        self.write("r/c.md", "| model | size | test | t/s |\n|---|---|---|---|\n"
+                             f"| {test.get('model_type', 'm')} | 1 GiB | tg100 | {test['avg_ts']:.2f} ± 0.25 |\n")
+        self.benchdb("import", "r")
+        self.assertEqual(self.count("runs"), 1)
+        self.assertGreater(self.count("requests"), 0)
+
+    def test_labels_by_hand_and_removal_outlast_the_join(self):
+        self.benchdb("import", self.write("t.csv", LATENCIES))
+        self.benchdb("label", "gpus=4", "--runs", "1")
+        self.benchdb("import", self.write("a.json", saved(*RUN)))
+        self.expect(self.row("SELECT * FROM runs"), tool="vllm", gpus=4)
+        self.benchdb("remove", "--runs", "1")
+        self.benchdb("import", "t.csv", "a.json")
+        self.assertEqual(self.count("runs"), 0)
+
+    def test_merge_joins_them_too(self):
+        self.benchdb("import", "--db", "log.sqlite", self.write("b.log", block(*RUN)))
+        self.benchdb("import", "--db", "raw.sqlite", self.write("a.json", saved(*RUN)))
+        for order in itertools.permutations(("log.sqlite", "raw.sqlite")):
+            self.start_again()
+            self.benchdb("import", self.write("t.csv", LATENCIES))
+            self.benchdb("merge", *order)
+            self.expect(self.row("SELECT * FROM runs"), output_throughput=RUN[1], model="example/model-8b")
+
+    def test_nothing_that_benchdb_wrote_is_imported(self):
+        self.benchdb("import", self.write("l4/load/default/c8-s1.json", saved(*RUN)), "--profile", "l4")
+        (self.dir / "out").mkdir()
+        for i, command in enumerate((("report",), ("report", "runs"), ("report", "frontier"), ("best",),
+                                     ("pivot", "median_ttft_ms", "--rows", "x"))):
+            for suffix in ("csv", "json", "md", "tsv"):
+                self.benchdb(*command, "-o", f"out/{i}.{suffix}")
+        self.benchdb("export", "summary", "--profile", "l4", "-o", "out/summary.json")
+        self.start_again()
+        self.assertIn("written by benchdb itself", self.benchdb("import", "out", status=1).stderr)
+        for path in (self.dir / "out").iterdir():
+            self.benchdb("import", path, status=1)
+        self.assertEqual(self.count("runs"), 0)

@@ -1,0 +1,154 @@
+"""Files that people's own scripts wrote, read by their names."""
+
+import json
+
+from reading import FORMATS, Reading, saved
+from synthetic import lines
+
+
+class Names(Reading):
+    def test_name_is_taken_apart_in_any_order_and_spelling(self):
+        for column, value, names in (
+                ("median_ttft_ms", 2, ("Median TTFT (ms)", "ttft_ms_p50", "p50TtftMs", "TTFT 50th percentile [ms]",
+                                       "first_token_latency_median_ms", "ttftms_med", "mean_of_p50_ttft_ms")),
+                ("p99_ttft_ms", 2000, ("ttft_p99_s", "time_to_first_token_p99_seconds", "99% TTFT (sec)")),
+                ("mean_tpot_ms", 2, ("tpot_ms", "avg_time_per_output_token_ms", "TPOT (ms/token)")),
+                ("p95_itl_ms", 0.002, ("inter-token latency p95 (µs)", "tbt_p95_us")),
+                ("p90_e2e_ms", 2000, ("p90_latency_s", "e2e_p90_s", "E2EL P90 (s)", "total_time_p90_s")),
+                ("output_throughput", 2, ("output_tok_s", "Output tokens/s", "out_tps", "generated_tokens_per_second")),
+                ("total_throughput", 2, ("total_token_throughput", "Total token throughput (tok/s)")),
+                ("request_throughput", 2, ("req/s", "achieved_rps", "throughput_qps", "requests_per_second")),
+                ("request_throughput", 2 / 60, ("requests_per_minute",))):
+            for name in names:
+                with self.subTest(name):
+                    self.expect(self.run_of("a.csv", f"concurrency,{name}\n4,2\n"), tool="custom", **{column: value})
+
+    def test_open_or_misleading_name_fills_nothing(self):
+        for name in ("throughput", "latency", "ttft", "ttft_p50", "tokens_per_second", "ttft_estimate_ms",
+                     "ttft_slo_ms", "max_ttft_ms", "ttft_p99.9_ms", "ttft_p50_ms_std", "output_tok_s_per_gpu",
+                     "output_tok_s_per_user", "avg_output_tok_s", "p99_output_tok_s", "decode_tok_s", "prefill_tok_s"):
+            with self.subTest(name):
+                run = self.run_of("a.csv", f"concurrency,p90_itl_ms,{name}\n4,1,77.7\n")
+                self.assertEqual([key for key, value in run.items() if value is not None
+                                  and key.endswith(("_ms", "_throughput"))], ["p90_itl_ms"])
+                self.assertEqual(json.loads(run["extra"])[name], 77.7)
+
+    def test_bare_speed_counts_once_the_totals_prove_it(self):
+        first, second = self.runs_of("home-made/summary.csv")
+        self.expect(first, framework="vllm", x=2, completed=20, output_throughput=100, median_ttft_ms=61.5,
+                    mean_tpot_ms=19.5, mean_e2e_ms=None)
+        self.expect(second, completed=80, failed=2, total_output_tokens=4080, series_id=first["series_id"])
+        self.assertRegex(self.said, "open.*: latency;.*--suggest")
+        self.assertIn('median_ttft_ms from "TTFT p50 (s)"',
+                      self.benchdb("import", "-v", "--force", FORMATS / "home-made/summary.csv").stderr)
+        header = "concurrency,rps,avg_input_tokens,avg_output_tokens,tokens_per_sec\n"
+        self.expect(self.run_of("a.csv", header + "4,2,100,50,300\n"), total_throughput=300, output_throughput=None)
+
+    def test_rate_is_offered_where_it_is_round_and_there_is_no_cap(self):
+        self.expect(self.run_of("a.csv", "qps,ttft_ms\n2,50\n"), request_rate=2, request_throughput=None)
+        self.expect(self.run_of("a.csv", "qps,ttft_ms\n2.37,50\n"), request_rate=None, request_throughput=2.37)
+
+    def test_contradiction_is_a_finding(self):
+        self.runs_of("a.csv", "concurrency,ttft_p50_s,e2e_p50_ms,tpot_p50_ms,tpot_p99_ms\n"
+                              "1,2,900,1,2\n2,0.1,900,9,2\n4,0.1,900,1,2\n")
+        self.assertEqual(self.column("SELECT x FROM checks WHERE code = 'contradiction' ORDER BY x"), [1, 2])
+
+
+class Shapes(Reading):
+    def test_tables_of_any_shape_give_the_same_runs(self):
+        for name, content in {
+                "title.csv": "My sweep,,\n\nusers,output_tok_s,ttft_ms\n2,90.5,61\n8,1300.5,91\nAverage,695.5,76\n",
+                "excel.csv": "\ufeffusers;output_tok_s;ttft_ms\r\n2;90,5;61\r\n8;1.300,5;91\r\n",
+                "pandas.tsv": "\tusers\toutput_tok_s\tttft_ms\n0\t2\t90.5\t61\n1\t8\t1300.5\t91",
+                "units.md": "Text, with commas.\n\n| Users | Output tok/s | TTFT |\n|--|--|--|\n"
+                            "| 2 | 90.5 ± 1 | 61 ms |\n| 8 | **1,300.5** | 0.091 s |\n",
+                "sideways.csv": "metric,c=2,c=8,speedup\noutput_tok_s,90.5,1300.5,14\nttft_ms,61,91,0.6\n",
+                "keyed.json": {"by_concurrency": {"2": {"output_tok_s": 90.5, "ttft_ms": 61},
+                                                  "8": {"output_tok_s": 1300.5, "ttft_ms": 91}}},
+                "lines.jsonl": lines({"args": {"users": 2}, "metrics": {"output_tok_s": 90.5, "ttft_ms": {"avg": 61}}},
+                                     {"args": {"users": 8}, "metrics": {"output_tok_s": 1300.5, "ttft_ms": {"avg": 91}}})
+        }.items():
+            with self.subTest(name):
+                runs = self.runs_of(name, content)
+                self.assertEqual([(run["x"], run["output_throughput"], run["mean_ttft_ms"], run["variant"])
+                                  for run in runs], [(2, 90.5, 61, None), (8, 1300.5, 91, None)])
+
+    def test_nested_runs_inherit_labels_and_their_best_is_no_further_run(self):
+        runs = self.runs_of("home-made/sweep.json")
+        self.assertEqual(len(runs), 2)
+        self.expect(runs[1], model="example/model-8b", osl=51, x=8, p99_ttft_ms=183, variant="kv_dtype=fp8")
+
+    def test_cut_row_gives_no_figure(self):
+        whole = "concurrency,output_tok_s,ttft_ms\n2,90.5,61.5\n"
+        self.benchdb("import", self.write("a.csv", whole + "8,13"), status=1)
+        self.assertEqual(self.column("SELECT x FROM runs"), [2])
+        self.expect(self.runs_of("a.csv", whole + "8,1300.5,9")[1], output_throughput=1300.5, mean_ttft_ms=None)
+        self.assertIn("may be cut", self.said)
+
+
+class Settings(Reading):
+    def test_settings_that_differ_keep_runs_apart_and_outcomes_do_not(self):
+        rows = [(k, load) for k in (16, 64) for load in (1, 2)]
+        for header, row in (("k,concurrency,ttft_ms,gpu_util,slo_met", "{k},{load},{i}.5,{i},{met}"),
+                            ("concurrency,ttft_ms,preempted,k", "{load},{i}.5,{i},{k}")):
+            text = header + "\n" + "".join(row.format(k=k, load=load, i=i + 1, met=load == 1) + "\n"
+                                           for i, (k, load) in enumerate(rows))
+            self.assertEqual(self.variants_of("a.csv", text), [f"k={k}" for k, _ in rows])
+
+    def test_name_that_restates_the_load_or_the_repeat_splits_nothing(self):
+        text = "scenario,concurrency,ttft_p50_ms\n" + "".join(
+            f"fp8_c{load}_run{run},{load},{load}.{run}\n" for load in (2, 8) for run in (1, 2))
+        self.assertEqual(set(self.variants_of("a.csv", text)), {"scenario=fp8"})
+        self.assertEqual(self.column("SELECT n FROM points"), [2, 2])
+
+    def test_secrets_and_prompts_are_not_stored(self):
+        self.runs_of("a.json", {"api_key": "synthetic-1", "command": "run synthetic-2", "prompt": "synthetic-3",
+                                "config": {"token": "synthetic-4", "system_prompt": "synthetic-5"},
+                                "response": "synthetic-6", "ttft_ms": 5})
+        self.assertNotIn(b"synthetic-", self.db.read_bytes())
+
+
+class Requests(Reading):
+    def test_warm_up_is_left_out_and_a_failure_has_no_latency(self):
+        self.expect(self.run_of("home-made/requests.csv"), concurrency=2, completed=3, failed=1, median_ttft_ms=200,
+                    median_e2e_ms=1700, median_tpot_ms=30, output_throughput=None)
+        self.assertEqual(self.value("SELECT error FROM requests WHERE status = 'failed'"), "HTTP 503")
+
+    def test_each_load_and_mode_is_a_run_even_where_they_take_turns(self):
+        text = lines(*({"mode": mode, "users": load, "ttft_ms": 10 * load + i, "completion_tokens": 40 + i}
+                       for i in range(5) for load in (1, 2) for mode in ("a", "b")))
+        runs = self.runs_of("a.jsonl", text)
+        self.assertEqual([(run["x"], run["variant"], run["completed"], run["median_ttft_ms"]) for run in runs],
+                         [(1, "mode=a", 5, 12), (1, "mode=b", 5, 12), (2, "mode=a", 5, 22), (2, "mode=b", 5, 22)])
+
+    def test_summary_keeps_the_requests_inside_it(self):
+        record = {"concurrency": 2, "summary": {"output_tok_s": 90, "ttft_p50_ms": 20},
+                  "requests": [{"request_id": i, "ttft_ms": 10 * i} for i in (1, 2, 3)]}
+        self.expect(self.run_of("a.json", record), output_throughput=90, completed=3, mean_ttft_ms=20)
+
+    def test_few_rows_at_a_high_load_are_repeats_of_a_run(self):
+        text = "concurrency,ttft_ms\n" + "".join(f"64,{100 + i}\n" for i in range(3))
+        self.assertEqual((len(self.runs_of("a.csv", text)), self.count("requests")), (3, 0))
+
+
+class Skipped(Reading):
+    def test_each_kind_has_its_true_reason_and_none_fails_the_import(self):
+        self.write("r/a.json", saved(1, 90))
+        self.write("r/tsconfig.json", '{\n  // a comment\n  "strict": true,\n}\n')
+        self.write("r/rouge_summary.json", {"schema_version": 1, "metrics": {"rouge": 0.3}})
+        self.write("r/resnet.csv", "batch,latency_ms\n1,3.5\n")
+        self.write("r/notes.md", "| users | TTFT (ms) |\n|--|--|\n| 1 | 20 |\n")
+        self.write("r/big.json", "version https://git-lfs.github.com/spec/v1\n")
+        for name in "xy":
+            self.write(f"r/{name}.csv", "users,throughput\n1,20\n")
+        for _ in range(2):
+            said = self.benchdb("import", "r").stderr
+            for reason in ("tsconfig.json: not valid JSON", "no known format: .*rouge_summary.json", "git lfs pull",
+                           "notes.md: a Markdown table .*name its file", "x.csv and 1 more: .*--suggest"):
+                self.assertRegex(said, reason)
+            self.assertNotIn("aiperf", said)
+        self.assertEqual(self.count("runs"), 1)
+
+    def test_broken_file_that_looks_like_a_result_is_still_refused(self):
+        self.write("r/a.json", '{"ttft_ms": 1,, }')
+        self.assertIn("a.json:1", self.benchdb("import", "r", status=1).stderr)
