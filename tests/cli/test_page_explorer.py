@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from browser import BrowserCase
 from harness import EXAMPLES
-from synthetic import alike, gpu_sidecar, sglang
+from synthetic import alike, gpu_sidecar, lines, sglang
 
 TAB, ENTER, ESCAPE, END, HOME, RIGHT = "\ue004", "\ue007", "\ue00c", "\ue010", "\ue011", "\ue014"
 OUTPUT = "outputtokens/s"
@@ -220,6 +220,20 @@ class Chart(ExplorerCase):
         for search, wanted in (("default", True), ("default -heat", False)):
             self.open(f"#tab=chart&q={search}")
             self.assertEqual(self.js(red, self.find("#chart")), wanted)
+
+    def test_thousands_of_points_are_all_drawn(self):
+        record = sglang(details=False)
+        self.make_page(self.write("a.jsonl", lines(*(
+            {**record, "max_concurrency": load, "output_throughput": 100 + load % 30}
+            for load in range(1, 2101)))))
+        self.open("#tab=chart&x=concurrency&y=output_throughput")
+        self.js("document.querySelector('#chart').focus()")
+        self.press(END)
+        corner = self.js("""const {left, top} = document.querySelector('.cursor').style;
+            return [...arguments[0].getContext('2d').getImageData(Math.round(parseFloat(left)) - 2,
+                Math.round(parseFloat(top)) - 2, 1, 1).data]""", self.find("#chart"))
+        self.assertIn("2100 at once", self.text("#reading"))
+        self.assertEqual(corner, [0, 0x72, 0xB2, 255])
 
     def test_chart_is_saved_as_a_picture(self):
         self.two_setups()

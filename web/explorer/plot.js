@@ -39,7 +39,7 @@ Chart.defaults.font.family = "system-ui, Helvetica, Arial, sans-serif";
 const SHAPES = {"●": ["circle", 0, 5], "■": ["rect", 0, 6.5], "▲": ["triangle", 0, 7], "◆": ["rectRot", 0, 6.5],
     "▼": ["triangle", 180, 7], "✚": ["cross", 0, 6], "►": ["triangle", 90, 7], "◄": ["triangle", 270, 7]};
 const TICKS = new Intl.NumberFormat("en-US", {maximumSignificantDigits: 6});
-const CROWD = 1000; // dots, from which they are small
+const CROWD = 1000; // dots, beyond which they are plain squares
 const CELLS = {x: 160, y: 90}; // dots in one such part of the chart hide each other
 
 /**
@@ -122,17 +122,17 @@ function configure(drawing, colours) {
         const isStroked = pointStyle === "cross";
         return {
             label: line.label, data: line.dots, showLine: !line.isLoose, pointStyle, pointRotation, clip: 12,
-            pointRadius: !line.mark && line.dots.length > 1 ? 0
-                : isCrowded ? radius / 2 : sizes[index].map(size => size * radius),
+            pointRadius: isCrowded || (!line.mark && line.dots.length > 1) ? 0
+                : sizes[index].map(size => size * radius),
             borderColor: colour, backgroundColor: colour, borderWidth: 1.7,
             pointBorderColor: isStroked ? colour : colours.paper,
-            pointBorderWidth: isStroked ? 2.5 : isCrowded ? 0 : 1,
+            pointBorderWidth: isStroked ? 2.5 : 1,
         };
     });
     return {
         type: "scatter",
         data: {datasets},
-        plugins: [overlay(drawing, colours)],
+        plugins: [overlay(drawing, colours, isCrowded)],
         options: {
             animation: false, parsing: false, maintainAspectRatio: false,
             layout: {padding: {top: 20, right: (drawing.y.rules || []).length ? 58 : 12}},

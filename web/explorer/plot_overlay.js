@@ -1,7 +1,9 @@
-// What Chart.js doesn't draw itself: the paper, the rules, and the marks' rings and holes.
+// What Chart.js doesn't draw itself: the paper, the rules, the marks' rings and holes, and a crowd of marks.
 
 /** @typedef {import("chart.js").Chart} Chart */
 /** @typedef {import("./plot.js").Drawing} Drawing */
+
+const SQUARE = 4; // pixels
 
 /**
  * A level rule has its name in the margin at its end, a word to a line. One that lies outside the axis is only named.
@@ -43,7 +45,7 @@ function traceCircles(chart, drawing, index, flag, scale) {
     drawing.lines[index].dots.forEach((dot, place) => {
         if (dot[flag]) {
             const {x, y, options} = marks[place];
-            const radius = scale * /** @type {{radius: number}} */ (options).radius;
+            const radius = scale * (/** @type {{radius: number}} */ (options).radius || SQUARE);
             chart.ctx.moveTo(x + radius, y);
             chart.ctx.arc(x, y, radius, 0, 2 * Math.PI);
         }
@@ -51,22 +53,52 @@ function traceCircles(chart, drawing, index, flag, scale) {
 }
 
 /**
+ * Many times as fast as Chart.js's own marks.
+ * @param {Chart} chart
+ * @param {import("./plot.js").Line} line
+ * @param {number} index of the line
+ * @param {import("./data.js").Palette} colours
+ */
+function drawSquares(chart, line, index, colours) {
+    const ctx = chart.ctx;
+    Object.assign(ctx, {fillStyle: line.colour(colours), strokeStyle: line.colour(colours), lineWidth: 1});
+    (line.mark ? chart.getDatasetMeta(index).data : []).forEach(({x, y}, place) => {
+        const [left, top] = [Math.round(x - SQUARE / 2), Math.round(y - SQUARE / 2)];
+        if (line.dots[place].isHollow) {
+            ctx.strokeRect(left + 0.5, top + 0.5, SQUARE - 1, SQUARE - 1);
+        } else {
+            ctx.fillRect(left, top, SQUARE, SQUARE);
+        }
+    });
+}
+
+/**
  * @param {Drawing} drawing
  * @param {import("./data.js").Palette} colours
+ * @param {boolean} isCrowded whether the marks are left to it
  * @returns {import("chart.js").Plugin}
  */
-export const overlay = (drawing, colours) => ({
+export const overlay = (drawing, colours, isCrowded) => ({
     id: "overlay",
     beforeDraw({ctx, width, height}) {
         ctx.fillStyle = colours.paper;
         ctx.fillRect(0, 0, width, height);
     },
+    beforeDatasetsDraw(chart) {
+        Object.assign(chart.ctx, {strokeStyle: colours.warning, lineWidth: isCrowded ? 1 : 1.5});
+        for (const index of drawing.lines.keys()) {
+            traceCircles(chart, drawing, index, "isWarned", isCrowded ? 1 : 1.6);
+            chart.ctx.stroke();
+        }
+    },
     afterDatasetDraw(chart, {index}) {
-        Object.assign(chart.ctx, {strokeStyle: colours.warning, fillStyle: colours.paper, lineWidth: 1.5});
-        traceCircles(chart, drawing, index, "isHollow", 0.36);
-        chart.ctx.fill();
-        traceCircles(chart, drawing, index, "isWarned", 1.6);
-        chart.ctx.stroke();
+        if (isCrowded) {
+            drawSquares(chart, drawing.lines[index], index, colours);
+        } else {
+            chart.ctx.fillStyle = colours.paper;
+            traceCircles(chart, drawing, index, "isHollow", 0.36);
+            chart.ctx.fill();
+        }
     },
     afterDatasetsDraw(chart) {
         const ctx = chart.ctx;
