@@ -45,7 +45,7 @@ static void read_summary(struct reading *reading, const cJSON *values) {
     }
     const cJSON *texts = reading->block->texts;
     const char *scenario = json_string(json_get(texts, "scenario"));
-    if (text_in(scenario, "Server") && !json_get(values, "target_qps")) {
+    if (text_in(scenario, "Server") && !json_get(values, "target_qps") && !reading->line_is_whole) {
         READING_FAIL(reading, "the summary ends before \"target_qps\"; was the file cut short?");
     }
     struct run *run = printed_add_run(reading, "mlperf", "serving", values);

@@ -16,7 +16,8 @@ static const char *const keys[][2] = {
     {"input_token_throughput_tok_s", "input_throughput"},
     {"output_token_throughput_tok_s", "output_throughput"},
     {"total_token_throughput_tok_s total_throughput_tok_s", "total_token_throughput"},
-    {"maximum_request_concurrency max_request_concurrency", "max_concurrency"},
+    {"maximum_request_concurrency max_request_concurrency max_reqeuest_concurrency",
+     "max_concurrency"},
     {"request_rate_configured_rps traffic_request_rate", "request_rate"},
     {"acceptance_length accept_length", "accept_length"},
 };

@@ -3,6 +3,8 @@
 #include "base/files.h"
 #include "importers/custom/steps.h"
 
+#define SUGGEST "\"benchdb import --suggest FILE\" starts a mapping"
+
 enum { MOST_NAMED = 4 };
 
 bool custom_is_json(const struct input *input) {
@@ -109,8 +111,7 @@ static void note_open_names(struct reading *reading, const struct sheet *sheet) 
         strings_adopt(
             &reading->notes,
             text_format(
-                "has names that leave the meaning or unit open, so they fill no column: %s; "
-                "\"benchdb import --suggest FILE\" starts a mapping",
+                "has names that leave the meaning or unit open, so they fill no column: %s; " SUGGEST,
                 names.data));
     }
     text_free(&names);
@@ -165,8 +166,10 @@ bool custom_read(struct reading *reading, struct input *input) {
     if (reading->runs.count) {
         note_open_names(reading, main);
     } else if (main && count_results(main) && !reading->mapping) {
+        bool is_open = sheet_field(main, IS_OPEN, COLUMN_COUNT) != NULL;
         reading->skipped =
-            "the names leave a meaning or unit open; \"benchdb import --suggest FILE\" starts a mapping";
+            is_open ? "the names leave a meaning or unit open; " SUGGEST
+                    : "has times or rates, but none that is known to be of inference; " SUGGEST;
     }
     bool taken = sheets.is_full || reading->runs.count || reading->skipped;
     sheets_free(&sheets);
@@ -178,7 +181,9 @@ void custom_try_mapping(const char *path, const struct mapping *mapping, bool *f
     struct reading reading = {.path = path, .limit = INPUT_DEFAULT_LIMIT, .mapping = mapping};
     struct input input = {0};
     struct sheets sheets = {0};
-    if (reading_restart(&reading, &input)) {
+    /* If it has none of the mapped names, its own still help to say why. */
+    for (int any = 0; any < 2 && !sheets.count && reading_restart(&reading, &input); any++) {
+        reading.takes_any_table = any;
         custom_load(&sheets, &reading, &input);
     }
     for (size_t i = 0; i < sheets.count; i++) {

@@ -24,7 +24,7 @@ static const struct {
     {"dp dp_size data_parallel data_parallel_size", IS_LABEL, RUN_DP},
     {"ep ep_size expert_parallel_size", IS_LABEL, RUN_EP},
     {"dataset dataset_name", IS_LABEL, RUN_DATASET},
-    {"commit commit_id git_commit git_sha", IS_LABEL, RUN_COMMIT_ID},
+    {"commit commit_id git_commit git_sha commit_hash", IS_LABEL, RUN_COMMIT_ID},
     {"seed", IS_LABEL, RUN_SEED},
     {"random_input_len n_prompt", IS_LABEL, RUN_ISL},
     {"random_output_len n_gen n_predict", IS_LABEL, RUN_OSL},
@@ -61,13 +61,13 @@ static const struct rule {
     {W_DECODE | W_PER_TOKEN, TIMED, TIME_UNIT, IS_FIGURE, RUN_MEAN_TPOT_MS},
     {W_ITL, TIMED | W_DECODE | W_PER_TOKEN, TIME_UNIT, IS_FIGURE, RUN_MEAN_ITL_MS},
     {W_E2E, TIMED | W_REQUESTS | W_TOTAL, TIME_UNIT, IS_FIGURE, RUN_MEAN_E2E_MS},
-    {W_LATENCY, TIMED | W_REQUESTS | W_PER_REQUEST | W_TOTAL, TIME_UNIT, IS_FIGURE,
+    {W_LATENCY, TIMED | W_REQUESTS | W_PER_REQUEST | W_TOTAL | W_BATCH, TIME_UNIT, IS_FIGURE,
      RUN_MEAN_E2E_MS},
     {W_TIME | W_REQUESTS, TIMED | W_TOTAL, TIME_UNIT, IS_FIGURE, RUN_MEAN_E2E_MS},
     {W_START, W_TIME | W_REQUESTS, TIME_UNIT, IS_START, 0},
     {W_WALL, W_TIME | W_TOTAL | W_ACHIEVED, TIME_UNIT, IS_ELAPSED, RUN_DURATION_S},
     {W_TIME, W_TOTAL | W_ACHIEVED | W_PERCENTILE, TIME_UNIT, IS_ELAPSED, RUN_DURATION_S},
-    {W_TOTAL, W_PERCENTILE, TIME_UNIT, IS_ELAPSED, RUN_DURATION_S},
+    {0, W_TOTAL | W_PERCENTILE, TIME_UNIT, IS_ELAPSED, RUN_DURATION_S}, /* a unit is enough */
 
     {W_ASKED | W_RATE, W_REQUESTS | W_PER_SECOND, RATE_UNIT, IS_LABEL, RUN_REQUEST_RATE},
     {W_ASKED | W_REQUESTS | W_PER_SECOND, 0, RATE_UNIT, IS_LABEL, RUN_REQUEST_RATE},
@@ -86,8 +86,8 @@ static const struct rule {
      RUN_TOTAL_THROUGHPUT},
     {W_DECODE | W_PER_SECOND, SPEEDY | W_PER_REQUEST | W_PERCENTILE, RATE_UNIT, IS_DECODE_SPEED,
      RUN_MEAN_TPOT_MS},
-    {W_TOKENS | W_PER_SECOND, SPEEDY | W_SYSTEM | W_TOTAL | W_E2E | W_DECODE | W_WALL, RATE_UNIT,
-     IS_SPEED, RUN_OUTPUT_THROUGHPUT},
+    {W_TOKENS | W_PER_SECOND, SPEEDY | W_SYSTEM | W_TOTAL | W_E2E | W_DECODE | W_WALL | W_BATCH,
+     RATE_UNIT, IS_SPEED, RUN_OUTPUT_THROUGHPUT},
     {W_THROUGHPUT, SPEEDY | W_SYSTEM | W_TOTAL | W_DECODE, RATE_UNIT, IS_SPEED,
      RUN_OUTPUT_THROUGHPUT},
 
@@ -165,8 +165,7 @@ static void apply_count(struct meaning *meaning, int statistic) {
 static bool fits(const struct rule *rule, const struct wording *wording) {
     return (wording->words & rule->needs) == rule->needs &&
            !(wording->words & ~(rule->needs | rule->allows)) &&
-           (rule->unit == TIME_UNIT ? rule->needs != W_TOTAL || wording->to_ms > 0
-                                    : wording->to_ms == 0);
+           (rule->unit == TIME_UNIT ? rule->needs || wording->to_ms > 0 : wording->to_ms == 0);
 }
 
 static struct meaning by_words(const char *name) {
@@ -188,8 +187,10 @@ static struct meaning by_words(const char *name) {
     meaning.sense =
         wording->words & outcomes || wording->statistic != NO_STATISTIC || wording->to_ms > 0
             ? IS_EXTRA
-        : wording->words & (W_SETTING | W_MAX) ? IS_SETTING
-                                               : IS_UNKNOWN;
+        : wording->words & W_SETTING ||
+                (wording->words & W_MAX && wording->words & (W_LENGTH | W_TOKENS | W_BATCH))
+            ? IS_SETTING
+            : IS_UNKNOWN;
     return meaning;
 }
 
@@ -223,7 +224,9 @@ struct meaning meaning_of(const char *name) {
     const char *last = match.groups[2].start;
     bool is_chosen = match.groups[1].start;
     meaning = by_words(last);
-    by_whole_name(last, &meaning);
+    if (!by_whole_name(strchr(name, '.') + 1, &meaning)) {
+        by_whole_name(last, &meaning);
+    }
     if (is_chosen && (meaning.sense == IS_RPS || meaning.sense == IS_TOKENS)) {
         meaning.column = meaning.sense == IS_RPS                    ? RUN_REQUEST_RATE
                          : meaning.column == RUN_TOTAL_INPUT_TOKENS ? RUN_ISL

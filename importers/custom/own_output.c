@@ -12,6 +12,7 @@ static const char *const signs[][2] = {
     {"x_name", "x"},
     {"x", "setup"},
     {"x", "n"},
+    {"x", "run_id"},
     {"itl_mean_ms", "seq"},
     {"candidate_n", "base_n"},
     {"scenario_name", "file_path"},

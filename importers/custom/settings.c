@@ -29,6 +29,15 @@ static size_t changes(const struct sheet *sheet, const struct field *field) {
     return count;
 }
 
+bool sheet_mixes(const struct sheet *sheet, const struct field *field) {
+    const struct field *load = sheet_field(sheet, IS_LABEL, RUN_CONCURRENCY);
+    bool overlap = sheet_field(sheet, IS_START, COLUMN_COUNT) ||
+                   sheet_field(sheet, IS_LABEL, RUN_REQUEST_RATE) ||
+                   field_cell(load, sheet->rows.count - 1).number > 1;
+    size_t count = changes(sheet, field);
+    return overlap && count >= field_distinct(sheet, field) && 3 * count > sheet->rows.count;
+}
+
 /* A run's setting holds for many requests in a row. Only a named one may take turns. */
 static void choose_for_requests(struct sheet *sheet) {
     size_t rows = sheet->rows.count;
@@ -39,7 +48,11 @@ static void choose_for_requests(struct sheet *sheet) {
         if (field->is_mapped) {
             continue;
         }
-        if (meaning->sense == IS_SETTING && 2 * field_distinct(sheet, field) > rows && rows > 2) {
+        if (meaning->sense == IS_LABEL &&
+            (meaning->column == RUN_ISL || meaning->column == RUN_OSL)) {
+            meaning->sense = sheet_mixes(sheet, field) ? IS_EXTRA : IS_LABEL;
+        } else if (meaning->sense == IS_SETTING && 2 * field_distinct(sheet, field) > rows &&
+                   rows > 2) {
             meaning->sense = IS_EXTRA;
         } else if (meaning->sense == IS_UNKNOWN || (meaning->sense == IS_SETTING && of_prompts)) {
             size_t count = changes(sheet, field);
@@ -113,7 +126,9 @@ void run_note_source(struct run *run, const char *column, const struct field *fi
     if (!cJSON_IsObject(sources)) {
         json_put(run->extra, "columns", sources = cJSON_CreateObject());
     }
-    json_put(sources, column, cJSON_CreateString(field->name));
+    if (!json_has(sources, column)) {
+        json_put(sources, column, cJSON_CreateString(field->name));
+    }
 }
 
 /* Without the times, ids and numbers of repeats in it, which differ from run to run. The caller
@@ -135,15 +150,15 @@ static char *lasting_part(const char *text) {
 }
 
 static void put_setting(struct run *run, const struct field *field, struct datum cell) {
-    const char *last = strrchr(field->name, '.');
+    const char *inner = strchr(field->name, '.');
     char *key = field->key ? mem_strdup(field->key)
-                           : csv_name(last && last[1] > '9' ? last + 1 : field->name, NULL);
+                           : csv_name(inner && inner[1] > '9' ? inner + 1 : field->name, NULL);
     if (!field->key &&
         (!*key || column_find(key) != COLUMN_COUNT || evidence_best(&run->evidence, key))) {
         char *whole = csv_name(field->name, NULL);
         free(key);
         key =
-            text_format("%s%s", *whole && column_find(whole) == COLUMN_COUNT ? "" : "own_", whole);
+            text_format("%s%s", whole, *whole && column_find(whole) == COLUMN_COUNT ? "" : "_name");
         free(whole);
     }
     char *text = !cell.text                          ? NULL

@@ -138,7 +138,9 @@ static bool lists_requests(const struct sheet *sheet) {
         }
     }
     const struct field *id = sheet_field(sheet, IS_ID, COLUMN_COUNT);
-    bool names_requests = id && id->meaning.wording.words & (W_REQUESTS | W_INPUT);
+    const char *first_id = field_cell(id, 0).text;
+    bool names_requests = id && (id->meaning.wording.words & (W_REQUESTS | W_INPUT) ||
+                                 (first_id && text_starts_with(first_id, "req")));
     const struct field *throughput = figure(sheet, RUN_OUTPUT_THROUGHPUT);
     bool of_a_server =
         sheet_field(sheet, IS_SENT, COLUMN_COUNT) ||
@@ -184,6 +186,13 @@ static double requests_of(const struct sheet *sheet, size_t row) {
     return field_value(completed ? completed : sheet_field(sheet, IS_SENT, COLUMN_COUNT), row);
 }
 
+/* Whether each run is one request. */
+static bool has_single_requests(const struct sheet *sheet) {
+    return !(largest(sheet_field(sheet, IS_LABEL, RUN_CONCURRENCY)) > 1) &&
+           !(largest(sheet_field(sheet, IS_LABEL, RUN_BATCH_SIZE)) > 1) &&
+           !sheet_field(sheet, IS_LABEL, RUN_REQUEST_RATE) && isnan(requests_of(sheet, 0));
+}
+
 static double rate_of(const struct sheet *sheet, size_t row) {
     const struct field *rate = figure(sheet, RUN_REQUEST_THROUGHPUT);
     return rate ? field_value(rate, row)
@@ -208,11 +217,22 @@ static enum proof prove(const struct sheet *sheet, const struct field *field, en
     size_t agree = 0;
     size_t far = 0;
     size_t known = 0;
+    /* One request's latency is its run's duration. */
+    const struct field *latency = figure(sheet, RUN_MEAN_E2E_MS);
+    if (latency &&
+        (column != RUN_OUTPUT_THROUGHPUT || latency->meaning.wording.statistic != NO_STATISTIC ||
+         figure(sheet, RUN_DURATION_S) || !has_single_requests(sheet))) {
+        latency = NULL;
+    }
     for (size_t row = 0; row < sheet->rows.count; row++) {
         double implied =
             implied_speed(sheet, row, RUN_TOTAL_OUTPUT_TOKENS) +
             (column == RUN_TOTAL_THROUGHPUT ? implied_speed(sheet, row, RUN_TOTAL_INPUT_TOKENS)
                                             : 0);
+        if (latency) {
+            implied = field_value(figure(sheet, RUN_TOTAL_OUTPUT_TOKENS), row) /
+                      field_value(latency, row) * 1000;
+        }
         double ratio = field_value(field, row) / implied;
         known += isfinite(ratio) != 0;
         agree += fabs(ratio - 1) <= AGREEMENT;
@@ -226,19 +246,19 @@ static enum proof prove(const struct sheet *sheet, const struct field *field, en
                                             : UNPROVEN;
 }
 
-static bool some_speed_is_proven(const struct sheet *sheet) {
+static bool some_speed_is_proven(const struct sheet *sheet, enum column column) {
     for (size_t i = 0; i < sheet->fields.count; i++) {
         const struct field *field = &sheet->fields.items[i];
-        if (field->meaning.column == RUN_OUTPUT_THROUGHPUT &&
-            prove(sheet, field, RUN_OUTPUT_THROUGHPUT) == PROVEN) {
+        if ((field->meaning.column == RUN_OUTPUT_THROUGHPUT || field->meaning.column == column) &&
+            prove(sheet, field, column) == PROVEN) {
             return true;
         }
     }
     return false;
 }
 
-/* Output tokens are the run's or a request's, whichever gives the file's speed. Input tokens are of
- * the same kind. Without a proof, only a chosen length is taken. */
+/* Output tokens are the run's or a request's, whichever gives the file's speed. Input tokens are a
+ * total only where they prove one too. Without a proof, only a chosen length is taken. */
 static void settle_tokens(struct sheet *sheet) {
     struct field *tokens[] = {sheet_field(sheet, IS_TOKENS, RUN_TOTAL_OUTPUT_TOKENS),
                               sheet_field(sheet, IS_TOKENS, RUN_TOTAL_INPUT_TOKENS)};
@@ -248,13 +268,11 @@ static void settle_tokens(struct sheet *sheet) {
                        !figure(sheet, RUN_TOTAL_OUTPUT_TOKENS);
          i++) {
         tokens[0]->meaning.sense = trials[i];
-        proven = some_speed_is_proven(sheet) ? trials[i] : IS_EXTRA;
+        proven = some_speed_is_proven(sheet, RUN_OUTPUT_THROUGHPUT) ? trials[i] : IS_EXTRA;
         tokens[0]->meaning.sense = IS_TOKENS;
     }
     const struct field *load = sheet_field(sheet, IS_LABEL, RUN_CONCURRENCY);
-    bool is_single = !(largest(load) > 1) &&
-                     !(largest(sheet_field(sheet, IS_LABEL, RUN_BATCH_SIZE)) > 1) &&
-                     isnan(requests_of(sheet, 0));
+    bool is_single = has_single_requests(sheet);
     for (size_t i = 0; i < COUNT(tokens); i++) {
         if (!tokens[i]) {
             continue;
@@ -267,12 +285,12 @@ static void settle_tokens(struct sheet *sheet) {
         bool is_length =
             (proven != IS_FIGURE || is_single) && !sheet_field(sheet, IS_LABEL, length) &&
             is_chosen_length(sheet, tokens[i]) && (recurs || is_single || proven == IS_MEAN_LENGTH);
-        /* In an input's place, a total would have to grow with the requests. */
-        bool may_be_length = i && proven == IS_FIGURE && recurs;
-        bool keeps_total = !i && proven == IS_FIGURE;
-        tokens[i]->meaning.sense = (is_length || may_be_length) && !keeps_total ? IS_LABEL
-                                   : proven == IS_EXTRA                         ? IS_UNKNOWN
-                                                                                : proven;
+        enum sense sense = proven == IS_EXTRA ? IS_UNKNOWN : proven;
+        if (i && proven == IS_FIGURE && !is_single) { /* it may be a length beside a total */
+            tokens[i]->meaning.sense = IS_FIGURE;
+            sense = some_speed_is_proven(sheet, RUN_TOTAL_THROUGHPUT) ? IS_FIGURE : IS_UNKNOWN;
+        }
+        tokens[i]->meaning.sense = is_length && (i || proven != IS_FIGURE) ? IS_LABEL : sense;
         tokens[i]->meaning.column =
             tokens[i]->meaning.sense == IS_LABEL ? length : tokens[i]->meaning.column;
     }
@@ -360,6 +378,19 @@ static void settle_bare_latency(const struct sheet *sheet, struct field *field) 
                                                            : IS_FIGURE;
 }
 
+/* "first_token_time" may be a reading of the clock: one since 1970, or one after the request's
+ * start. */
+static bool is_clock_reading(const struct sheet *sheet, const struct field *field) {
+    const struct field *start = sheet_field(sheet, IS_START, COLUMN_COUNT);
+    size_t later = 0;
+    for (size_t row = 0; start && row < sheet->rows.count; row++) {
+        later += !(field_cell(field, row).number < field_cell(start, row).number);
+    }
+    return largest(field) * field->meaning.scale > 1e9 ||
+           (later == sheet->rows.count && strcasestr(field->name, "first") &&
+            !strcasestr(field->name, "to_first") && !(field->meaning.wording.words & W_LATENCY));
+}
+
 void sheet_settle(struct sheet *sheet) {
     for (size_t i = 0; i < sheet->fields.count; i++) {
         settle_by_cells(&sheet->fields.items[i]);
@@ -370,8 +401,11 @@ void sheet_settle(struct sheet *sheet) {
     }
     for (size_t i = 0; i < sheet->fields.count; i++) {
         struct field *field = &sheet->fields.items[i];
-        if (field->meaning.sense == IS_FIGURE && field->meaning.column >= RUN_MEAN_E2E_MS &&
-            !(field->meaning.wording.words & (W_E2E | W_REQUESTS | W_TOTAL))) {
+        if (field->meaning.sense == IS_FIGURE && column_is_latency(field->meaning.column) &&
+            is_clock_reading(sheet, field)) {
+            field->meaning.sense = IS_EXTRA;
+        } else if (field->meaning.sense == IS_FIGURE && field->meaning.column >= RUN_MEAN_E2E_MS &&
+                   !(field->meaning.wording.words & (W_E2E | W_REQUESTS | W_TOTAL))) {
             settle_bare_latency(sheet, field);
         }
     }
@@ -397,5 +431,6 @@ bool sheet_has_results(const struct sheet *sheet) {
     return (found || derives) && sheet->rows.count &&
            (is_mapped || has_word(sheet, W_TTFT | W_TPOT | W_ITL | W_TOKENS | W_PER_TOKEN) ||
             figure(sheet, RUN_OUTPUT_THROUGHPUT) || sheet_field(sheet, IS_LABEL, RUN_CONCURRENCY) ||
-            sheet_field(sheet, IS_LABEL, RUN_REQUEST_RATE));
+            sheet_field(sheet, IS_LABEL, RUN_REQUEST_RATE) ||
+            (sheet_field(sheet, IS_LABEL, RUN_MODEL) && has_word(sheet, W_REQUESTS)));
 }

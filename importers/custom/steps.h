@@ -23,6 +23,9 @@ void sheet_settle(struct sheet *sheet);
 /* Makes settings of the unknown fields that tell runs apart, and extras of the rest. */
 void sheet_choose_settings(struct sheet *sheet);
 
+/* Whether requests that ran side by side take turns in the field's value, and so are one run. */
+bool sheet_mixes(const struct sheet *sheet, const struct field *field);
+
 /* Whether it has a latency or a throughput that is certain, and shows that it is about inference.
  */
 bool sheet_has_results(const struct sheet *sheet);

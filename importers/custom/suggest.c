@@ -1,6 +1,7 @@
 /* A mapping to start from: what is certain filled in, and the other names as comments. */
 #include "base/redact.h"
 #include "importers/custom/custom.h"
+#include "importers/custom/steps.h"
 
 static void add_name(struct text *yaml, const char *name) {
     static struct pattern plain = {.source = "(?i)\\A(?!(?:true|false|null)\\z)[a-z][\\w.-]*\\z"};
@@ -38,8 +39,8 @@ static char *key_of(const struct sheet *sheet, const struct field *field, bool *
         return mem_strdup(key ? key : columns[meaning->column].name);
     }
     char *name = csv_name(field->name, NULL);
-    *is_certain = meaning->sense == IS_SETTING && *name && column_find(name) == COLUMN_COUNT &&
-                  !redact_is_private(name);
+    *is_certain = meaning->sense == IS_SETTING && sheet_has_results(sheet) && *name &&
+                  column_find(name) == COLUMN_COUNT && !redact_is_private(name);
     char *own = *is_certain ? text_format("variant.%s", name) : mem_strdup("COLUMN");
     free(name);
     return own;

@@ -73,7 +73,7 @@ static bool is_plain(const cJSON *node) {
 static bool holds_result(struct walk *walk, const cJSON *node, size_t depth, bool in_array) {
     size_t seen = 0;
     for (const cJSON *item = node->child; item && depth < MOST_DEPTH; item = item->next) {
-        if (cJSON_IsArray(node) && seen++ == FIRST_RECORDS) {
+        if (seen++ == (cJSON_IsArray(node) ? FIRST_RECORDS : MOST_FIELDS)) {
             break;
         }
         if ((item->string &&
@@ -279,7 +279,11 @@ static void follow(struct walk *walk, const struct scope *scope, const cJSON *no
         return;
     }
     for (const cJSON *item = node->child; item; item = item->next) {
-        if (cJSON_IsArray(node) || is_star || is_map) {
+        if (is_star && cJSON_IsObject(node) && cJSON_IsArray(item)) {
+            struct scope named =
+                scope_in(scope, item, item->string, node->string ? node->string : "");
+            follow(walk, &named, item, rest);
+        } else if (cJSON_IsArray(node) || is_star || is_map) {
             visit(walk, scope_in(scope, item, item->string, node->string ? node->string : ""), "",
                   cJSON_IsArray(node) ? each : rest);
         } else if (strncmp(item->string, each, length) == 0 && !item->string[length]) {
@@ -288,23 +292,39 @@ static void follow(struct walk *walk, const struct scope *scope, const cJSON *no
     }
 }
 
+/* Arrays of like rows are one map's members, as the objects in it are. */
+static bool has_twin(const struct scope *scope, const cJSON *array) {
+    for (size_t i = 0; i < scope->inner.count; i++) {
+        const cJSON *other = scope->inner.items[i].node;
+        const cJSON *first = cJSON_IsArray(other) ? other->child->child : NULL;
+        if (other != array && first && array->child->child &&
+            text_equal(first->string, array->child->child->string) &&
+            abs(cJSON_GetArraySize(other->child) - cJSON_GetArraySize(array->child)) <= 2) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What stands under different keys of one map makes rows of one sheet, which the keys name. */
 static void visit_inner(struct walk *walk, const struct scope *scope, const struct member *entry,
                         const char *place) {
     const cJSON *node = entry->node;
     const char *path = entry->name->text;
-    /* Objects under different keys of one map are rows of one sheet. */
-    bool is_named = cJSON_IsObject(node);
+    bool is_array = cJSON_IsArray(node);
+    /* A lone key above further keys, such as "sweep", names nothing. */
+    bool is_named =
+        is_array ? has_twin(scope, node) : scope->inner.count > 1 || is_plain(node->child);
     int shared = (int)(strlen(path) - (is_named && *path ? strlen(node->string) : 0));
     char *inner =
         text_format("%s%s%.*s%s", place, *place ? "." : "", shared, path, is_named ? "*" : "");
-    if (is_named) {
-        char *around = text_format("%s %.*s", scope->name ? scope->name : "", shared, path);
-        visit(walk, scope_in(scope, node, node->string, around), inner, NULL);
-        free(around);
+    const char *holder = scope->object->string;
+    char *around = text_format("%s %.*s", holder ? holder : "", shared, path);
+    for (const cJSON *item = is_array ? node->child : node; item;
+         item = is_array ? item->next : NULL) {
+        visit(walk, scope_in(scope, item, is_named ? node->string : NULL, around), inner, NULL);
     }
-    for (const cJSON *item = is_named ? NULL : node->child; item; item = item->next) {
-        visit(walk, scope_in(scope, item, NULL, ""), inner, NULL);
-    }
+    free(around);
     free(inner);
 }
 

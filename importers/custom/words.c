@@ -32,7 +32,7 @@ static const struct {
     {"prefill pp prompt_eval", W_PREFILL},
     {"decode decoding tg generation eval", W_DECODE},
     {"throughput tput thpt thrpt thr", W_THROUGHPUT},
-    {"rate speed", W_RATE},
+    {"rate speed lambda", W_RATE},
     {"tps tokps tokens_ps", W_TOKENS | W_PER_SECOND},
     {"otps", W_OUTPUT | W_TOKENS | W_PER_SECOND},
     {"rps qps", W_REQUESTS | W_PER_SECOND},
@@ -50,7 +50,7 @@ static const struct {
     {"batch bs", W_BATCH},
     {"start started sent send", W_START},
     {"percentile percentiles pctl th q quantile quantiles", W_PERCENTILE},
-    {"of the level value values metric metrics stats statistics summary result results client perf "
+    {"of the at level value values metric metrics stats statistics summary result results client perf "
      "performance benchmark bench data timing timings usage",
      0},
     {"util utilization utilisation used usage_pct mem memory vram ram rss power watts energy joules "
@@ -67,7 +67,7 @@ static const struct {
      W_UNKNOWN | W_SETTING},
     {"url uri host hostname port endpoint path dir file filename source log note notes comment "
      "comments description remarks timeout verbose schema pid uuid user date timestamp ts "
-     "message msg text preview unit units",
+     "message msg text preview unit units index idx",
      W_UNKNOWN | W_INCIDENTAL},
     {"warmup warm_up slo sla threshold thresholds budget delta diff difference change ratio "
      "speedup improvement gain vs comparison expected estimate estimated predicted theoretical "

@@ -286,9 +286,13 @@ void run_set_totals(struct run *run, double requests, double mean_input, double 
     }
 }
 
+void run_doubt(struct run *run, const char *reason) {
+    json_put(run->extra, "doubtful_figure", cJSON_CreateString(reason));
+}
+
 void run_drop_latency(struct run *run, enum column mean, const char *reason) {
     run_clear_latency(run, mean);
-    json_put(run->extra, "unusable_figure", cJSON_CreateString(reason));
+    run_doubt(run, reason);
 }
 
 double reading_date(struct reading *reading, struct run *run, const cJSON *node) {

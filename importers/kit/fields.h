@@ -67,7 +67,10 @@ void run_set_in_step(struct run *run, double ttft, double tpot, double e2e);
 /* Sets the token totals from the mean lengths of so many requests. */
 void run_set_totals(struct run *run, double requests, double mean_input, double mean_output);
 
-/* Makes a latency unknown, and has the finding unusable_figure say why. */
+/* Gives the run the finding doubtful_figure, with this reason. */
+void run_doubt(struct run *run, const char *reason);
+
+/* Does that, and makes a latency unknown. */
 void run_drop_latency(struct run *run, enum column mean, const char *reason);
 
 /* Sets `measured_at` and returns the time, which is NaN if `node` holds none. */

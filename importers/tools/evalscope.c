@@ -1,4 +1,4 @@
-/* evalscope's summary and percentiles, printed or as JSON, in all three of their layouts. Both
+/* evalscope's summary and percentiles, printed or as JSON, in all their layouts. Both
  * become one object of printed_name()s, with a percentile as in "p50_ttft_s". */
 #include "importers/kit/importer.h"
 #include "importers/kit/printed.h"
@@ -7,17 +7,19 @@
 static struct pattern marker = {.source = "Benchmarking summary:"};
 
 static const struct field_map fields[] = {
-    {"time_taken_for_tests_s|test_duration_s", RUN_DURATION_S, 0},
+    {"time_taken_for_tests_s|test_duration_s|time_taken_for_tests", RUN_DURATION_S, 0},
     {"number_of_concurrency|concurrency", RUN_CONCURRENCY, 0},
     {"request_rate_req_s", RUN_REQUEST_RATE, 0},
     {"succeed_requests|success_requests", RUN_COMPLETED, 0},
     {"failed_requests", RUN_FAILED, 0},
     {"average_qps|request_throughput_req_s|req_throughput_req_s", RUN_REQUEST_THROUGHPUT, 0},
-    {"throughput_average_tokens_s|output_token_throughput_tok_s|output_throughput_tok_s",
+    {"throughput_average_tokens_s|output_token_throughput_tok_s|output_throughput_tok_s|"
+     "throughput_average_output_tokens_per_second",
      RUN_OUTPUT_THROUGHPUT, 0},
     {"total_token_throughput_tok_s|total_throughput_tok_s", RUN_TOTAL_THROUGHPUT, 0},
-    {"average_latency_s|avg_latency_s", RUN_MEAN_E2E_MS, 1000},
-    {"average_time_to_first_token_s|avg_ttft_s", RUN_MEAN_TTFT_MS, 1000},
+    {"average_latency_s|avg_latency_s|average_latency", RUN_MEAN_E2E_MS, 1000},
+    {"average_time_to_first_token_s|avg_ttft_s|average_time_to_first_token", RUN_MEAN_TTFT_MS,
+     1000},
     {"ttft_ms|avg_ttft_ms", RUN_MEAN_TTFT_MS, 0},
     {"average_time_per_output_token_s|avg_tpot_s", RUN_MEAN_TPOT_MS, 1000},
     {"tpot_ms|avg_tpot_ms", RUN_MEAN_TPOT_MS, 0},
@@ -48,6 +50,9 @@ static void read_values(struct reading *reading, struct run *run, const cJSON *v
         run, run_number(run, RUN_COMPLETED),
         reading_number(reading, values, "average_input_tokens_per_request|avg_input_tokens"),
         reading_number(reading, values, "average_output_tokens_per_request|avg_output_tokens"));
+    if (run_number(run, RUN_REQUEST_RATE) == 0) { /* unlimited, as -1 is */
+        value_clear(&run->values[RUN_REQUEST_RATE]);
+    }
     if (json_has(values, "average_qps")) { /* the early layout's is 1 / the run's throughput */
         run_clear_latency(run, RUN_MEAN_TPOT_MS);
     }
@@ -153,6 +158,8 @@ static void read_row(struct reading *reading, struct state *state, const char *l
     struct strings names = printed_names(&cells);
     if (state->part == 1 && cells.count == 2) {
         add_summary_row(reading, &state->block, names.items[0], cells.items[1]);
+    } else if (state->part == 1 && !cells.count) { /* the first layout has no grid */
+        (void)block_add_line(reading, &state->block, line);
     } else if (state->part == 2 && cells.count > 2 &&
                text_in(names.items[0], "percentile percentiles metric")) {
         state->part += state->header.count > 0;

@@ -44,6 +44,10 @@ static void read_system(struct reading *reading, struct run *run, const cJSON *s
     static const struct field_map engine_fields[] = {
         {"model/name", RUN_MODEL, 0}, {"accelerator/model", RUN_HARDWARE, 0}, {0}};
     reading_map(reading, run, scenario, scenario_fields);
+    if (text_in(run_text(run, RUN_MODEL), "unknown")) {
+        value_clear(&run->values[RUN_MODEL]);
+        run_set_text(run, RUN_MODEL, json_string(json_at(scenario, "load/args/server/model_name")));
+    }
     double gpus = 0;
     const cJSON *parts = json_at(scenario, "stack|host/accelerator");
     for (const cJSON *part = parts ? parts->child : NULL; part; part = part->next) {

@@ -12,6 +12,18 @@ static const struct field_map fields[] = {
     {0},
 };
 
+/* Scripts for language models report TTFT and token counts as requests of their own. */
+static const char *kind_of(const cJSON *row) {
+    static struct pattern whole = {.source = "(?i)^(e2e|end.to.end|total)([-_ ]?(latency|time))?$"};
+    const char *type = json_string(json_get(row, "type"));
+    const char *name = json_string(json_get(row, "name"));
+    return text_equal(name, "Aggregated")             ? "total"
+           : text_in(type, "post put")                ? "post"
+           : text_in(type, "get head")                ? "get"
+           : name && pattern_find(&whole, name, NULL) ? "e2e"
+                                                      : "event";
+}
+
 static void read_row(struct reading *reading, const cJSON *row) {
     struct run *run = reading_add_run(reading, "locust", "serving", row);
     run->load_in_path = true;
@@ -24,12 +36,7 @@ static void read_row(struct reading *reading, const cJSON *row) {
     }
     run_set(run, RUN_COMPLETED, floor(completed));
     run_set(run, RUN_REQUEST_THROUGHPUT, rate < 0 ? 0 : rate);
-    const char *type = json_string(json_get(row, "type"));
-    const char *name = json_string(json_get(row, "name"));
-    json_put(run->extra, "row",
-             cJSON_CreateString(!type && text_equal(name, "Aggregated") ? "total"
-                                : text_in(type, "get post put")         ? "http"
-                                                                        : "other"));
+    json_put(run->extra, "row", cJSON_CreateString(kind_of(row)));
 }
 
 static bool recognize_row(const struct reading *reading, const struct csv *csv) {
@@ -43,21 +50,33 @@ static bool is_row(const struct run *run, const char *kind) {
     return text_equal(json_string(json_get(run->extra, "row")), kind);
 }
 
-/* Scripts for language models report TTFT and token counts as requests of their own, which Locust
- * then adds to its total. There, only a single row of real requests is a run. */
+static size_t count_rows(const struct reading *reading, const char *kind) {
+    size_t count = 0;
+    for (size_t i = 0; i < reading->runs.count; i++) {
+        count += is_row(reading->runs.items[i], kind);
+    }
+    return count;
+}
+
+/* The total is the run, unless it adds up such events with the requests. Then it is the one event
+ * for a whole request, or else the one row of requests. */
+static const char *run_row(const struct reading *reading) {
+    size_t events = count_rows(reading, "event") + count_rows(reading, "e2e");
+    return !events || reading->runs.count <= 2 ? "total"
+           : count_rows(reading, "e2e") == 1   ? "e2e"
+           : count_rows(reading, "post") == 1  ? "post"
+                                               : "none";
+}
+
 static void read_rows(struct reading *reading, struct csv *csv) {
     if (row_has_column(csv, "user_count")) {
         reading->skipped = "Locust's time series of a run, which is read from its _stats.csv";
         return;
     }
     reading_rows(reading, csv, read_row);
-    size_t http = 0;
-    size_t others = 0;
-    for (size_t i = 0; i < reading->runs.count; i++) {
-        http += is_row(reading->runs.items[i], "http");
-        others += is_row(reading->runs.items[i], "other");
-    }
-    const char *wanted = !others || (others == 1 && !http) ? "total" : http == 1 ? "http" : "none";
+    const char *wanted = run_row(reading);
+    bool pools =
+        text_equal(wanted, "total") && count_rows(reading, "get") && count_rows(reading, "post");
     size_t kept = 0;
     for (size_t i = 0; i < reading->runs.count; i++) {
         struct run *run = reading->runs.items[i];
@@ -67,6 +86,11 @@ static void read_rows(struct reading *reading, struct csv *csv) {
         }
     }
     reading_drop_runs(reading, kept);
+    if (kept && pools) {
+        run_doubt(reading->runs.items[0],
+                  "Locust's total includes GET requests, such as health checks, "
+                  "so it may show more and faster requests than the model served");
+    }
     reading->skipped = kept ? NULL : "a Locust table whose total mixes requests with other events";
 }
 

@@ -8,6 +8,7 @@ static struct pattern marker = {.source = "= PERFORMANCE OVERVIEW"};
 
 static const struct field_map text_fields[] = {
     {"engine/model|model", RUN_MODEL, 0},
+    {"machine/name", RUN_HARDWARE, 0},
     {"engine/version|tensorrt_llm_version", RUN_FRAMEWORK_VERSION, 0},
     {0},
 };
@@ -156,7 +157,7 @@ static void read_line(struct reading *reading, void *state, const char *line) {
     if (is_title && !block->numbers) {
         block_open(block, line, match.groups[0].start);
         if (match.groups[1].start) {
-            (void)block_add(reading, block, "backend", "tensorrt");
+            (void)block_add(reading, block, "backend", "TRT");
         }
     } else if (block->numbers && !pattern_find(&log_line, block_text(block, line), NULL)) {
         (void)block_add_line(reading, block, line);

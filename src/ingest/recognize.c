@@ -18,10 +18,11 @@ static const char never_results[] =
 /* JSON in these is an example or a setting, but what a tool printed is a result. */
 static const char only_printed[] = ".md .markdown .rst .ipynb .yaml .yml";
 
-/* Any result's file has one of these near its start. */
+/* Broken JSON without one of these near its start is someone's settings. */
 static struct pattern sign_of_result = {
-    .source = "(?i)ttft|tpot|[^a-z]itl|e2e|latenc|throughput|tput|tok(?!eniz)|[trq]ps|req\\w*/s|"
-              "duration|completed|benchmark|avg_ts|model_id|build_commit|request|\"backend\""};
+    .source =
+        "(?i)ttft|tpot|latenc|throughput|tput_|tok(en)?s?(_per|/s|_s\\b)|avg_ts|"
+        "[\"'](duration|completed|model_id|build_commit|backend|benchmarks?|schema_version)[\"']"};
 
 /* One file on its way through the ways of reading, each of which starts at its first byte. */
 struct attempt {
@@ -31,7 +32,6 @@ struct attempt {
     bool named;
     bool promises_json;
     bool is_prose;
-    bool shows_result;
     bool has_json;
     bool is_used; /* the input has left its start */
 };
@@ -110,7 +110,7 @@ static const struct importer *read_json(struct attempt *attempt) {
 static const struct importer *read_table(struct attempt *attempt) {
     struct reading *reading = attempt->reading;
     struct csv csv;
-    csv_start(&csv, &attempt->input);
+    csv_start_with(&csv, &attempt->input, attempt->is_prose ? "|" : NULL);
     const struct importer *found = NULL;
     while (!found && csv_next(&csv) &&
            csv.line <= (attempt->named ? FIRST_ROWS_IF_NAMED : FIRST_ROWS)) {
@@ -215,7 +215,7 @@ static const struct importer *read_any_way(struct attempt *attempt) {
     bool may_be_custom = attempt->promises_json ||
                          name_has_suffix(attempt->name, ".csv .tsv .md .markdown") ||
                          (attempt->named && !name_has_suffix(attempt->name, ".ipynb"));
-    if (!importer && may_be_custom && attempt->shows_result) {
+    if (!importer && may_be_custom) {
         importer = read_custom(attempt);
     }
     if (is_json && (!importer || (importer == &custom_importer && !reading->runs.count)) &&
@@ -244,7 +244,7 @@ const struct importer *recognize_and_read(struct reading *reading, bool named) {
     bool damaged = error_is_set(&input->fault);
     bool empty = input->finished && !damaged && !input->data[strspn(input->data, " \t\r\n")];
     bool is_pointer = text_starts_with(input->data, "version https://git-lfs.");
-    attempt.shows_result =
+    bool shows_result =
         !input->finished || pattern_search(&sign_of_result, input->data, input->end, NULL);
     const struct importer *importer = binary ? NULL : read_any_way(&attempt);
     input_close(input);
@@ -259,7 +259,7 @@ const struct importer *recognize_and_read(struct reading *reading, bool named) {
         reading->error = (struct error){0};
     }
     /* A file that was cut short may end before any sign. */
-    bool is_stranger = !attempt.shows_result && !binary && !empty && !damaged &&
+    bool is_stranger = !shows_result && !binary && !empty && !damaged &&
                        !strstr(reading->error.message, "cut short");
     if (!importer && !named && (is_pointer || (is_stranger && error_is_set(&reading->error)))) {
         reading->error = (struct error){0};

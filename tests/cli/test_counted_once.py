@@ -71,7 +71,7 @@ class CountedOnce(Reading):
         self.benchdb("label", "gpus=4", "--runs", "1")
         self.benchdb("import", self.write("a.json", saved(*RUN)))
         self.expect(self.row("SELECT * FROM runs"), tool="vllm", gpus=4)
-        self.benchdb("remove", "--runs", "1")
+        self.benchdb("remove", "--yes", "--runs", "1")
         self.benchdb("import", "t.csv", "a.json")
         self.assertEqual(self.count("runs"), 0)
 
@@ -95,5 +95,6 @@ class CountedOnce(Reading):
         self.start_again()
         self.assertIn("written by benchdb itself", self.benchdb("import", "out", status=1).stderr)
         for path in (self.dir / "out").iterdir():
-            self.benchdb("import", path, status=1)
+            with self.subTest(path.name):
+                self.benchdb("import", path, status=1)
         self.assertEqual(self.count("runs"), 0)

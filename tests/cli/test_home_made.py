@@ -78,6 +78,14 @@ class Shapes(Reading):
         self.assertEqual(len(runs), 2)
         self.expect(runs[1], model="example/model-8b", osl=51, x=8, p99_ttft_ms=183, variant="kv_dtype=fp8")
 
+    def test_arrays_under_the_keys_of_a_map_are_a_curve_each(self):
+        record = {"engines": {name: [{"users": load, "ttft_ms": ms * load} for load in (1, 2)]
+                              for name, ms in (("a", 10), ("b", 15))}}
+        self.assertEqual(self.variants_of("r/a.json", record), ["group=a"] * 2 + ["group=b"] * 2)
+        self.write("r/benchdb.yaml", self.benchdb("import", "--suggest", "r/a.json").stdout)
+        self.benchdb("import", "r")
+        self.assertEqual(self.column("SELECT points FROM series"), [2, 2])
+
     def test_cut_row_gives_no_figure(self):
         whole = "concurrency,output_tok_s,ttft_ms\n2,90.5,61.5\n"
         self.benchdb("import", self.write("a.csv", whole + "8,13"), status=1)
@@ -126,6 +134,14 @@ class Requests(Reading):
                   "requests": [{"request_id": i, "ttft_ms": 10 * i} for i in (1, 2, 3)]}
         self.expect(self.run_of("a.json", record), output_throughput=90, completed=3, mean_ttft_ms=20)
 
+    def test_lengths_that_take_turns_under_load_are_one_run(self):
+        text = "request_id,concurrency,max_tokens,ttft_ms\n" + "".join(f"{i},4,{64 << i % 2},1{i}\n" for i in range(8))
+        self.expect(self.run_of("a.csv", text), completed=8, osl=None)
+
+    def test_reading_of_the_clock_is_no_latency(self):
+        text = "request_id,start_s,first_token_s,e2e_s\n" + "".join(f"{i},{i},{i}.2,1.5\n" for i in range(4))
+        self.expect(self.run_of("a.csv", text), median_ttft_ms=None, median_e2e_ms=1500)
+
     def test_few_rows_at_a_high_load_are_repeats_of_a_run(self):
         text = "concurrency,ttft_ms\n" + "".join(f"64,{100 + i}\n" for i in range(3))
         self.assertEqual((len(self.runs_of("a.csv", text)), self.count("requests")), (3, 0))
@@ -144,7 +160,8 @@ class Skipped(Reading):
         for _ in range(2):
             said = self.benchdb("import", "r").stderr
             for reason in ("tsconfig.json: not valid JSON", "no known format: .*rouge_summary.json", "git lfs pull",
-                           "notes.md: a Markdown table .*name its file", "x.csv and 1 more: .*--suggest"):
+                           "notes.md: a Markdown table .*name its file", "x.csv and 1 more: .*--suggest",
+                           "resnet.csv: .*none that is known to be of inference"):
                 self.assertRegex(said, reason)
             self.assertNotIn("aiperf", said)
         self.assertEqual(self.count("runs"), 1)

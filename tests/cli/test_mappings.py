@@ -56,7 +56,7 @@ class Mappings(Reading):
                               ("columns: {median_ttft: u}", "did you mean median_ttft_ms"),
                               ("columns: {median_ttft_ms: {from: u, unit: furlongs}}", "furlongs"),
                               ("columns: {concurrency: {from: u, unit: s}}", "takes no unit"),
-                              ("columns: {output_throughput: Sped}", 'no "Sped"; did you mean Speed'),
+                              ("columns: {output_throughput: Speeed}", 'no "Speeed"; did you mean Speed'),
                               ("columns: {output_throughput: kv}", "needs numbers"),
                               ("columns: {api_key: kv}", "not stored"),
                               ("requests: {latency: u}", "a request has no latency")):

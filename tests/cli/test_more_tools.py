@@ -29,7 +29,7 @@ class Tools(Reading):
         self.write("r/summary_lifecycle_metrics.json", {**stage, "load_summary": {}})
         self.benchdb("import", "r")
         self.assertEqual(self.column("SELECT mean_tpot_ms FROM runs ORDER BY x"), [20, None])
-        self.assertEqual((self.count("series"), self.count("checks WHERE code = 'unusable_figure'")), (1, 1))
+        self.assertEqual((self.count("series"), self.count("checks WHERE code = 'doubtful_figure'")), (1, 1))
 
     def test_llm_d_reads_each_unit_and_keeps_the_harnesss_meanings(self):
         self.expect(self.run_of("tools/llm-d.yaml"), model="example/model-8b", hardware="h100", gpus=8, request_rate=3,
@@ -59,6 +59,10 @@ class Tools(Reading):
         header, requests, _ = (FORMATS / "tools/load_stats.csv").read_text().splitlines()
         events = "METRIC,ttft,20,0,90,90,2,0,90,90,90,90\n,Aggregated,45,5,700,790,4.5,0.5,700,1500,1600,1700\n"
         self.expect(self.run_of("a_stats.csv", f"{header}\n{requests}\n{events}"), **wanted)
+        events += "METRIC,total_latency,20,0,2000,2000.5,2,0,2000,2000,2000,2000\n"
+        self.expect(self.run_of("a_stats.csv", f"{header}\n{requests}\n{events}"), mean_e2e_ms=2000.5)
+        self.runs_of("a_stats.csv", (FORMATS / "tools/load_stats.csv").read_text() + "GET,/health,9,0,1,1,1,0,1,1,1,1\n")
+        self.assertIn("health checks", self.value("SELECT detail FROM checks WHERE code = 'doubtful_figure'"))
 
 
 class Wrapped(Reading):

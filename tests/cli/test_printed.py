@@ -70,7 +70,7 @@ class Formulas(Reading):
                 "Average time per output token (s)": 0.01}
         text = "Benchmarking summary:\n" + "".join(f"| {key} | {value} |\n" for key, value in rows.items())
         self.expect(self.run_of("a.log", text), mean_e2e_ms=1500, mean_ttft_ms=None, mean_tpot_ms=None)
-        self.assertIn("not streamed", self.value("SELECT detail FROM checks WHERE code = 'unusable_figure'"))
+        self.assertIn("not streamed", self.value("SELECT detail FROM checks WHERE code = 'doubtful_figure'"))
 
 
 class Places(Reading):
@@ -133,7 +133,7 @@ class SameLoad(Reading):
         self.assertEqual(self.variants_of("a.log", after("seed=1", 90) + after("seed=2", 91)), [None, None])
         self.assertEqual(self.variants_of("a.log", after("top_p=1", 90) + after("top_p=2", 91) + after("top_p=1", 92)),
                          ["block=1", "block=2", "block=1"])
-        restarted = "".join(f"args: Namespace(max_num_seqs={n})\n" + after("seed=1", 90 + n) for n in (1, 2))
+        restarted = "".join(f"INFO args: Namespace(max_num_seqs={n})\n" + after("seed=1", 90 + n) for n in (1, 2))
         self.assertEqual(self.variants_of("a.log", restarted), ["block=1", "block=2"])
 
     def test_position_follows_the_sweeps(self):
