@@ -175,9 +175,10 @@ const struct importer aiperf_importer = {
     .by_products =
         (const struct by_product[]){
             {"timeslices", "timeslices", "aiperf's time slices of a run"},
-            {"schema_version", "per_combination_metrics|phases/0/metrics_json",
-             "aiperf's aggregate or manifest"},
-            {"aiperf_version", "metrics|phases", "aiperf's aggregate, manifest or server metrics"},
+            {"phases/0/metrics_json", "phases", "aiperf's list of a run's phases"},
+            {"aiperf_version", "summary/endpoints_configured",
+             "aiperf's summary of the server's metrics"},
+            {"aiperf_version", "metrics", "aiperf's aggregate of other runs"},
             {"aggregation_type", "num_profile_runs", "aiperf's aggregate of other runs"},
             {"benchmark_id", "cfg", "aiperf's settings for a run"},
             {"experiments", "service_kind|version",

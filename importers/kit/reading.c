@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -71,9 +72,16 @@ bool reading_restart(struct reading *reading, struct input *input) {
 }
 
 bool row_has_column(const struct csv *csv, const char *name) {
+    /* Every log is asked this many times, and few of its lines have even the name's first word. */
+    char word[32];
+    snprintf(word, sizeof word, "%.*s", (int)strcspn(name, "_"), name);
     bool found = false;
     for (size_t i = 0; i < csv->cells.count && !found; i++) {
-        char *column = csv_name(csv->cells.items[i], NULL);
+        const char *cell = csv->cells.items[i];
+        cell += strspn(cell, " \"'#[(*_");
+        char *column = strncasecmp(cell, word, strlen(word)) == 0 || *cell & 0x80
+                           ? csv_name(csv->cells.items[i], NULL)
+                           : NULL;
         found = text_equal(column, name);
         free(column);
     }

@@ -1,6 +1,7 @@
 #include "read/csv.h"
 
 #include "base/mem.h"
+#include "base/pattern.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -36,6 +37,10 @@ static size_t lines_split_by(const struct input *input, char separator) {
 
 /* Whether any cell holds a comma between digits. Without one, every point is a decimal mark. */
 static bool has_comma_in_digits(const struct input *input, char separator) {
+    static struct pattern any = {.source = "\\d,\\d"};
+    if (!pattern_search(&any, input->data + input->start, input->end - input->start, NULL)) {
+        return false;
+    }
     bool quoted = false;
     for (size_t i = input->start + 1; i < input->end; i++) {
         const char *at = input->data + i;

@@ -274,8 +274,36 @@ def growth(args, root):
     show("a million requests: import, MB", peak, most=250)
 
 
+def logs(args, root):
+    text = "".join(f"INFO 03-01 12:00:{i % 60:02} Avg generation throughput: {rng.uniform(0, 900):.1f} tokens/s, "
+                   f"Running: {i % 64} reqs\n" for i in range(10_000))
+    took, peak = {}, {}
+    for scale in (1, 10):
+        write(root / f"{scale}/a.json", json.dumps(synthetic.vllm()))
+        write(root / f"{scale}/worker.log", text * (10**8 * scale // len(text)))
+        command = [args.benchdb, "import", "--force", "--jobs", "1", str(scale)]
+        took[scale], peak[scale] = median_seconds(command, root, 3), measure(command, root)[1]
+    show("a log of 1 GB without results: MB/s on one core", 1000 / took[10], least=300)
+    show("ten times the log: peak memory", peak[10] / peak[1], most=1.5, detail=f"{peak[10]:.0f} MB")
+
+
+def restated(args, root):
+    took = {}
+    for scale in (1, 10):
+        rows = [(1 + i % 10, rng.uniform(50, 5000), rng.uniform(20, 2000), rng.uniform(5, 90))
+                for i in range(1000 * scale)]
+        for i, (load, speed, ttft, tpot) in enumerate(rows):
+            write(root / f"{scale}/raw/{i // 10}/c{load}.json", json.dumps(synthetic.vllm(
+                max_concurrency=load, output_throughput=speed, median_ttft_ms=ttft, median_tpot_ms=tpot)))
+        write(root / f"{scale}/all.csv", "concurrency,output_tok_s,ttft_p50_ms,tpot_p50_ms\n"
+              + "".join("%d,%.1f,%.1f,%.2f\n" % row for row in rows))
+        took[scale] = in_turn({"import": [args.benchdb, "import", str(scale)]}, root, before=afresh(root))["import"]
+    show_ratio("ten times the runs that are saved and tabulated", took[10], took[1], most=12)
+
+
 def main():
-    parts = {part.__name__: part for part in (detailed, small, profiles, quantiles, duckdb, answers, gpu_log, growth)}
+    parts = {part.__name__: part for part in (detailed, small, profiles, quantiles, duckdb, answers, gpu_log, growth,
+                                              logs, restated)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("benchdb", type=lambda path: Path(path).resolve())
     parser.add_argument("parts", nargs="*", default=list(parts))
