@@ -51,20 +51,32 @@ static void add_hits(struct store *store, sqlite3_stmt *row, struct ids *hits) {
     }
 }
 
+/* The next larger reach that any figure of this name has; NaN after the last. */
+static double next_reach(struct store *store, const char *name, double reach) {
+    sqlite3_stmt *row =
+        DB_QUERY(store, "SELECT min(reach) FROM benchdb_figures WHERE name = ? AND reach > ?",
+                 {TEXT(name), REAL(reach)});
+    double next = NAN;
+    while (db_step(store, row)) {
+        next = db_column_number(row, 0);
+    }
+    return next;
+}
+
 static void find_among_restating(struct store *store, const struct figure *figure,
                                  struct ids *hits) {
-    add_hits(
-        store,
-        DB_QUERY(
+    double reach = next_reach(store, figure->name, 0);
+    while (reach > 0) {
+        add_hits(
             store,
-            "WITH RECURSIVE reaches (reach) AS (SELECT min(reach) FROM benchdb_figures WHERE name = ?1"
-            " UNION ALL SELECT (SELECT min(reach) FROM benchdb_figures WHERE name = ?1 AND reach > r.reach)"
-            " FROM reaches AS r WHERE r.reach NOT NULL)"
-            " SELECT run_id FROM reaches AS r CROSS JOIN benchdb_figures AS f CROSS JOIN records USING (record_key)"
-            " WHERE f.name = ?1 AND f.reach = r.reach AND f.low BETWEEN ?2 - r.reach AND ?3 AND f.high >= ?2"
-            " AND run_id NOT NULL",
-            {TEXT(figure->name), REAL(figure->low), REAL(figure->high)}),
-        hits);
+            DB_QUERY(
+                store,
+                "SELECT run_id FROM benchdb_figures CROSS JOIN records USING (record_key) WHERE name = ?1"
+                " AND reach = ?2 AND low BETWEEN ?3 - ?2 AND ?4 AND high >= ?3 AND run_id NOT NULL",
+                {TEXT(figure->name), REAL(reach), REAL(figure->low), REAL(figure->high)}),
+            hits);
+        reach = next_reach(store, figure->name, reach);
+    }
 }
 
 /* `runs` has no index on its figures, since most imports need none. A temporary one gets a column
