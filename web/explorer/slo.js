@@ -84,7 +84,7 @@ function countRequests(requests, limits) {
  * @param {Run} run
  * @param {Slo} slo
  */
-export function judgeRun(run, slo) {
+function judgeRun(run, slo) {
     const limits = limitsOf(slo);
     const n = firstKnown(run.completed, MANY);
     const errors = Number.isNaN(run.completed) && run.failed > 0 ? MANY : run.failed || 0;
