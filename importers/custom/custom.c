@@ -117,6 +117,22 @@ static void note_open_names(struct reading *reading, const struct sheet *sheet) 
     text_free(&names);
 }
 
+static void note_text_cells(struct reading *reading, const struct sheet *sheet) {
+    for (size_t i = 0; !sheet->lists_requests && i < sheet->fields.count; i++) {
+        const struct field *field = &sheet->fields.items[i];
+        for (size_t row = 0; field->meaning.sense == IS_FIGURE && row < field->cells.count; row++) {
+            if (isnan(field->cells.items[row].number) && field->cells.items[row].text) {
+                strings_adopt(
+                    &reading->notes,
+                    text_format(
+                        "has text where a number belongs, which is left unknown, first under \"%.60s\" in line %ld",
+                        field->name, sheet->rows.items[row].line));
+                return;
+            }
+        }
+    }
+}
+
 /* Tables of one file are runs apart, even where their labels are the same. */
 static void add_tables(struct reading *reading, const struct sheets *sheets) {
     for (size_t i = 0; i < sheets->count; i++) {
@@ -165,11 +181,13 @@ bool custom_read(struct reading *reading, struct input *input) {
     }
     if (reading->runs.count) {
         note_open_names(reading, main);
+        note_text_cells(reading, main);
     } else if (main && count_results(main) && !reading->mapping) {
         bool is_open = sheet_field(main, IS_OPEN, COLUMN_COUNT) != NULL;
         reading->skipped =
-            is_open ? "the names leave a meaning or unit open; " SUGGEST
-                    : "has times or rates, but none that is known to be of inference; " SUGGEST;
+            main->is_time_series ? "a time series, whose rows are moments and no runs"
+            : is_open            ? "the names leave a meaning or unit open; " SUGGEST
+                      : "has times or rates, but none that is known to be of inference; " SUGGEST;
     }
     bool taken = sheets.is_full || reading->runs.count || reading->skipped;
     sheets_free(&sheets);

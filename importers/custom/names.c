@@ -71,11 +71,11 @@ static const struct rule {
 
     {W_ASKED | W_RATE, W_REQUESTS | W_PER_SECOND, RATE_UNIT, IS_LABEL, RUN_REQUEST_RATE},
     {W_ASKED | W_REQUESTS | W_PER_SECOND, 0, RATE_UNIT, IS_LABEL, RUN_REQUEST_RATE},
-    {W_REQUESTS | W_THROUGHPUT, W_PER_SECOND | W_ACHIEVED | W_SYSTEM | W_OK, RATE_UNIT, IS_FIGURE,
-     RUN_REQUEST_THROUGHPUT},
+    {W_REQUESTS | W_THROUGHPUT, W_PER_SECOND | W_ACHIEVED | W_SYSTEM | W_SUCCESS, RATE_UNIT,
+     IS_FIGURE, RUN_REQUEST_THROUGHPUT},
     {W_REQUESTS | W_PER_SECOND, W_RATE, RATE_UNIT, IS_RPS, RUN_REQUEST_THROUGHPUT},
     {W_RATE, W_REQUESTS, RATE_UNIT, IS_RPS, RUN_REQUEST_RATE},
-    {W_REQUESTS | W_PER_SECOND, W_RATE | W_ACHIEVED | W_SYSTEM | W_OK, RATE_UNIT, IS_FIGURE,
+    {W_REQUESTS | W_PER_SECOND, W_RATE | W_ACHIEVED | W_SYSTEM | W_SUCCESS, RATE_UNIT, IS_FIGURE,
      RUN_REQUEST_THROUGHPUT},
     {W_ACHIEVED | W_RATE, W_REQUESTS, RATE_UNIT, IS_FIGURE, RUN_REQUEST_THROUGHPUT},
     {W_OUTPUT | W_THROUGHPUT, SPEEDY | W_SYSTEM | W_TOTAL, RATE_UNIT, IS_FIGURE,
@@ -93,7 +93,7 @@ static const struct rule {
 
     {W_USERS, W_COUNT | W_REQUESTS | W_MAX | W_ASKED, NO_UNIT, IS_LABEL, RUN_CONCURRENCY},
     {W_BATCH, W_LENGTH, NO_UNIT, IS_LABEL, RUN_BATCH_SIZE},
-    {W_OK, COUNTED | W_REQUESTS | W_TOTAL, NO_UNIT, IS_FIGURE, RUN_COMPLETED},
+    {W_SUCCESS, COUNTED | W_REQUESTS | W_TOTAL, NO_UNIT, IS_FIGURE, RUN_COMPLETED},
     {W_FAILED, COUNTED | W_REQUESTS | W_TOTAL, NO_UNIT, IS_FIGURE, RUN_FAILED},
     {W_REQUESTS, COUNTED | W_TOTAL | W_START, NO_UNIT, IS_SENT, RUN_COMPLETED},
     {W_MAX | W_TOKENS, W_OUTPUT, NO_UNIT, IS_LABEL, RUN_OSL},
@@ -105,6 +105,8 @@ static const struct rule {
     {W_TOTAL | W_OUTPUT | W_TOKENS, COUNTED, NO_UNIT, IS_FIGURE, RUN_TOTAL_OUTPUT_TOKENS},
     {W_INPUT | W_TOKENS, COUNTED | W_PER_REQUEST | W_LENGTH, NO_UNIT, IS_TOKENS,
      RUN_TOTAL_INPUT_TOKENS},
+    {W_PREFILL | W_TOKENS, COUNTED, NO_UNIT, IS_TOKENS, RUN_TOTAL_INPUT_TOKENS},
+    {W_DECODE | W_TOKENS, COUNTED, NO_UNIT, IS_TOKENS, RUN_TOTAL_OUTPUT_TOKENS},
     {W_OUTPUT | W_TOKENS, COUNTED | W_PER_REQUEST | W_LENGTH, NO_UNIT, IS_TOKENS,
      RUN_TOTAL_OUTPUT_TOKENS},
 };
@@ -150,7 +152,7 @@ static void apply_rate(struct meaning *meaning, int statistic) {
 }
 
 static void apply_count(struct meaning *meaning, int statistic) {
-    bool is_input = meaning->wording.words & W_INPUT;
+    bool is_input = meaning->wording.words & (W_INPUT | W_PREFILL);
     bool is_length =
         meaning->sense == IS_TOKENS || meaning->column == RUN_ISL || meaning->column == RUN_OSL;
     if (is_length && (statistic == STAT_MEAN ||
@@ -182,12 +184,12 @@ static struct meaning by_words(const char *name) {
         }
     }
     uint64_t outcomes = W_TTFT | W_TPOT | W_ITL | W_E2E | W_LATENCY | W_TIME | W_WALL |
-                        W_THROUGHPUT | W_PER_SECOND | W_OK | W_FAILED | W_TOTAL | W_ACHIEVED |
+                        W_THROUGHPUT | W_PER_SECOND | W_SUCCESS | W_FAILED | W_TOTAL | W_ACHIEVED |
                         W_MEASURED | W_INCIDENTAL | W_NO_RUN | W_START;
     meaning.sense =
         wording->words & outcomes || wording->statistic != NO_STATISTIC || wording->to_ms > 0
             ? IS_EXTRA
-        : wording->words & W_SETTING ||
+        : wording->words & (W_SETTING | W_ASKED) ||
                 (wording->words & W_MAX && wording->words & (W_LENGTH | W_TOKENS | W_BATCH))
             ? IS_SETTING
             : IS_UNKNOWN;

@@ -22,9 +22,9 @@ static void derive_counts(struct run *run, const struct sheet *sheet, size_t row
         const struct field *field = &sheet->fields.items[i];
         double number = field_cell(field, row).number;
         uint64_t words = field->meaning.wording.words;
-        hides_failures |=
-            field->meaning.sense != IS_FIGURE &&
-            ((words & W_FAILED && number > 0) || (words & W_OK && number != 1 && number < 100));
+        hides_failures |= field->meaning.sense != IS_FIGURE &&
+                          ((words & W_FAILED && number > 0) ||
+                           (words & W_SUCCESS && number != 1 && number < 100));
     }
     if (!column_objection(RUN_COMPLETED, sent) && !(sent < run_number(run, RUN_FAILED))) {
         bool knows = !hides_failures || !isnan(run_number(run, RUN_FAILED));

@@ -38,9 +38,21 @@ bool sheet_mixes(const struct sheet *sheet, const struct field *field) {
     return overlap && count >= field_distinct(sheet, field) && 3 * count > sheet->rows.count;
 }
 
-/* A run's setting holds for many requests in a row. Only a named one may take turns. */
+/* People write what they chose before what they measured. */
+static size_t first_result_of(const struct sheet *sheet) {
+    size_t i = 0;
+    while (i < sheet->fields.count && !meaning_is_result(&sheet->fields.items[i].meaning)) {
+        i++;
+    }
+    return i;
+}
+
+/* A run's setting holds for many requests in a row. It may take turns if its name says that it is
+ * one, or if it is one of a few numbers and the requests didn't overlap. */
 static void choose_for_requests(struct sheet *sheet) {
+    static struct pattern sender = {.source = "(?i)id$|worker|thread|user|session|slot|turn"};
     size_t rows = sheet->rows.count;
+    size_t first_result = first_result_of(sheet);
     for (size_t i = 0; i < sheet->fields.count; i++) {
         struct field *field = &sheet->fields.items[i];
         struct meaning *meaning = &field->meaning;
@@ -58,6 +70,9 @@ static void choose_for_requests(struct sheet *sheet) {
             size_t count = changes(sheet, field);
             bool holds =
                 count && 3 * (count + 1) <= rows && count < 4 * field_distinct(sheet, field);
+            holds |= count && i < first_result && field_is_multiple(field, 1) &&
+                     2 * field_distinct(sheet, field) <= rows && !sheet_mixes(sheet, field) &&
+                     !of_prompts && !pattern_find(&sender, field->name, NULL);
             meaning->sense = holds && !(meaning->wording.words & W_TOKENS) ? IS_SETTING : IS_EXTRA;
         }
     }
@@ -67,15 +82,10 @@ static bool is_short(const struct field *field) {
     return !field_has_numbers(field) || field_is_multiple(field, 0.01);
 }
 
-/* People write what they chose before what they measured. */
 static void choose_for_runs(struct sheet *sheet) {
     size_t rows = sheet->rows.count;
-    size_t first_result = 0;
+    size_t first_result = first_result_of(sheet);
     bool is_mapped = false;
-    while (first_result < sheet->fields.count &&
-           !meaning_is_result(&sheet->fields.items[first_result].meaning)) {
-        first_result++;
-    }
     for (size_t i = 0; i < sheet->fields.count; i++) {
         is_mapped |= sheet->fields.items[i].is_mapped;
     }

@@ -391,6 +391,26 @@ static bool is_clock_reading(const struct sheet *sheet, const struct field *fiel
             !strcasestr(field->name, "to_first") && !(field->meaning.wording.words & W_LATENCY));
 }
 
+/* A monitor's samples start with a time that rises in even steps, and have no load. */
+static bool is_time_series(const struct sheet *sheet) {
+    enum { LEAST_SAMPLES = 5 };
+    const struct field *clock = sheet->fields.items;
+    if (sheet->rows.count < LEAST_SAMPLES || !sheet->fields.count || sheet->lists_requests ||
+        sheet_field(sheet, IS_LABEL, RUN_CONCURRENCY) ||
+        sheet_field(sheet, IS_LABEL, RUN_REQUEST_RATE) ||
+        !(clock->meaning.wording.to_ms > 0 || clock->meaning.wording.words & W_TIME ||
+          text_in(clock->name, "t ts timestamp step epoch"))) {
+        return false;
+    }
+    double step = field_cell(clock, 2).number - field_cell(clock, 1).number;
+    size_t even = 0;
+    for (size_t row = 1; row < sheet->rows.count; row++) {
+        even += fabs(field_cell(clock, row).number - field_cell(clock, row - 1).number - step) <
+                0.1 * step;
+    }
+    return 3 * even >= 2 * sheet->rows.count;
+}
+
 void sheet_settle(struct sheet *sheet) {
     for (size_t i = 0; i < sheet->fields.count; i++) {
         settle_by_cells(&sheet->fields.items[i]);
@@ -416,6 +436,7 @@ void sheet_settle(struct sheet *sheet) {
     if (!sheet->lists_requests) {
         settle_for_runs(sheet);
     }
+    sheet->is_time_series = is_time_series(sheet);
 }
 
 bool sheet_has_results(const struct sheet *sheet) {
@@ -428,7 +449,7 @@ bool sheet_has_results(const struct sheet *sheet) {
         is_mapped |= field->is_mapped;
     }
     bool derives = figure(sheet, RUN_TOTAL_OUTPUT_TOKENS) && figure(sheet, RUN_DURATION_S);
-    return (found || derives) && sheet->rows.count &&
+    return (found || derives) && sheet->rows.count && !sheet->is_time_series &&
            (is_mapped || has_word(sheet, W_TTFT | W_TPOT | W_ITL | W_TOKENS | W_PER_TOKEN) ||
             figure(sheet, RUN_OUTPUT_THROUGHPUT) || sheet_field(sheet, IS_LABEL, RUN_CONCURRENCY) ||
             sheet_field(sheet, IS_LABEL, RUN_REQUEST_RATE) ||

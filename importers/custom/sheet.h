@@ -36,6 +36,7 @@ struct sheet {
     char *place; /* in JSON, the dotted path of its rows; in Markdown, the heading above it */
     struct sheet *parent;
     bool lists_requests;
+    bool is_time_series; /* its rows are moments, and so no runs */
     struct {
         struct field *items;
         size_t count;

@@ -38,7 +38,7 @@ static const struct {
     {"rps qps", W_REQUESTS | W_PER_SECOND},
     {"per_token per_tok", W_PER_TOKEN},
     {"per_request per_req per_user per_stream per_client per_seq per_session", W_PER_REQUEST},
-    {"ok success successes successful succeeded completed", W_OK},
+    {"ok success successes successful succeeded completed", W_SUCCESS},
     {"failed failures failure fail fails errors error errs err errored", W_FAILED},
     {"n num number count nb", W_COUNT},
     {"len length size seq sequence", W_LENGTH},
@@ -46,7 +46,8 @@ static const struct {
     {"achieved actual measured observed effective", W_ACHIEVED},
     {"max maximum", W_MAX},
     {"system sys aggregate aggregated agg overall", W_SYSTEM},
-    {"concurrency concurrent conc concur c users clients parallel streams vus", W_USERS},
+    {"concurrency concurrent conc concur c users clients parallel streams vus 并发 并发数",
+     W_USERS},
     {"batch bs", W_BATCH},
     {"start started sent send", W_START},
     {"percentile percentiles pctl th q quantile quantiles", W_PERCENTILE},
@@ -56,7 +57,7 @@ static const struct {
     {"util utilization utilisation used usage_pct mem memory vram ram rss power watts energy joules "
      "temp temperature_c clock mhz peak pct percent % cost usd price accuracy score hit hits "
      "goodput efficiency queue wait waiting running load_time cv jitter met pass passed verdict "
-     "chars bytes words chunks mb gb gib mib finish reason cached reasoning",
+     "chars bytes words chunks mb gb gib mib finish reason cached reasoning accepted acceptance drafts drafted stopped",
      W_UNKNOWN | W_MEASURED},
     {"config configuration cfg args params parameters settings options setup mode variant scenario "
      "workload regime policy strategy method scheduler experiment exp case condition arm label tag "
@@ -67,7 +68,7 @@ static const struct {
      W_UNKNOWN | W_SETTING},
     {"url uri host hostname port endpoint path dir file filename source log note notes comment "
      "comments description remarks timeout verbose schema pid uuid user date timestamp ts "
-     "message msg text preview unit units index idx",
+     "message msg text preview unit units index idx repeats repetitions trials iterations",
      W_UNKNOWN | W_INCIDENTAL},
     {"warmup warm_up slo sla threshold thresholds budget delta diff difference change ratio "
      "speedup improvement gain vs comparison expected estimate estimated predicted theoretical "
@@ -79,7 +80,7 @@ static const struct {
     const char *spellings;
     int statistic;
 } statistics[] = {
-    {"mean avg average ave", STAT_MEAN},
+    {"mean avg average ave 平均", STAT_MEAN},
     {"median med p50", STAT_MEDIAN},
     {"std stdev stddev std_dev sd standard_deviation", STAT_STD},
     {"p90", STAT_P90},
@@ -166,7 +167,8 @@ static struct strings split_words(const char *name) {
     static struct pattern word = {
         .source =
             "[pP]\\d++(?:[._p]\\d{1,2}(?![\\d[:alpha:]]))?|[eE]2[eE](?:[lL](?![a-z]))?|end2end|"
-            "(?:µ|μ)s|[A-Z]+(?![a-z])|[A-Z]+(?=ms\\b)|[A-Z]?[a-z]+|\\d+|[/%]|[\\x80-\\xff]+"};
+            "(?:µ|μ)s|[A-Z]+(?![a-z])|[A-Z]+(?=ms\\b)|[A-Z]?[a-z]+|\\d+|[/%]|"
+            "(?:（|）|↑|↓)(*SKIP)(*FAIL)|(?:(?!（|）)[\\x80-\\xff])+"};
     static struct pattern ranks = {.source = "(?i)percentile|quantile|pctl|\\dth|\\d%|(\\b|_)q\\d"};
     bool has_rank = pattern_find(&ranks, name, NULL);
     struct strings words = {0};

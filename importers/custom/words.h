@@ -27,7 +27,7 @@
 #define W_PER_SECOND (1ULL << 16)
 #define W_PER_TOKEN (1ULL << 17)
 #define W_PER_REQUEST (1ULL << 18)
-#define W_OK (1ULL << 19)
+#define W_SUCCESS (1ULL << 19)
 #define W_FAILED (1ULL << 20)
 #define W_COUNT (1ULL << 21)
 #define W_LENGTH (1ULL << 22)

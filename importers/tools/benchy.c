@@ -4,7 +4,7 @@
 #include "importers/kit/importer.h"
 #include "importers/kit/printed.h"
 
-static struct pattern marker = {.source = "e2e_ttft \\(ms\\)"};
+static struct pattern marker = {.source = "e2e_ttft\\W"};
 
 static const struct field_map fields[] = {
     {"model", RUN_MODEL, 0},

@@ -10,7 +10,8 @@ class Names(Reading):
     def test_name_is_taken_apart_in_any_order_and_spelling(self):
         for column, value, names in (
                 ("median_ttft_ms", 2, ("Median TTFT (ms)", "ttft_ms_p50", "p50TtftMs", "TTFT 50th percentile [ms]",
-                                       "first_token_latency_median_ms", "ttftms_med", "mean_of_p50_ttft_ms")),
+                                       "first_token_latency_median_ms", "ttftms_med", "TTFT P50（ms）↓",
+ "mean_of_p50_ttft_ms")),
                 ("p99_ttft_ms", 2000, ("ttft_p99_s", "time_to_first_token_p99_seconds", "99% TTFT (sec)")),
                 ("mean_tpot_ms", 2, ("tpot_ms", "avg_time_per_output_token_ms", "TPOT (ms/token)")),
                 ("p95_itl_ms", 0.002, ("inter-token latency p95 (µs)", "tbt_p95_us")),
@@ -86,6 +87,14 @@ class Shapes(Reading):
         self.benchdb("import", "r")
         self.assertEqual(self.column("SELECT points FROM series"), [2, 2])
 
+    def test_text_in_place_of_a_number_is_unknown_with_a_note(self):
+        self.expect(self.runs_of("a.csv", "users,ttft_ms,tpot_ms\n1,20,5\n2,OOM,6\n")[1], mean_ttft_ms=None)
+        self.assertIn('under "ttft_ms" in line 3', self.said)
+
+    def test_monitors_time_series_is_no_list_of_runs(self):
+        self.write("a.csv", "t_s,ttft_p95_ms\n" + "".join(f"{5 * i},{20 + i}\n" for i in range(6)))
+        self.assertIn("a time series", self.benchdb("import", "a.csv", status=1).stderr)
+
     def test_cut_row_gives_no_figure(self):
         whole = "concurrency,output_tok_s,ttft_ms\n2,90.5,61.5\n"
         self.benchdb("import", self.write("a.csv", whole + "8,13"), status=1)
@@ -133,6 +142,10 @@ class Requests(Reading):
         record = {"concurrency": 2, "summary": {"output_tok_s": 90, "ttft_p50_ms": 20},
                   "requests": [{"request_id": i, "ttft_ms": 10 * i} for i in (1, 2, 3)]}
         self.expect(self.run_of("a.json", record), output_throughput=90, completed=3, mean_ttft_ms=20)
+
+    def test_number_that_takes_turns_in_one_stream_is_a_setting(self):
+        text = "k,worker,ttft_ms\n" + "".join(f"{1 + i % 2},{i % 3},1{i}\n" for i in range(12))
+        self.assertEqual(self.variants_of("a.csv", text), ["k=1", "k=2"])
 
     def test_lengths_that_take_turns_under_load_are_one_run(self):
         text = "request_id,concurrency,max_tokens,ttft_ms\n" + "".join(f"{i},4,{64 << i % 2},1{i}\n" for i in range(8))
