@@ -186,6 +186,7 @@ static struct meaning by_words(const char *name) {
     uint64_t outcomes = W_TTFT | W_TPOT | W_ITL | W_E2E | W_LATENCY | W_TIME | W_WALL |
                         W_THROUGHPUT | W_PER_SECOND | W_SUCCESS | W_FAILED | W_TOTAL | W_ACHIEVED |
                         W_MEASURED | W_INCIDENTAL | W_NO_RUN | W_START;
+    outcomes &= wording->words & W_ASKED ? ~W_MEASURED : ~0ULL;
     meaning.sense =
         wording->words & outcomes || wording->statistic != NO_STATISTIC || wording->to_ms > 0
             ? IS_EXTRA

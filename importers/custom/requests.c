@@ -149,7 +149,7 @@ static uint64_t *group_rows(const struct sheet *sheet, const struct field **leng
     }
     const struct field *input = sheet_field(sheet, IS_TOKENS, RUN_TOTAL_INPUT_TOKENS);
     *length = input && !sheet_field(sheet, IS_LABEL, RUN_ISL) && !sheet_mixes(sheet, input) &&
-                      (field_is_multiple(input, 32) || field_is_multiple(input, 50))
+                      field_is_round(input)
                   ? input
                   : NULL;
     groups_split(sheet, groups, *length);

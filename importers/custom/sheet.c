@@ -186,3 +186,37 @@ bool field_is_multiple(const struct field *field, double step) {
     }
     return field_has_numbers(field);
 }
+
+struct field *sheet_figure(const struct sheet *sheet, enum column column) {
+    return sheet_field(sheet, IS_FIGURE, column);
+}
+
+bool sheet_has_word(const struct sheet *sheet, uint64_t words) {
+    for (size_t i = 0; i < sheet->fields.count; i++) {
+        if (sheet->fields.items[i].meaning.wording.words & words) {
+            return true;
+        }
+    }
+    return false;
+}
+
+double field_largest(const struct field *field) {
+    double most = NAN;
+    for (size_t i = 0; field && i < field->cells.count; i++) {
+        most = fmax(most, field->cells.items[i].number);
+    }
+    return most;
+}
+
+bool field_is_length(const struct field *field) {
+    return field->meaning.sense == IS_LABEL &&
+           (field->meaning.column == RUN_ISL || field->meaning.column == RUN_OSL);
+}
+
+double sheet_most(const struct sheet *sheet, enum column label) {
+    return field_largest(sheet_field(sheet, IS_LABEL, label));
+}
+
+bool field_is_round(const struct field *field) {
+    return field_is_multiple(field, 32) || field_is_multiple(field, 50);
+}

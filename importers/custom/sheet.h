@@ -75,6 +75,15 @@ struct field *sheet_add_field(struct sheet *sheet, const char *name);
 /* The first field of that sense and column, or NULL. COLUMN_COUNT stands for any column. */
 struct field *sheet_field(const struct sheet *sheet, enum sense sense, enum column column);
 
+/* The same for a figure. */
+struct field *sheet_figure(const struct sheet *sheet, enum column column);
+
+/* The largest value of a label; NaN without one. */
+double sheet_most(const struct sheet *sheet, enum column label);
+
+/* Whether any field's name has one of these words. */
+bool sheet_has_word(const struct sheet *sheet, uint64_t words);
+
 /* Fills the field's cell in the last row, unless it is filled. The text is copied. */
 void sheet_put(struct sheets *sheets, struct sheet *sheet, struct field *field, struct datum cell);
 
@@ -105,5 +114,14 @@ size_t field_distinct(const struct sheet *sheet, const struct field *field);
 /* Whether it has a number, and each of its numbers is a multiple of `step`. */
 bool field_is_multiple(const struct field *field, double step);
 bool field_has_numbers(const struct field *field);
+
+/* Whether its numbers are lengths that someone would choose, such as 512 or 1000. */
+bool field_is_round(const struct field *field);
+
+/* Whether it is the label isl or osl. */
+bool field_is_length(const struct field *field);
+
+/* NaN without a number, and for a NULL field. */
+double field_largest(const struct field *field);
 
 #endif

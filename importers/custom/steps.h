@@ -20,6 +20,11 @@ void sheet_put_row_name(struct sheets *sheets, struct sheet *sheet, const char *
 /* Decides by the values whether the rows are requests, and what the names leave undecided. */
 void sheet_settle(struct sheet *sheet);
 
+/* Its parts. */
+bool sheet_lists_requests(const struct sheet *sheet);
+void sheet_settle_request_field(const struct sheet *sheet, struct field *field);
+void sheet_settle_runs(struct sheet *sheet);
+
 /* Makes settings of the unknown fields that tell runs apart, and extras of the rest. */
 void sheet_choose_settings(struct sheet *sheet);
 
