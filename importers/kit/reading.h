@@ -13,6 +13,7 @@ struct reading {
     const char *path;
     const char *gpu_columns;       /* the user's names for the columns of a log without a header */
     const struct mapping *mapping; /* the user's for this file, or NULL */
+    bool is_neighbour;             /* of a named file, and so of interest only as a tool's own */
     bool takes_any_table; /* even one whose names show no result, to suggest a mapping for it */
     size_t limit;         /* bytes for one record */
     size_t jobs;          /* threads that one large file may be read on */

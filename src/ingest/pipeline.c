@@ -49,6 +49,7 @@ static struct outcome *read_task(const struct plan *plan, const struct task *tas
     outcome->path = task_path(task);
     reading->path = task->is_piped ? plan->options->piped : outcome->path;
     reading->mapping = task->mapping;
+    reading->is_neighbour = task->origin == BESIDE;
     reading->gpu_columns = plan->options->gpu_columns;
     reading->limit = plan->options->limit;
     reading->jobs = plan->options->jobs;

@@ -205,6 +205,9 @@ static const struct importer *read_any_way(struct attempt *attempt) {
         return importer;
     }
     importer = read_known(attempt);
+    if (reading->is_neighbour) {
+        return importer;
+    }
     /* A log may have some runs as JSON and others only printed. */
     bool may_have_more = importer && attempt->has_json && !attempt->promises_json &&
                          !importer->finish && reading->runs.count && !error_is_set(&reading->error);
