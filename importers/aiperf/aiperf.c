@@ -186,5 +186,6 @@ const struct importer aiperf_importer = {
             {0}},
     .bundled = true,
     .recognize = recognize,
+    .recognize_wrapped = recognize,
     .read = read_record,
 };

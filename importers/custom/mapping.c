@@ -90,10 +90,13 @@ static bool parse_unit(struct binding *binding, const char *unit, struct error *
     struct meaning *meaning = &binding->meaning;
     bool in_seconds = meaning->column == RUN_DURATION_S || meaning->sense == IS_START;
     meaning->scale = in_seconds ? 1000 : 1;
+    bool is_time = in_seconds || column_is_latency(meaning->column);
     if (!unit) {
+        double own = is_time ? wording_of(binding->from).to_ms : 0;
+        meaning->scale = own > 0 ? own : meaning->scale;
         return true;
     }
-    if (in_seconds || column_is_latency(meaning->column)) {
+    if (is_time) {
         meaning->scale = text_in(unit, "min") ? 6e4 : wording_time_unit(unit);
         return meaning->scale > 0 ||
                FAIL(error, "unknown unit \"%s\" for %s; use ns, us, ms, s or minutes", unit,

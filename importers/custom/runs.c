@@ -61,6 +61,12 @@ void sheet_fill_run(struct run *run, const struct sheet *sheet, size_t row) {
         }
     }
     derive_counts(run, sheet, row);
+    static struct pattern failure = {
+        .source = "(?i)^(fail|error|oom|out.of.memory|time.?out|crash|abort)"};
+    const char *status = field_cell(sheet_field(sheet, IS_OK, COLUMN_COUNT), row).text;
+    if (!sheet->lists_requests && status && pattern_find(&failure, status, NULL)) {
+        run_set_text(run, RUN_ERROR, status);
+    }
 }
 
 static bool has_figure(const struct sheet *sheet, size_t row) {

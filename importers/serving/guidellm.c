@@ -172,5 +172,6 @@ const struct importer guidellm_importer = {
     .unread_texts = "prompt output",
     .is_fixed_name = is_report_name,
     .recognize = recognize,
+    .recognize_wrapped = recognize,
     .read = read_record,
 };

@@ -117,6 +117,7 @@ const struct importer llm_d_importer = {
     .version = 1,
     .own_names = &own_names,
     .recognize = recognize,
+    .recognize_wrapped = recognize,
     .read = read_record,
     .yaml_marker = &yaml_marker,
 };

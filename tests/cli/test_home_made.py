@@ -91,6 +91,10 @@ class Shapes(Reading):
         self.expect(self.runs_of("a.csv", "users,ttft_ms,tpot_ms\n1,20,5\n2,OOM,6\n")[1], mean_ttft_ms=None)
         self.assertIn('under "ttft_ms" in line 3', self.said)
 
+    def test_run_whose_status_says_it_failed_has_that_error(self):
+        runs = self.runs_of("a.csv", "users,status,output_tok_s\n1,ok,20\n2,OOM,900\n")
+        self.assertEqual([(run["error"], run["worked"]) for run in runs], [(None, 1), ("OOM", 0)])
+
     def test_monitors_time_series_is_no_list_of_runs(self):
         self.write("a.csv", "t_s,ttft_p95_ms\n" + "".join(f"{5 * i},{20 + i}\n" for i in range(6)))
         self.assertIn("a time series", self.benchdb("import", "a.csv", status=1).stderr)

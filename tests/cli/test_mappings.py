@@ -43,6 +43,12 @@ class Mappings(Reading):
         self.benchdb("import", "r")
         self.expect(self.row("SELECT * FROM runs WHERE x = 2"), completed=2, median_ttft_ms=200, median_tpot_ms=180)
 
+    def test_time_without_a_unit_has_that_of_its_name(self):
+        self.write("r/a.csv", "u,first_s\n1,0.25\n")
+        self.map("columns: {concurrency: u, median_ttft_ms: first_s}")
+        self.benchdb("import", "r")
+        self.expect(self.row("SELECT * FROM runs"), median_ttft_ms=250)
+
     def test_files_alone_reads_a_markdown_table(self):
         self.write("r/notes.md", "| users | TTFT (ms) |\n|--|--|\n| 1 | 20 |\n")
         self.map(files="*.md")
