@@ -15,14 +15,13 @@ static void settle_by_cells(struct field *field) {
     bool numeric = field_has_numbers(field);
     bool is_outcome = meaning->sense == IS_FIGURE &&
                       (meaning->column == RUN_COMPLETED || meaning->column == RUN_FAILED);
-    if (!field->cells.count) {
+    /* A warm-up above 1 is a count, and no flag. */
+    if (!field->cells.count || (meaning->sense == IS_WARM_UP && field_largest(field) > 1)) {
         meaning->sense = IS_EXTRA;
     } else if (is_outcome && !numeric) {
         meaning->sense = meaning->column == RUN_COMPLETED ? IS_OK : IS_ERROR;
     } else if (meaning->sense == IS_REPEAT && !numeric) {
         meaning->sense = IS_SETTING;
-    } else if (meaning->sense == IS_WARM_UP && field_largest(field) > 1) {
-        meaning->sense = IS_EXTRA;
     } else if (meaning->sense == IS_LABEL && meaning->column == RUN_HARDWARE && numeric) {
         meaning->sense = IS_UNKNOWN; /* the index of a GPU */
     } else if (meaning->sense >= IS_SPEED || meaning->sense == IS_FIGURE ||

@@ -87,7 +87,7 @@ struct datum cell_of_text(const char *text, double number, const char *rest) {
     static struct pattern harmless = {
         .source = "(?i)^(±|\\+/-|(t|tok|toks|tokens|req)/s|[tr]ps$|users$)"};
     if (isfinite(number)) {
-        float to_ms = *rest ? (float)wording_time_unit(rest) : 0;
+        double to_ms = *rest ? wording_time_unit(rest) : 0;
         bool is_number = !*rest || to_ms > 0 || pattern_find(&harmless, rest, NULL);
         return (struct datum){is_number ? number : NAN, text, to_ms, false};
     }
@@ -106,9 +106,7 @@ static double scale_of(const struct field *field, struct datum cell) {
     enum column column = field->meaning.column;
     bool is_time =
         column_is_latency(column) || column == RUN_DURATION_S || field->meaning.sense == IS_START;
-    /* A float's 0.001 is not a double's. */
-    double own = cell.to_ms >= 1 ? cell.to_ms : cell.to_ms > 0 ? 1 / round(1 / cell.to_ms) : 0;
-    double scale = is_time && own > 0 ? own : field->meaning.scale;
+    double scale = is_time && cell.to_ms > 0 ? cell.to_ms : field->meaning.scale;
     return scale == 0 ? NAN : is_time && !column_is_latency(column) ? scale / 1000 : scale;
 }
 

@@ -9,7 +9,7 @@
 struct datum {
     double number;    /* NaN for text and for none; 1 or 0 for a flag */
     const char *text; /* as written; NULL for none, and may be for a number */
-    float to_ms;      /* of a unit in the cell itself, as in "1.2 s"; else 0 */
+    double to_ms;     /* of a unit in the cell itself, as in "1.2 s"; else 0 */
     bool is_flag;
 };
 

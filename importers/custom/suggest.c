@@ -46,17 +46,22 @@ static char *key_of(const struct sheet *sheet, const struct field *field, bool *
     return own;
 }
 
+/* NULL where the key's own unit is right. */
+static const char *unit_of(const char *key, const struct meaning *meaning, bool is_certain) {
+    double usual = text_ends_with(key, "_ms") ? 1 : text_ends_with(key, "_s") ? 1000 : 0;
+    if (usual == 0) {
+        return is_certain && meaning->scale < 1 ? "/min" : NULL;
+    }
+    if (meaning->scale == 0) { /* if it is certain, each cell has its own */
+        return is_certain ? NULL : "ms or s";
+    }
+    return meaning->scale == usual ? NULL : mapping_unit_name(meaning->scale);
+}
+
 static void add_field(struct text *yaml, const struct sheet *sheet, const struct field *field) {
-    const struct meaning *meaning = &field->meaning;
     bool is_certain;
     char *key = key_of(sheet, field, &is_certain);
-    bool is_time = text_ends_with(key, "_ms") || text_ends_with(key, "_s");
-    double usual = is_time && !text_ends_with(key, "_ms") ? 1000 : 1;
-    const char *unit = is_time && meaning->scale == 0 ? (is_certain ? NULL : "ms or s")
-                       : meaning->scale == usual || (!is_time && !is_certain) || meaning->scale == 0
-                           ? NULL
-                       : is_time ? mapping_unit_name(meaning->scale)
-                                 : "/min";
+    const char *unit = unit_of(key, &field->meaning, is_certain);
     text_addf(yaml, "      %s%s: %s", is_certain ? "" : "# ", key, unit ? "{from: " : "");
     add_name(yaml, field->name);
     if (unit) {

@@ -138,8 +138,7 @@ static void put(struct walk *walk, struct sheet *sheet, const struct member *ent
     }
     struct datum cell = cell_of_node(entry->node);
     if (field) {
-        cell.to_ms =
-            cell.to_ms > 0 || field->meaning.wording.to_ms > 0 ? cell.to_ms : (float)entry->to_ms;
+        cell.to_ms = cell.to_ms > 0 || field->meaning.wording.to_ms > 0 ? cell.to_ms : entry->to_ms;
         sheet_put(walk->sheets, sheet, field, cell);
     }
 }
@@ -254,7 +253,7 @@ static void follow(struct walk *walk, const struct scope *scope, const cJSON *no
 static bool has_twin(const struct scope *scope, const cJSON *array) {
     for (size_t i = 0; i < scope->inner.count; i++) {
         const cJSON *other = scope->inner.items[i].node;
-        const cJSON *first = cJSON_IsArray(other) ? other->child->child : NULL;
+        const cJSON *first = json_is(other, cJSON_Array) ? other->child->child : NULL;
         if (other != array && first && array->child->child &&
             text_equal(first->string, array->child->child->string) &&
             abs(cJSON_GetArraySize(other->child) - cJSON_GetArraySize(array->child)) <= 2) {

@@ -51,7 +51,9 @@ static int64_t stamp_task(const struct task *task) {
         stamp = stamp_combine(stamp, task->sidecars.items[i]->stamp);
     }
     int64_t naming = folder->label_file ? folder->label_file->naming_stamp : 0;
-    stamp = task->mapping ? stamp_combine(stamp, folder->label_file->formats_stamp) : stamp;
+    if (task->mapping && folder->label_file) {
+        stamp = stamp_combine(stamp, folder->label_file->formats_stamp);
+    }
     return naming ? stamp_combine(stamp, naming) : stamp;
 }
 

@@ -11,7 +11,7 @@ class Names(Reading):
         for column, value, names in (
                 ("median_ttft_ms", 2, ("Median TTFT (ms)", "ttft_ms_p50", "p50TtftMs", "TTFT 50th percentile [ms]",
                                        "first_token_latency_median_ms", "ttftms_med", "TTFT P50（ms）↓",
- "mean_of_p50_ttft_ms")),
+                                       "mean_of_p50_ttft_ms")),
                 ("p99_ttft_ms", 2000, ("ttft_p99_s", "time_to_first_token_p99_seconds", "99% TTFT (sec)")),
                 ("mean_tpot_ms", 2, ("tpot_ms", "avg_time_per_output_token_ms", "TPOT (ms/token)")),
                 ("p95_itl_ms", 0.002, ("inter-token latency p95 (µs)", "tbt_p95_us")),
@@ -66,8 +66,8 @@ class Shapes(Reading):
                 "sideways.csv": "metric,c=2,c=8,speedup\noutput_tok_s,90.5,1300.5,14\nttft_ms,61,91,0.6\n",
                 "keyed.json": {"by_concurrency": {"2": {"output_tok_s": 90.5, "ttft_ms": 61},
                                                   "8": {"output_tok_s": 1300.5, "ttft_ms": 91}}},
-                "lines.jsonl": lines({"args": {"users": 2}, "metrics": {"output_tok_s": 90.5, "ttft_ms": {"avg": 61}}},
-                                     {"args": {"users": 8}, "metrics": {"output_tok_s": 1300.5, "ttft_ms": {"avg": 91}}})
+                "lines.jsonl": lines({"args": {"users": 2}, "stats": {"output_tok_s": 90.5, "ttft_ms": {"avg": 61}}},
+                                     {"args": {"users": 8}, "stats": {"output_tok_s": 1300.5, "ttft_ms": {"avg": 91}}})
         }.items():
             with self.subTest(name):
                 runs = self.runs_of(name, content)

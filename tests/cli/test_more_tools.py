@@ -61,7 +61,8 @@ class Tools(Reading):
         self.expect(self.run_of("a_stats.csv", f"{header}\n{requests}\n{events}"), **wanted)
         events += "METRIC,total_latency,20,0,2000,2000.5,2,0,2000,2000,2000,2000\n"
         self.expect(self.run_of("a_stats.csv", f"{header}\n{requests}\n{events}"), mean_e2e_ms=2000.5)
-        self.runs_of("a_stats.csv", (FORMATS / "tools/load_stats.csv").read_text() + "GET,/health,9,0,1,1,1,0,1,1,1,1\n")
+        health = "GET,/health,9,0,1,1,1,0,1,1,1,1\n"
+        self.runs_of("a_stats.csv", (FORMATS / "tools/load_stats.csv").read_text() + health)
         self.assertIn("health checks", self.value("SELECT detail FROM checks WHERE code = 'doubtful_figure'"))
 
 
