@@ -1,6 +1,5 @@
 /* Sheets from CSV, TSV and Markdown. A table may have a title above it, stand below another, or lie
  * on its side, with a row for each metric. */
-#include "base/files.h"
 #include "importers/custom/steps.h"
 
 enum { FIRST_ROWS = 50, MOST_METRIC_ROWS = 300, MOST_RUN_COLUMNS = 100 };
@@ -246,9 +245,7 @@ static void take_row(struct table *table) {
 
 void sheets_from_tables(struct sheets *sheets, struct reading *reading, struct input *input,
                         const struct mapping *mapping) {
-    struct table table = {sheets, reading, mapping,
-                          .is_markdown =
-                              name_has_suffix(path_name(reading->path), ".md .markdown")};
+    struct table table = {sheets, reading, mapping, .is_markdown = name_is_markdown(reading->path)};
     struct csv *csv = &table.csv;
     csv_start_with(csv, input, table.is_markdown ? "|" : NULL);
     table.is_markdown = csv->separator == '|' && (table.is_markdown || *input->data == '|');

@@ -1,6 +1,7 @@
 #include "importers/kit/printed.h"
 
 #include "base/pattern.h"
+#include "read/file_names.h"
 
 #include <ctype.h>
 
@@ -10,6 +11,11 @@ struct run *printed_add_run(struct reading *reading, const char *tool, const cha
                             const cJSON *values) {
     struct run *run = reading_add_run(reading, tool, kind, values);
     run->identity.grade = GRADE_PRINTED;
+    /* A page's copy is a record of its own, so that the log's path names the run. */
+    if (name_is_markdown(reading->path)) {
+        run->identity.grade = GRADE_QUOTED;
+        key_add_text(&run->hash, "quoted");
+    }
     run->load_in_path = true;
     for (size_t i = 0; i < reading->headings.count; i++) {
         strings_add(&run->surroundings, reading->headings.items[i]);

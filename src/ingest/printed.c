@@ -182,8 +182,7 @@ const struct importer *printed_read(struct reading *reading, struct input *input
         if (in_json) {
             read_json_texts(reading, &readers, input);
         } else {
-            read_lines(reading, &readers, input,
-                       name_has_suffix(path_name(reading->path), ".md .markdown"));
+            read_lines(reading, &readers, input, name_is_markdown(reading->path));
         }
     }
     reading->error = readers.first ? reading->error : earlier; /* if so, it never was JSON */

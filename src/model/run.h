@@ -50,8 +50,9 @@ struct server_sample {
 enum grade {
     /* These may restate a run, as model/figures.h describes. Each is the first of a range, in which
      * a record with more digits and labels stands higher. */
-    GRADE_LISTED = -3000,    /* a home-made list of requests */
-    GRADE_TABULATED = -2000, /* a home-made summary */
+    GRADE_LISTED = -4000,    /* a home-made list of requests */
+    GRADE_TABULATED = -3000, /* a home-made summary */
+    GRADE_QUOTED = -2000,    /* console output in a Markdown page */
     GRADE_PRINTED = -1000,   /* a tool's console output, or a report converted from its file */
     GRADE_ROUNDED = 1,
     GRADE_REPUBLISHED = 2,

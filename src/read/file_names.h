@@ -14,6 +14,10 @@ size_t name_unpacked_length(const char *name);
 /* Whether its suffix, before any of compression, is one of the space-separated ones. */
 bool name_has_suffix(const char *name, const char *suffixes);
 
+static inline bool name_is_markdown(const char *name) {
+    return name_has_suffix(name, ".md .markdown");
+}
+
 /* The file's name without its suffix and that of any compression. The caller frees it. */
 char *file_stem(const char *path);
 

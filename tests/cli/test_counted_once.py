@@ -29,6 +29,12 @@ class CountedOnce(Reading):
             self.benchdb("import", "--force", *names)
             self.assertEqual(self.rows(STATE), alone)
 
+    def test_log_names_the_run_that_a_page_quotes(self):
+        self.write("r/README.md", block(*RUN))
+        self.write("r/h100/eager.log", block(*RUN))
+        self.benchdb("import", "r")
+        self.expect(self.row("SELECT * FROM runs"), hardware="h100", config="eager")
+
     def test_other_load_other_figure_or_one_figure_is_another_run(self):
         for table in (LATENCIES.replace("8,", "16,"), LATENCIES.replace("19.3", "19.4"),
                       "concurrency,ttft_p50_ms\n8,101.53\n",
