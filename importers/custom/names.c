@@ -188,7 +188,8 @@ static struct meaning by_words(const char *name) {
                         W_MEASURED | W_INCIDENTAL | W_NO_RUN | W_START;
     outcomes &= wording->words & W_ASKED ? ~W_MEASURED : ~0ULL;
     meaning.sense =
-        wording->words & outcomes || wording->statistic != NO_STATISTIC || wording->to_ms > 0
+        wording->words & outcomes || wording->words == W_OUTPUT ||
+                wording->statistic != NO_STATISTIC || wording->to_ms > 0
             ? IS_EXTRA
         : wording->words & (W_SETTING | W_ASKED) ||
                 (wording->words & W_MAX && wording->words & (W_LENGTH | W_TOKENS | W_BATCH))

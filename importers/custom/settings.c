@@ -159,6 +159,19 @@ static char *lasting_part(const char *text) {
     return text_take(&kept);
 }
 
+/* A setting's text as it is stored; a digest stands for what may be a prompt. The caller frees it.
+ */
+static char *setting_text(const struct field *field, struct datum cell) {
+    static struct pattern sentence = {.source = "\\?|\\b[a-z]+ [a-z]+ [a-z]+\\b"};
+    if (!cell.text || field->key || !isnan(cell.number)) {
+        return mem_strdup(cell.text);
+    }
+    uint64_t words = field->meaning.wording.words;
+    bool may_be_prompt =
+        words == W_INPUT || (!(words & W_SETTING) && pattern_find(&sentence, cell.text, NULL));
+    return may_be_prompt ? redact_digest(cell.text) : lasting_part(cell.text);
+}
+
 static void put_setting(struct run *run, const struct field *field, struct datum cell) {
     const char *inner = strchr(field->name, '.');
     char *key = field->key ? mem_strdup(field->key)
@@ -171,9 +184,7 @@ static void put_setting(struct run *run, const struct field *field, struct datum
             text_format("%s%s", whole, *whole && column_find(whole) == COLUMN_COUNT ? "" : "_name");
         free(whole);
     }
-    char *text = !cell.text                          ? NULL
-                 : field->key || !isnan(cell.number) ? mem_strdup(cell.text)
-                                                     : lasting_part(cell.text);
+    char *text = setting_text(field, cell);
     cJSON node = {.type = isnan(cell.number) ? cJSON_String : cJSON_Number,
                   .valuedouble = cell.number,
                   .valuestring = cell.is_flag ? NULL : text};

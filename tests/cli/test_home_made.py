@@ -126,6 +126,9 @@ class Settings(Reading):
         self.runs_of("a.json", {"api_key": "synthetic-1", "command": "run synthetic-2", "prompt": "synthetic-3",
                                 "config": {"token": "synthetic-4", "system_prompt": "synthetic-5"},
                                 "response": "synthetic-6", "ttft_ms": 5})
+        table = "input,ask,output,ttft_ms\nsynthetic-7,synthetic-8?,synthetic-9,6\n"
+        self.benchdb("import", self.write("a.csv", table))
+        self.assertEqual(self.count("runs"), 2)
         self.assertNotIn(b"synthetic-", self.db.read_bytes())
 
 
