@@ -155,7 +155,7 @@ struct grouping resolve_labels(struct run *run) {
     if (text_equal(run_text(run, RUN_X_NAME), columns[RUN_REQUEST_RATE].name)) {
         add_column(&key, run, RUN_CONCURRENCY);
     }
-    key_to_text(&key, grouping.series);
+    key_to_text(&key, grouping.curve);
     add_columns(&key, run, IN_POINT);
     key_to_text(&key, grouping.point);
     return grouping;

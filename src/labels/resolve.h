@@ -1,11 +1,11 @@
-/* The one resolver: from a run's evidence to its labels, its series and its point. */
+/* The one resolver: from a run's evidence to its labels, its curve and its point. */
 #ifndef BENCHDB_LABELS_RESOLVE_H
 #define BENCHDB_LABELS_RESOLVE_H
 
 #include "model/run.h"
 
 struct grouping {
-    char series[KEY_TEXT_SIZE];
+    char curve[KEY_TEXT_SIZE];
     char point[KEY_TEXT_SIZE];
 };
 

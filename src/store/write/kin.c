@@ -27,7 +27,7 @@ void db_put_kin(struct store *store, int64_t run_id, const struct run *run, bool
         DB_RUN(store,
                "INSERT OR FAIL INTO benchdb_kin (run_id, kin_key, doubts) VALUES (?1, ?2, ?3)"
                " ON CONFLICT (run_id) DO UPDATE SET kin_key = ?2, doubts = ?3",
-               {INT(run_id), TEXT(kin.series), TEXT(doubts)});
+               {INT(run_id), TEXT(kin.curve), TEXT(doubts)});
     } else if (!is_new) {
         DB_RUN(store, "DELETE FROM benchdb_kin WHERE run_id = ?", {INT(run_id)});
     }

@@ -42,7 +42,7 @@ static sqlite3_stmt *bind_run(struct store *store, enum run_statement which, str
     struct grouping grouping = resolve_labels(run);
     int64_t series_id =
         id_for(store, "SELECT series_id FROM series_keys WHERE series_key = ?",
-               "INSERT OR FAIL INTO series_keys (series_key) VALUES (?)", grouping.series);
+               "INSERT OR FAIL INTO series_keys (series_key) VALUES (?)", grouping.curve);
     int64_t point_id =
         id_for(store, "SELECT point_id FROM point_keys WHERE point_key = ?",
                "INSERT OR FAIL INTO point_keys (point_key) VALUES (?)", grouping.point);

@@ -1,7 +1,7 @@
 /* A workload is a dataset with its lengths: those that were asked for, else those measured. */
 #include "base/mem.h"
 #include "base/order.h"
-#include "labels/series.h"
+#include "labels/curve.h"
 
 #include <math.h>
 
@@ -9,8 +9,8 @@
 #define FAR 1.5   /* and from this far never */
 
 static int by_request(const void *left, const void *right) {
-    const struct series_name *a = left;
-    const struct series_name *b = right;
+    const struct curve_name *a = left;
+    const struct curve_name *b = right;
     int order = order_texts(a->model, b->model);
     order = order ? order : order_texts(a->dataset, b->dataset);
     for (enum length i = 0; i < LENGTH_COUNT && !order; i++) {
@@ -21,12 +21,12 @@ static int by_request(const void *left, const void *right) {
 
 static int by_length(const void *left, const void *right, void *length) {
     enum length i = *(enum length *)length;
-    return order_numbers(((const struct series_name *)left)->measured[i],
-                         ((const struct series_name *)right)->measured[i]);
+    return order_numbers(((const struct curve_name *)left)->measured[i],
+                         ((const struct curve_name *)right)->measured[i]);
 }
 
 /* Sorts by one length, the unknown ones first, and returns the first that is known. */
-static size_t sort_by(struct series_name *names, size_t count, enum length length) {
+static size_t sort_by(struct curve_name *names, size_t count, enum length length) {
     qsort_r(names, count, sizeof *names, by_length, &length);
     size_t known = 0;
     while (known < count && isnan(names[known].measured[length])) {
@@ -35,10 +35,10 @@ static size_t sort_by(struct series_name *names, size_t count, enum length lengt
     return known;
 }
 
-/* Where to part the series by one length; 0 for nowhere. Where a length was asked for, it is enough
+/* Where to part the curves by one length; 0 for nowhere. Where a length was asked for, it is enough
  * that they agree in it, but for inputs far apart: tools differ in what they make of that number.
  */
-static size_t find_cut(struct series_name *names, size_t count, enum length length) {
+static size_t find_cut(struct curve_name *names, size_t count, enum length length) {
     bool asked = !isnan(names->asked[length]);
     size_t known = sort_by(names, count, length);
     if (known == count || (asked && length == LENGTH_OUT)) {
@@ -71,8 +71,8 @@ static void add_lengths(struct text *out, const double lengths[LENGTH_COUNT],
     }
 }
 
-/* With `parted`, other series that asked for the same lengths have another workload. */
-static void name_group(struct series_name *names, size_t count, bool parted) {
+/* With `parted`, other curves that asked for the same lengths have another workload. */
+static void name_group(struct curve_name *names, size_t count, bool parted) {
     double typical[LENGTH_COUNT];
     double shown[LENGTH_COUNT];
     bool measured[LENGTH_COUNT];
@@ -98,7 +98,7 @@ static void name_group(struct series_name *names, size_t count, bool parted) {
     text_free(&name);
 }
 
-static void part(struct series_name *names, size_t count, bool parted) {
+static void part(struct curve_name *names, size_t count, bool parted) {
     for (enum length length = 0; length < LENGTH_COUNT; length++) {
         size_t cut = find_cut(names, count, length);
         if (cut) {
@@ -110,10 +110,10 @@ static void part(struct series_name *names, size_t count, bool parted) {
     name_group(names, count, parted);
 }
 
-void series_name_workloads(struct series_name *names, size_t count) {
+void curve_name_workloads(struct curve_name *names, size_t count) {
     qsort(names, count, sizeof *names, by_request);
     for (size_t first = 0, end; first < count; first = end) {
-        end = series_group_end(names, first, count, by_request);
+        end = curve_group_end(names, first, count, by_request);
         part(names + first, end - first, false);
     }
 }

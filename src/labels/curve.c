@@ -1,12 +1,12 @@
-#include "labels/series.h"
+#include "labels/curve.h"
 
 #include "base/mem.h"
 
-struct series_name *series_name_all(const struct rows *labels) {
+struct curve_name *curve_name_all(const struct rows *labels) {
     size_t count = rows_count(labels);
-    struct series_name *names = mem_zeroed(count, sizeof *names);
+    struct curve_name *names = mem_zeroed(count, sizeof *names);
     for (size_t row = 0; row < count; row++) {
-        names[row] = (struct series_name){
+        names[row] = (struct curve_name){
             .row = row,
             .model = rows_text(labels, row, "model"),
             .dataset = rows_text(labels, row, "dataset"),
@@ -14,13 +14,13 @@ struct series_name *series_name_all(const struct rows *labels) {
             .measured = {rows_number(labels, row, "mean_input_tokens"),
                          rows_number(labels, row, "mean_output_tokens")}};
     }
-    series_name_models(names, count);
-    series_name_workloads(names, count);
-    series_name_setups(names, count, labels);
+    curve_name_models(names, count);
+    curve_name_workloads(names, count);
+    curve_name_setups(names, count, labels);
     return names;
 }
 
-void series_free_names(struct series_name *names, size_t count) {
+void curve_free_names(struct curve_name *names, size_t count) {
     for (size_t i = 0; i < count; i++) {
         free(names[i].workload);
         text_free(&names[i].setup);
@@ -28,8 +28,8 @@ void series_free_names(struct series_name *names, size_t count) {
     free(names);
 }
 
-size_t series_group_end(const struct series_name *names, size_t first, size_t count,
-                        int (*order)(const void *, const void *)) {
+size_t curve_group_end(const struct curve_name *names, size_t first, size_t count,
+                       int (*order)(const void *, const void *)) {
     size_t end = first + 1;
     while (end < count && !order(&names[first], &names[end])) {
         end++;

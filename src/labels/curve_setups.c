@@ -1,8 +1,8 @@
 /* A set-up's name is its config without the words that restate its workload or model, and then as
- * many of its other labels as it takes to tell it from the series that it will stand beside. */
+ * many of its other labels as it takes to tell it from the curves that it will stand beside. */
 #include "base/mem.h"
 #include "base/order.h"
-#include "labels/series.h"
+#include "labels/curve.h"
 #include "labels/words.h"
 #include "model/variant.h"
 
@@ -14,8 +14,8 @@ static const char *const length_words[LENGTH_COUNT] = {
     "i in ip isl input inputlen inlen ilen il prompt ctx pp",
     "o out op osl output outputlen outlen olen ol gen tg"};
 
-/* Reads "128" or "8k" at `*at`, and says whether that is the series' length. */
-static bool take_length(const char **at, const struct series_name *name, enum length length) {
+/* Reads "128" or "8k" at `*at`, and says whether that is the curve's length. */
+static bool take_length(const char **at, const struct curve_name *name, enum length length) {
     if (!isdigit((unsigned char)**at)) {
         return false;
     }
@@ -45,7 +45,7 @@ static bool take_length_word(const char **at, enum length length) {
 }
 
 /* "in128", "128in", and for both lengths "1k1k", "1024x128" and "in128out64". */
-static bool restates_lengths(const char *word, const struct series_name *name) {
+static bool restates_lengths(const char *word, const struct curve_name *name) {
     for (enum length length = 0; length < LENGTH_COUNT; length++) {
         const char *before = word;
         const char *after = word;
@@ -76,7 +76,7 @@ static size_t spells(const struct words *words, size_t index, const struct words
 /* How many words from `index` on restate the lengths: "in128", "isl_128", "input-len-128" or
  * "1024_128". */
 static size_t length_phrase(const struct words *words, size_t index,
-                            const struct series_name *name) {
+                            const struct curve_name *name) {
     struct text joined = {0};
     size_t taken = 0;
     for (size_t i = 0; i < 3 && index + i < words->count && !taken; i++) {
@@ -94,9 +94,9 @@ static size_t length_phrase(const struct words *words, size_t index,
 /* The words of the model's name with its owner, without, and those of the dataset. */
 enum { PHRASES = 3 };
 
-static void start_from_config(struct series_name *name, const char *config) {
+static void start_from_config(struct curve_name *name, const char *config) {
     const char *stem;
-    size_t length = series_model_stem(name->model ? name->model : "", &stem);
+    size_t length = curve_model_stem(name->model ? name->model : "", &stem);
     char *texts[PHRASES] = {mem_strdup(name->model ? name->model : ""), mem_strndup(stem, length),
                             mem_strdup(name->dataset ? name->dataset : "")};
     texts[0][strcspn(texts[0], "/")] = strchr(texts[0], '/') ? '_' : '\0';
@@ -125,7 +125,7 @@ static void start_from_config(struct series_name *name, const char *config) {
     }
 }
 
-/* The labels that may tell series apart, the most telling first. */
+/* The labels that may tell curves apart, the most telling first. */
 static const struct label {
     const char *column;
     const char *before; /* NULL for "column=" */
@@ -164,7 +164,7 @@ static const struct label {
 };
 
 struct group {
-    struct series_name *names;
+    struct curve_name *names;
     size_t count;
     const struct rows *labels;
     size_t column;
@@ -239,32 +239,32 @@ static void add_label(const struct group *group, const struct label *label) {
 }
 
 static int by_workload(const void *left, const void *right) {
-    const struct series_name *a = left;
-    const struct series_name *b = right;
+    const struct curve_name *a = left;
+    const struct curve_name *b = right;
     int order = order_texts(a->model, b->model);
     return order ? order : order_texts(a->workload, b->workload);
 }
 
 static int by_setup(const void *left, const void *right) {
-    return strcmp(text_string(&((const struct series_name *)left)->setup),
-                  text_string(&((const struct series_name *)right)->setup));
+    return strcmp(text_string(&((const struct curve_name *)left)->setup),
+                  text_string(&((const struct curve_name *)right)->setup));
 }
 
 static int by_setup_and_row(const void *left, const void *right) {
-    size_t a = ((const struct series_name *)left)->row;
-    size_t b = ((const struct series_name *)right)->row;
+    size_t a = ((const struct curve_name *)left)->row;
+    size_t b = ((const struct curve_name *)right)->row;
     int order = by_setup(left, right);
     return order ? order : (a > b) - (a < b);
 }
 
-/* Adds the label where it parts series of one name. Hardware that one needs, all get, so that they
+/* Adds the label where it parts curves of one name. Hardware that one needs, all get, so that they
  * read alike. Returns whether any names were the same. */
 static bool tell_apart(struct group all, const struct label *label) {
     bool alike = false;
     bool changed = false;
     all.column = rows_find(all.labels, label->column);
     for (size_t first = 0, end; first < all.count; first = end) {
-        end = series_group_end(all.names, first, all.count, by_setup);
+        end = curve_group_end(all.names, first, all.count, by_setup);
         struct group same = {all.names + first, end - first, all.labels, all.column};
         alike = alike || same.count > 1;
         if (varies(&same)) {
@@ -281,7 +281,7 @@ static bool tell_apart(struct group all, const struct label *label) {
 }
 
 /* A name that is still empty takes the first label that says anything. */
-static void fill_empty(struct series_name *name, const struct rows *labels) {
+static void fill_empty(struct curve_name *name, const struct rows *labels) {
     static const char *const stand_ins[] = {"hardware", "framework", "profile"};
     for (size_t i = 0; i < COUNT(stand_ins) && !name->setup.length; i++) {
         cell_write(&name->setup, rows_cell(labels, name->row, stand_ins[i]));
@@ -297,21 +297,21 @@ static void name_group(struct group group) {
     }
     qsort(group.names, group.count, sizeof *group.names, by_setup_and_row);
     for (size_t first = 0, end; first < group.count; first = end) {
-        end = series_group_end(group.names, first, group.count, by_setup);
+        end = curve_group_end(group.names, first, group.count, by_setup);
         for (size_t i = first + 1; i < end; i++) {
             text_addf(&group.names[i].setup, " #%zu", i - first + 1);
         }
     }
 }
 
-void series_name_setups(struct series_name *names, size_t count, const struct rows *labels) {
+void curve_name_setups(struct curve_name *names, size_t count, const struct rows *labels) {
     for (size_t i = 0; i < count; i++) {
         const char *config = rows_text(labels, names[i].row, "config");
         start_from_config(&names[i], config ? config : "");
     }
     qsort(names, count, sizeof *names, by_workload);
     for (size_t first = 0, end; first < count; first = end) {
-        end = series_group_end(names, first, count, by_workload);
+        end = curve_group_end(names, first, count, by_workload);
         name_group((struct group){names + first, end - first, labels, 0});
     }
 }

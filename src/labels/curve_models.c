@@ -2,11 +2,11 @@
  * stay two, and so do two folders whose names say nothing, such as checkpoint-500. */
 #include "base/mem.h"
 #include "base/order.h"
-#include "labels/series.h"
+#include "labels/curve.h"
 
 #include <string.h>
 
-size_t series_model_stem(const char *model, const char **start) {
+size_t curve_model_stem(const char *model, const char **start) {
     /* The hub's cache: .../models--OWNER--NAME/snapshots/HASH */
     const char *cached = strstr(model, "models--");
     const char *end = cached ? cached + strcspn(cached, "/") : model + strlen(model);
@@ -37,7 +37,7 @@ static bool names_a_model(const char *model) {
     static const char *const stages[] = {"checkpoint", "ckpt",  "iter", "step",    "epoch",
                                          "global",     "final", "run",  "version", "model"};
     const char *stem;
-    size_t length = series_model_stem(model, &stem);
+    size_t length = curve_model_stem(model, &stem);
     for (size_t i = 0; i < COUNT(stages); i++) {
         if (!strncasecmp(stem, stages[i], strlen(stages[i]))) {
             return false;
@@ -47,10 +47,10 @@ static bool names_a_model(const char *model) {
 }
 
 static int by_stem(const void *left, const void *right) {
-    const char *a = ((const struct series_name *)left)->model;
-    const char *b = ((const struct series_name *)right)->model;
-    size_t a_length = series_model_stem(a ? a : "", &a);
-    size_t b_length = series_model_stem(b ? b : "", &b);
+    const char *a = ((const struct curve_name *)left)->model;
+    const char *b = ((const struct curve_name *)right)->model;
+    size_t a_length = curve_model_stem(a ? a : "", &a);
+    size_t b_length = curve_model_stem(b ? b : "", &b);
     return a_length != b_length ? (a_length > b_length) - (a_length < b_length)
                                 : strncasecmp(a, b, a_length);
 }
@@ -58,14 +58,14 @@ static int by_stem(const void *left, const void *right) {
 static int by_stem_and_name(const void *left, const void *right) {
     int order = by_stem(left, right);
     return order ? order
-                 : order_texts(((const struct series_name *)left)->model,
-                               ((const struct series_name *)right)->model);
+                 : order_texts(((const struct curve_name *)left)->model,
+                               ((const struct curve_name *)right)->model);
 }
 
 /* Whether a path has the owner of the hub name right before the model's own name. */
 static bool names_owner(const char *path, const char *hub_name) {
     const char *stem;
-    series_model_stem(path, &stem);
+    curve_model_stem(path, &stem);
     while (stem > path && strchr("/-", stem[-1])) {
         stem--;
     }
@@ -74,7 +74,7 @@ static bool names_owner(const char *path, const char *hub_name) {
 }
 
 /* The name of `model`, given the hub names with its stem and the first of all names with it. */
-static const char *choose(const char *model, const struct series_name *const *hubs, size_t count,
+static const char *choose(const char *model, const struct curve_name *const *hubs, size_t count,
                           const char *first) {
     for (size_t i = 0; i < count; i++) {
         if (is_hub_name(model) ? !strcasecmp(model, hubs[i]->model)
@@ -88,8 +88,8 @@ static const char *choose(const char *model, const struct series_name *const *hu
     return !count && names_a_model(model) && !strstr(model, "models--") ? first : model;
 }
 
-static void name_group(struct series_name *names, size_t count) {
-    const struct series_name **hubs = mem_zeroed(count, sizeof(void *));
+static void name_group(struct curve_name *names, size_t count) {
+    const struct curve_name **hubs = mem_zeroed(count, sizeof(void *));
     const char **chosen = mem_zeroed(count, sizeof(char *));
     size_t hub_count = 0;
     for (size_t i = 0; i < count; i++) {
@@ -108,10 +108,10 @@ static void name_group(struct series_name *names, size_t count) {
     free(hubs);
 }
 
-void series_name_models(struct series_name *names, size_t count) {
+void curve_name_models(struct curve_name *names, size_t count) {
     qsort(names, count, sizeof *names, by_stem_and_name);
     for (size_t first = 0, end; first < count; first = end) {
-        end = series_group_end(names, first, count, by_stem);
+        end = curve_group_end(names, first, count, by_stem);
         if (names[first].model) {
             name_group(names + first, end - first);
         }
