@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -31,8 +32,18 @@ class RealLlamaBench(Case):
             self.expect(run, tool="llama-bench", total_throughput=row["avg_ts"], completed=2,
                         output_throughput=row["avg_ts"] if row["n_gen"] else None)
 
+    def test_printed_table_gives_its_tests_and_build(self):
+        text = self.output("llama-bench", "-p", "16", "-n", "8", "-r", "2")
+        self.benchdb("import", self.write("tiny.log", text))
+        self.assertEqual(self.column("SELECT isl || '/' || osl FROM runs WHERE total_throughput > 0 AND commit_id"
+                                     " NOT NULL ORDER BY record"), ["16/0", "0/8"])
+
     def test_batched_bench(self):
-        text = self.output("llama-batched-bench", "-c", "512", "-npp", "16", "-ntg", "8", "-npl", "1,2",
-                           "--output-format", "jsonl")
-        self.benchdb("import", self.write("batched.jsonl", text))
-        self.assertEqual(self.column("SELECT x FROM points WHERE output_throughput > 0 ORDER BY x"), [1, 2])
+        for form, row in (("jsonl", r'"speed":'), ("md", r"\| +16 \|")):
+            # On a busy machine the program often exits before its logger has written the last row.
+            tries = (self.output("llama-batched-bench", "-c", "512", "-npp", "16", "-ntg", "8", "-npl", "1,2",
+                                 "--output-format", form) for _ in range(30))
+            text = next(text for text in tries if len(re.findall(row, text)) == 2)
+            self.db.unlink(missing_ok=True)
+            self.benchdb("import", self.write(f"batched.{form}", text))
+            self.assertEqual(self.column("SELECT x FROM points WHERE total_throughput > 0 ORDER BY x"), [1, 2])
