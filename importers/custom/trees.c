@@ -251,12 +251,12 @@ static void follow(struct walk *walk, const struct scope *scope, const cJSON *no
 
 /* Arrays of like rows are one map's members, as the objects in it are. */
 static bool has_twin(const struct scope *scope, const cJSON *array) {
-    for (size_t i = 0; i < scope->inner.count; i++) {
-        const cJSON *other = scope->inner.items[i].node;
-        const cJSON *first = json_is(other, cJSON_Array) ? other->child->child : NULL;
-        if (other != array && first && array->child->child &&
-            text_equal(first->string, array->child->child->string) &&
-            abs(cJSON_GetArraySize(other->child) - cJSON_GetArraySize(array->child)) <= 2) {
+    const cJSON *own = json_at(array, "0");
+    for (size_t i = 0; own && own->child && i < scope->inner.count; i++) {
+        const cJSON *other = json_at(scope->inner.items[i].node, "0");
+        if (other && other != own && !other->string && other->child &&
+            text_equal(other->child->string, own->child->string) &&
+            abs(cJSON_GetArraySize(other) - cJSON_GetArraySize(own)) <= 2) {
             return true;
         }
     }
