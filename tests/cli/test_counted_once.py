@@ -43,6 +43,11 @@ class CountedOnce(Reading):
             self.benchdb("import", self.write("a.json", saved(*RUN)), self.write("b.csv", table))
             self.assertEqual(self.count("runs"), 2, table)
 
+    def test_table_may_give_the_model_a_name_of_its_own(self):
+        table = "model,concurrency,output_tok_s,ttft_p50_ms,tpot_p50_ms\nmine,8,411.3,101.5,19.3\n"
+        self.benchdb("import", self.write("a.json", saved(*RUN)), self.write("b.csv", table))
+        self.expect(self.row("SELECT * FROM runs"), model="example/model-8b")
+
     def test_rows_of_one_table_with_equal_figures_stay_apart(self):
         self.assertEqual(len(self.runs_of("a.csv", "mode,concurrency,ttft_ms,tpot_ms\na,1,20,10\nb,1,20,10\n")), 2)
 

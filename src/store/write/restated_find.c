@@ -7,8 +7,9 @@
 #include <ctype.h>
 #include <limits.h>
 
-/* Two runs may agree in fewer digits than this by chance, so their labels must then agree too. */
-enum { SURE_DIGITS = 9 };
+/* Two runs may agree in fewer digits than these by chance, so their labels must then agree too.
+ * People give a model or a GPU names of their own, so those stop counting sooner. */
+enum { SURE_DIGITS = 9, DIGITS_OVER_NAMES = 7 };
 
 /* A power of ten that is no less than the range's width. Indexed by it, ranges are found by their
  * lower end alone. */
@@ -170,12 +171,14 @@ static bool differ(const struct claim *own, const struct run *run, const struct 
     return a && b ? !text_equal(a, b) : fabs(own->value.number - other->value.number) > slack;
 }
 
-/* Compares what the two records themselves state: with `all` every label, else the load. */
-static bool labels_conflict(const struct run *run, const struct run *stored, bool all) {
+/* Compares what the two records themselves state: the load, and what `digits` leave in doubt. */
+static bool labels_conflict(const struct run *run, const struct run *stored, double digits) {
     for (size_t i = 0; i < run->evidence.count; i++) {
         const struct claim *own = &run->evidence.items[i];
         enum column column = column_find(own->key);
-        bool counts = all || (column != COLUMN_COUNT && columns[column].role & IN_POINT);
+        bool is_name = column != COLUMN_COUNT && columns[column].type == TYPE_TEXT;
+        bool counts = digits < (is_name ? DIGITS_OVER_NAMES : SURE_DIGITS) ||
+                      (column != COLUMN_COUNT && columns[column].role & IN_POINT);
         for (size_t j = 0; counts && own->rank == RANK_RECORD && j < stored->evidence.count; j++) {
             const struct claim *other = &stored->evidence.items[j];
             if (other->rank == RANK_RECORD && text_equal(other->key, own->key) &&
@@ -218,9 +221,9 @@ static struct match compare(struct store *store, const struct source *source, co
     figures_add_run(&figures, stored, true);
     db_load_figures(store, run_id, NULL, false, &figures);
     double digits = figures_agreement(own, &figures);
-    bool is_sure = digits >= SURE_DIGITS;
-    if (digits > 0 && (is_sure || holding == NOT_HELD) &&
-        !labels_conflict(run, stored, !is_sure || holding == HELD_NOW)) {
+    /* Two records of one file are one run only if nothing tells them apart. */
+    if (digits > (holding == HELD_NOW ? SURE_DIGITS : 0) &&
+        !labels_conflict(run, stored, holding == HELD_NOW ? 0 : digits)) {
         match.digits = digits;
     }
     free(figures.items);
