@@ -136,8 +136,8 @@ static struct tallied figure_of_role(const struct tally *tally, size_t metric,
     enum server_metric_kind kind = server_metrics[metric].kind;
     struct tallied engines = {0};
     struct tallied frontends = {0};
-    for (const struct tallied_server *server = tally->items; server < tally->items + tally->count;
-         server++) {
+    for (size_t nth = 0; nth < tally->count; nth++) {
+        const struct tallied_server *server = &tally->items[nth];
         struct tallied now = server->slots[metric][SPELT_NOW][role].shown;
         combine(&engines, now.series > 0 ? now : server->slots[metric][SPELT_EARLIER][role].shown,
                 kind);

@@ -109,8 +109,8 @@ static void add_document(struct settings *settings, const char *document, size_t
 static bool add_side(struct settings *settings, const struct rows *documents,
                      const struct rows *repeats, const struct side *side, size_t index) {
     const char *last = NULL;
-    for (const struct side_point *point = side->points.items;
-         point < side->points.items + side->points.count; point++) {
+    for (size_t nth = 0; nth < side->points.count; nth++) {
+        const struct side_point *point = &side->points.items[nth];
         for (size_t i = 0; i < point->count; i++) {
             double run_id = rows_number(repeats, point->items[i], "run_id");
             size_t row = rows_search(documents, "run_id", run_id);

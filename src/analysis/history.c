@@ -40,7 +40,8 @@ static void fill_trace(struct trace *trace, const struct track *track, const str
                        const char *metric) {
     size_t column = rows_find(runs, metric);
     trace->count = 0;
-    for (const struct occasion *at = track->items; at < track->items + track->count; at++) {
+    for (size_t p = 0; p < track->count; p++) {
+        const struct occasion *at = &track->items[p];
         double *repeats = trace->values + trace->count; /* there is room for every run */
         size_t known = 0;
         for (size_t i = 0; i < at->count; i++) {
@@ -182,8 +183,8 @@ static void follow(struct history *history, const struct history_request *reques
 static void list_members(struct history *history, const struct rows *points,
                          const struct tracks *tracks) {
     bool *listed = mem_zeroed(rows_count(points), sizeof *listed);
-    for (const struct track *track = tracks->items; track < tracks->items + tracks->count;
-         track++) {
+    for (size_t t = 0; t < tracks->count; t++) {
+        const struct track *track = &tracks->items[t];
         history->followed += track->count >= ENOUGH_OCCASIONS;
         for (size_t i = 0; track->count >= ENOUGH_OCCASIONS && i < track->count; i++) {
             const struct occasion *occasion = &track->items[i];
@@ -210,8 +211,8 @@ static void find(struct history *history, const struct history_request *request)
     size_t watched = 0;
     /* The first round counts what is watched, which the second corrects for. */
     for (int round = 0; round < 2; round++) {
-        for (const struct track *track = tracks.items; track < tracks.items + tracks.count;
-             track++) {
+        for (size_t nth = 0; nth < tracks.count; nth++) {
+            const struct track *track = &tracks.items[nth];
             for (size_t m = 0; track->count >= ENOUGH_OCCASIONS && m < request->metrics->count;
                  m++) {
                 bool taken = take_trace(&trace, request, track, request->metrics->items[m]);

@@ -83,7 +83,8 @@ static size_t count_values(struct alike paths, size_t at) {
 /* How many curves the settings would give; `with_load`, how many points. */
 static size_t count_groups(struct alike paths, const enum word_use *uses, bool with_load) {
     struct strings keys = {0};
-    for (const struct split_path *path = paths.items; path < paths.items + paths.count; path++) {
+    for (size_t nth = 0; nth < paths.count; nth++) {
+        const struct split_path *path = &paths.items[nth];
         struct text key = {0};
         text_addf(&key, "%s/%g", path->file->others, with_load ? path->x : 0);
         for (size_t at = 0; at < path->words.count; at++) {

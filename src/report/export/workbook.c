@@ -164,8 +164,8 @@ static void draw_chart(struct book *book, lxw_worksheet *page, const char *data,
                        const struct workbook_chart *source, size_t place) {
     lxw_chart *chart = mem_check(lxw.workbook_add_chart(
         book->workbook, source->bars ? LXW_CHART_COLUMN : LXW_CHART_SCATTER_STRAIGHT_WITH_MARKERS));
-    for (const struct workbook_line *line = source->items; line < source->items + source->count;
-         line++) {
+    for (size_t nth = 0; nth < source->count; nth++) {
+        const struct workbook_line *line = &source->items[nth];
         lxw_chart_series *series = mem_check(lxw.chart_add_series(chart, NULL, NULL));
         lxw_row_t first = (lxw_row_t)(line->first + 1);
         lxw_row_t last = (lxw_row_t)line->end;
@@ -254,8 +254,8 @@ bool workbook_write(struct text *out, const struct workbook_sheet *sheets, size_
 }
 
 void workbook_free_charts(struct workbook_sheet *sheet) {
-    for (struct workbook_chart *chart = sheet->items; chart < sheet->items + sheet->count;
-         chart++) {
+    for (size_t nth = 0; nth < sheet->count; nth++) {
+        struct workbook_chart *chart = &sheet->items[nth];
         free(chart->title);
         free(chart->x_label);
         free(chart->y_label);

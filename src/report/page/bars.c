@@ -28,7 +28,8 @@ void bars_finish(struct text *out, struct bars *bars, const char *title) {
     for (size_t i = 0; i < bars->count; i++) {
         most = fmax(most, bars->items[i].value);
     }
-    for (const struct bar *bar = bars->items; bar < bars->items + bars->count; bar++) {
+    for (size_t nth = 0; nth < bars->count; nth++) {
+        const struct bar *bar = &bars->items[nth];
         if (bar == bars->items || !text_equal(bar->group, bar[-1].group)) {
             y += STEP + 6;
             draw_name(&body, MARGIN, y, " font-weight=\"600\"", bar->group, GROUP_LETTERS);

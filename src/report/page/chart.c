@@ -173,9 +173,11 @@ static void size_marks(const struct frame *frame, const struct chart_panel *pane
         size_t count;
         size_t capacity;
     } spots = {0};
-    for (const struct chart_line *line = panel->items; line < panel->items + panel->count; line++) {
+    for (size_t l = 0; l < panel->count; l++) {
+        const struct chart_line *line = &panel->items[l];
         size_t above = spots.count;
-        for (struct chart_point *at = line->items; at < line->items + line->count; at++) {
+        for (size_t p = 0; p < line->count; p++) {
+            struct chart_point *at = &line->items[p];
             if (!is_drawn(at)) {
                 continue;
             }
@@ -225,7 +227,8 @@ static void draw_line(struct text *out, const struct frame *frame, const struct 
         out,
         "<g class=\"line\" stroke=\"currentColor\"><path fill=\"none\" stroke-width=\"1.7\" stroke-linejoin=\"round\" d=\"");
     bool joined = false;
-    for (const struct chart_point *at = line->items; at < line->items + line->count; at++) {
+    for (size_t p = 0; p < line->count; p++) {
+        const struct chart_point *at = &line->items[p];
         if (!at->aside) {
             bool on_line = is_drawn(at) && isfinite(at->x);
             if (on_line) {
@@ -236,7 +239,8 @@ static void draw_line(struct text *out, const struct frame *frame, const struct 
         }
     }
     text_add(out, "\"/>\n");
-    for (const struct chart_point *at = line->items; at < line->items + line->count; at++) {
+    for (size_t p = 0; p < line->count; p++) {
+        const struct chart_point *at = &line->items[p];
         if (!is_drawn(at)) {
             continue;
         }
@@ -279,8 +283,10 @@ static double draw_legend(struct text *out, const struct chart_panel *panel, dou
     struct legend legend = {MARGIN, y};
     struct chart_point hollow = {0};
     struct chart_point ringed = {.size = 0.8};
-    for (const struct chart_line *line = panel->items; line < panel->items + panel->count; line++) {
-        for (const struct chart_point *at = line->items; at < line->items + line->count; at++) {
+    for (size_t l = 0; l < panel->count; l++) {
+        const struct chart_line *line = &panel->items[l];
+        for (size_t p = 0; p < line->count; p++) {
+            const struct chart_point *at = &line->items[p];
             hollow.hollow |= is_drawn(at) && at->hollow;
             ringed.warned |= is_drawn(at) && at->warned;
         }
@@ -335,7 +341,8 @@ static void draw_panel(struct text *out, const struct chart *chart, const struct
 }
 
 static void include_line(struct frame *frame, const struct chart_line *line) {
-    for (const struct chart_point *at = line->items; at < line->items + line->count; at++) {
+    for (size_t p = 0; p < line->count; p++) {
+        const struct chart_point *at = &line->items[p];
         if (is_drawn(at)) {
             axis_include(&frame->x, at->x);
             axis_include(&frame->y, at->y);
