@@ -4,7 +4,9 @@
 #include "importers/kit/printed.h"
 #include "importers/serving/server_arguments.h"
 
-static struct pattern marker = {.source = "(?i)Serving Benchmark Result"};
+/* The banner, or a label of a block that was pasted without it. One start keeps the search fast. */
+static struct pattern marker = {
+    .source = "(?i)Benchmark (?:(?<=Serving Benchmark )Result|duration \\(s\\):)"};
 
 /* A label, and its key in the JSON. Latencies have the same name in both. */
 static const char *const keys[][2] = {
@@ -60,6 +62,7 @@ struct state {
     cJSON *before;      /* JSON keys, from the lines since the previous block */
     cJSON *arguments;   /* the client's, all of them; they may hold secrets */
     cJSON *server;      /* the harmless ones of the last server to start in this log */
+    bool has_banner;
 };
 
 static void copy(cJSON *record, const char *key, const cJSON *value) {
@@ -124,14 +127,24 @@ static cJSON *as_json(const struct state *state, const cJSON *numbers) {
     return record;
 }
 
+/* Without its banner, a block needs its head and a TTFT. Less may be an excerpt that lost its load,
+ * or SGLang's offline benchmark, which has the same head. */
+static bool is_result(const struct state *state, const cJSON *numbers) {
+    if (state->has_banner) {
+        return json_at(numbers, "benchmark_duration_s|request_throughput_req_s|mean_ttft_ms|"
+                                "output_token_throughput_tok_s|median_ttft_ms");
+    }
+    return json_at(numbers, "successful_requests") && json_at(numbers, "benchmark_duration_s") &&
+           json_at(numbers, "mean_ttft_ms|median_ttft_ms");
+}
+
 static void read_block(struct reading *reading, const cJSON *numbers) {
     const struct state *state = (const struct state *)reading->block;
     if (json_has(numbers, "task")) {
         reading->skipped = "SGLang's benchmark of images or video";
         return;
     }
-    if (!json_at(numbers, "benchmark_duration_s|request_throughput_req_s|mean_ttft_ms|"
-                          "output_token_throughput_tok_s|median_ttft_ms")) {
+    if (!is_result(state, numbers)) {
         return;
     }
     bool sglang = json_has(numbers, "backend") || json_has(numbers, "concurrency") ||
@@ -161,8 +174,10 @@ static void forget_context(struct state *state) {
 }
 
 static void end_block(struct reading *reading, struct state *state) {
-    if (state->block.numbers) {
-        block_close(reading, &state->block, read_block);
+    bool was_a_run =
+        state->block.numbers && (state->has_banner || is_result(state, state->block.numbers));
+    block_close(reading, &state->block, read_block);
+    if (was_a_run) {
         forget_context(state);
     }
 }
@@ -205,12 +220,35 @@ static void take_load(struct state *state, const char *line) {
     }
 }
 
+static void open_block(struct state *state, const char *line, const struct match *start,
+                       bool is_banner) {
+    block_open(&state->block, line, start->groups[0].start);
+    state->has_banner = is_banner;
+}
+
+/* A block that lost its end also ends where the next run begins, or where a figure comes again. */
+static bool is_past_block(const struct state *state, const char *line) {
+    static struct pattern end = {.source = "={20}\\s*$|```|Starting (?:initial|main|warmup)"};
+    static struct pattern next_run = {.source = "Traffic request rate: +\\S"};
+    static struct pattern figure = {
+        .source = "(?i)\\A\\s*(Successful requests|\\w[\\w .]*\\((?:m?s|req/s|tok/s)\\)):"};
+    struct match match;
+    if (pattern_find(&figure, block_text(&state->block, line), &match)) {
+        char *name = printed_name(match.groups[1].start, match.groups[1].length);
+        bool again = json_has(state->block.texts, name);
+        free(name);
+        return again;
+    }
+    return pattern_find(&end, line, NULL) ||
+           (json_has(state->block.numbers, "successful_requests") &&
+            pattern_find(&next_run, line, NULL));
+}
+
 static void read_line(struct reading *reading, void *own, const char *line) {
     static struct pattern banner = {.source = "(?i)=+ ?Serving Benchmark Result ?="};
-    /* A block that lost its end also ends where the next run begins. */
-    static struct pattern end = {
-        .source = "={20}\\s*$|```|Starting (?:initial|main|warmup)|Traffic request rate: \\S"};
-    static struct pattern first_label = {.source = "(?i)Successful requests:"};
+    /* SGLang's block pads its rate into a column; vLLM's line above its block doesn't. */
+    static struct pattern head = {.source =
+                                      "Traffic request rate:  +\\S|Successful requests: +\\d"};
     struct state *state = own;
     struct match match;
     if (!line) {
@@ -219,12 +257,13 @@ static void read_line(struct reading *reading, void *own, const char *line) {
         cJSON_Delete(state->server);
     } else if (pattern_find(&banner, line, &match)) {
         end_block(reading, state);
-        block_open(&state->block, line, match.groups[0].start);
+        open_block(state, line, &match, true);
     } else if (!take_arguments(reading, state, line)) {
-        bool has_begun = json_has(state->block.numbers, "successful_requests");
-        if ((has_begun && pattern_find(&first_label, line, NULL)) ||
-            (pattern_find(&end, line, &match) && (has_begun || *match.groups[0].start != 'T'))) {
+        if (state->block.numbers && is_past_block(state, line)) {
             end_block(reading, state);
+        }
+        if (!state->block.numbers && pattern_find(&head, line, &match)) {
+            open_block(state, line, &match, false);
         }
         if (state->block.numbers) {
             (void)block_add_line(reading, &state->block, line);

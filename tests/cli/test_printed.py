@@ -3,7 +3,7 @@
 import gzip
 import json
 
-from reading import FORMATS, Reading, block
+from reading import FORMATS, Reading, block, saved
 
 
 class Formulas(Reading):
@@ -124,6 +124,46 @@ class Places(Reading):
         said = self.benchdb("import", "r").stderr
         self.assertEqual(self.column("SELECT output_throughput FROM runs"), [90])
         self.assertRegex(said, r"(?s)video.log: SGLang's benchmark of images.*warmup.log: .*named as a warm-up")
+
+
+class LostLines(Reading):
+    @staticmethod
+    def bare(text):
+        return "".join(line for line in text.splitlines(True) if "=====" not in line)
+
+    def test_blocks_without_their_banners_are_read_like_whole_ones(self):
+        figures = "SELECT tool, x, variant, isl, completed, output_throughput, median_tpot_ms FROM runs ORDER BY x"
+        for text in (block(2, 90) + block(8, 300, 150), (FORMATS / "printed/vllm.log").read_text(),
+                     (FORMATS / "printed/sglang.md").read_text()):
+            self.runs_of("a.log", text)
+            whole = self.rows(figures)
+            self.runs_of("a.log", self.bare(text))
+            self.assertEqual(self.rows(figures), whole)
+
+    def test_block_without_its_banner_is_the_run_that_it_restates(self):
+        self.write("r/c8.json", saved(8, 301.234, 101.567))
+        self.write("r/README.md", self.bare(block(8, 301.234, 101.567)))
+        self.benchdb("import", "r")
+        self.assertEqual(self.column("SELECT output_throughput FROM current_runs"), [301.234])
+
+    def test_excerpt_offline_result_and_template_are_no_runs(self):
+        head = "Successful requests:   20\nBenchmark duration (s):   9.50\n"
+        self.write("r/excerpt.md", "Benchmark duration (s):   9.50\nMean TTFT (ms):   70.10\n")
+        self.write("r/offline.log", f"{' Offline Throughput Benchmark Result ':=^50}\n{head}"
+                                    "Output token throughput (tok/s):   107.37\n")
+        self.write("r/template.md", head + "Mean TTFT (ms):   xxx\n")
+        self.write("r/real.log", block(2, 90))
+        self.benchdb("import", "r")
+        self.assertEqual(self.column("SELECT output_throughput FROM runs"), [90])
+
+    def test_cut_block_takes_no_figure_from_the_excerpt_after_it(self):
+        cut = block(2, 90).split("Median TPOT")[0]
+        after = "after:\nMedian TTFT (ms):   55.00\nMedian TPOT (ms):   7.00\n"
+        self.expect(self.run_of("a.txt", cut + after), median_ttft_ms=100, median_tpot_ms=None)
+
+    def test_stray_count_before_a_block_does_not_cost_it_its_arguments(self):
+        text = "Namespace(model='m', num_prompts=20)\nprobe: Successful requests: 1\n" + block(2, 90)
+        self.expect(self.run_of("a.log", text), model="m", completed=20)
 
 
 class SameLoad(Reading):
