@@ -5,11 +5,15 @@
 
 #include <strings.h>
 
-static const struct {
+/* The keys that are no column of runs: those of a request, and those that a run's columns follow
+ * from. A NULL key ends each list. */
+struct own_key {
     const char *key;
     enum sense sense;
     enum column column;
-} request_keys[] = {
+};
+
+static const struct own_key request_keys[] = {
     {"ttft_ms", IS_FIGURE, RUN_MEAN_TTFT_MS},
     {"tpot_ms", IS_FIGURE, RUN_MEAN_TPOT_MS},
     {"itl_mean_ms", IS_FIGURE, RUN_MEAN_ITL_MS},
@@ -19,19 +23,36 @@ static const struct {
     {"start_s", IS_START, 0},
     {"status", IS_OK, 0},
     {"error", IS_ERROR, 0},
+    {0},
+};
+
+static const struct own_key run_keys[] = {
+    {"sent", IS_SENT, 0},
+    {"mean_input_tokens", IS_MEAN_LENGTH, RUN_TOTAL_INPUT_TOKENS},
+    {"mean_output_tokens", IS_MEAN_LENGTH, RUN_TOTAL_OUTPUT_TOKENS},
+    {"mean_intvty", IS_DECODE_SPEED, RUN_MEAN_TPOT_MS},
+    {"median_intvty", IS_DECODE_SPEED, RUN_MEDIAN_TPOT_MS},
+    {0},
 };
 
 static const char *const time_units[] = {"ns", "us", "ms", "s", "minutes"};
 
-const char *mapping_request_key(const struct meaning *meaning) {
-    for (size_t i = 0; i < COUNT(request_keys); i++) {
-        enum sense sense = meaning->sense == IS_OPEN ? IS_FIGURE : meaning->sense;
-        if (sense == request_keys[i].sense &&
-            (!request_keys[i].column || meaning->column == request_keys[i].column)) {
-            return request_keys[i].key;
-        }
+const char *mapping_own_key(const struct meaning *meaning, bool of_request) {
+    enum sense sense = meaning->sense == IS_OPEN ? IS_FIGURE : meaning->sense;
+    const struct own_key *own = of_request ? request_keys : run_keys;
+    while (own->key && (sense != own->sense || (own->column && meaning->column != own->column))) {
+        own++;
     }
-    return NULL;
+    return own->key;
+}
+
+static bool take_own_key(struct binding *binding, const struct own_key *own) {
+    while (own->key && !text_equal(binding->key, own->key)) {
+        own++;
+    }
+    binding->meaning.sense = own->sense;
+    binding->meaning.column = own->column;
+    return own->key != NULL;
 }
 
 const char *mapping_unit_name(double to_ms) {
@@ -44,14 +65,10 @@ const char *mapping_unit_name(double to_ms) {
 
 static bool parse_request_key(struct binding *binding, struct error *error) {
     struct text known = {0};
-    for (size_t i = 0; i < COUNT(request_keys); i++) {
-        text_join(&known, ", ", request_keys[i].key);
-        if (text_equal(binding->key, request_keys[i].key)) {
-            binding->meaning.sense = request_keys[i].sense;
-            binding->meaning.column = request_keys[i].column;
-        }
+    for (const struct own_key *own = request_keys; own->key; own++) {
+        text_join(&known, ", ", own->key);
     }
-    bool ok = binding->meaning.sense != IS_UNKNOWN ||
+    bool ok = take_own_key(binding, request_keys) ||
               FAIL(error, "a request has no %s; it has %s", binding->key, known.data);
     text_free(&known);
     return ok;
@@ -59,6 +76,9 @@ static bool parse_request_key(struct binding *binding, struct error *error) {
 
 /* Any other key goes into variant, so a figure's name that is nearly right must not pass. */
 static bool parse_column_key(struct binding *binding, struct error *error) {
+    if (take_own_key(binding, run_keys)) {
+        return true;
+    }
     enum column column = column_find(binding->key);
     if (column != COLUMN_COUNT && (column >= RUN_DURATION_S || column == RUN_MEASURED_AT) &&
         column != RUN_ERROR) {
@@ -90,7 +110,8 @@ static bool parse_unit(struct binding *binding, const char *unit, struct error *
     struct meaning *meaning = &binding->meaning;
     bool in_seconds = meaning->column == RUN_DURATION_S || meaning->sense == IS_START;
     meaning->scale = in_seconds ? 1000 : 1;
-    bool is_time = in_seconds || column_is_latency(meaning->column);
+    bool is_time =
+        in_seconds || (column_is_latency(meaning->column) && meaning->sense != IS_DECODE_SPEED);
     if (!unit) {
         double own = is_time ? wording_of(binding->from).to_ms : 0;
         meaning->scale = own > 0 ? own : meaning->scale;

@@ -36,8 +36,8 @@ bool binding_names(const struct binding *binding, const char *name);
 /* Gives the sheet's fields their mapped meanings, and takes figures from all others. */
 void mapping_apply(const struct mapping *mapping, struct sheet *sheet);
 
-/* The key under `requests:` for a meaning; NULL if it has none. */
-const char *mapping_request_key(const struct meaning *meaning);
+/* The key under `requests:` or `columns:` for a meaning that is no column of runs; else NULL. */
+const char *mapping_own_key(const struct meaning *meaning, bool of_request);
 
 /* A unit that is so many ms. */
 const char *mapping_unit_name(double to_ms);

@@ -117,7 +117,7 @@ static void finish(struct run *run, const struct sheet *sheet, size_t row) {
     }
     run_note_figure(run, columns[RUN_COMPLETED].name, ok, 0);
     for (size_t i = 0; i < sheet->fields.count; i++) {
-        const char *key = mapping_request_key(&sheet->fields.items[i].meaning);
+        const char *key = mapping_own_key(&sheet->fields.items[i].meaning, true);
         if (key && sheet->fields.items[i].meaning.sense != IS_OPEN) {
             run_note_source(run, key, &sheet->fields.items[i]);
         }

@@ -37,10 +37,16 @@ static void derive_counts(struct run *run, const struct sheet *sheet, size_t row
                    field_value(sheet_field(sheet, IS_MEAN_LENGTH, RUN_TOTAL_OUTPUT_TOKENS), row));
 }
 
+/* A "total" that equals the output's speed has left the input out. */
+static bool only_repeats_output(const struct sheet *sheet, const struct field *field, size_t row) {
+    return field->meaning.column == RUN_TOTAL_THROUGHPUT &&
+           field_value(field, row) == field_value(sheet_figure(sheet, RUN_OUTPUT_THROUGHPUT), row);
+}
+
 void sheet_fill_run(struct run *run, const struct sheet *sheet, size_t row) {
     for (size_t i = 0; i < sheet->fields.count; i++) {
         const struct field *field = &sheet->fields.items[i];
-        if (field->meaning.sense == IS_FIGURE &&
+        if (field->meaning.sense == IS_FIGURE && !only_repeats_output(sheet, field, row) &&
             (!sheet->lists_requests || (field->key && column_find(field->key) != COLUMN_COUNT))) {
             put_figure(run, field, row);
         }

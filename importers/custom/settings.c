@@ -141,14 +141,24 @@ void run_note_source(struct run *run, const char *column, const struct field *fi
     }
 }
 
-/* Without the times, ids and numbers of repeats in it, which differ from run to run. The caller
- * frees it. */
+/* Times, ids and numbers of repeats. */
+static struct pattern passing = {
+    .source =
+        "(?i)[-_ ]?(?<![[:alnum:]])(?:20\\d\\d-?[01]\\d-?[0-3]\\d(?:[-_T ]?\\d\\d[-:]?\\d\\d(?:[-:]?\\d\\d)?[\\d.:+Z]*)?|"
+        "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=[a-f]*\\d)[0-9a-f]{10,}|"
+        "(?:run|rep|repeat|trial|iter|iteration)[-_ ]?\\d+)(?![[:alnum:]])"};
+
+bool field_names_each_run(const struct field *field) {
+    bool found = false;
+    for (size_t row = 0; row < field->cells.count && !found; row++) {
+        struct datum cell = field->cells.items[row];
+        found = cell.text && isnan(cell.number) && pattern_find(&passing, cell.text, NULL);
+    }
+    return found;
+}
+
+/* Without what differs from run to run. The caller frees it. */
 static char *lasting_part(const char *text) {
-    static struct pattern passing = {
-        .source =
-            "(?i)[-_ ]?(?<![[:alnum:]])(?:20\\d\\d-?[01]\\d-?[0-3]\\d(?:[-_T ]?\\d\\d[-:]?\\d\\d(?:[-:]?\\d\\d)?[\\d.:+Z]*)?|"
-            "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=[a-f]*\\d)[0-9a-f]{10,}|"
-            "(?:run|rep|repeat|trial|iter|iteration)[-_ ]?\\d+)(?![[:alnum:]])"};
     struct text kept = {0};
     struct match match;
     for (; pattern_find(&passing, text, &match);

@@ -35,6 +35,9 @@ bool sheet_mixes(const struct sheet *sheet, const struct field *field);
  */
 bool sheet_has_results(const struct sheet *sheet);
 
+/* Whether its text holds a time, an id or a repeat's number, and so differs from run to run. */
+bool field_names_each_run(const struct field *field);
+
 /* Splits the groups by each label and setting. */
 void groups_split_by_labels(const struct sheet *sheet, uint64_t *groups);
 

@@ -31,7 +31,7 @@ static void add_sample(struct text *yaml, const struct field *field) {
 /* A field's key, and whether that is certain. The caller frees it. */
 static char *key_of(const struct sheet *sheet, const struct field *field, bool *is_certain) {
     const struct meaning *meaning = &field->meaning;
-    const char *key = sheet->lists_requests ? mapping_request_key(meaning) : NULL;
+    const char *key = mapping_own_key(meaning, sheet->lists_requests);
     *is_certain = meaning->sense == IS_LABEL || meaning->sense == IS_FIGURE ||
                   (key && meaning->sense != IS_OPEN && meaning->scale > 0);
     if (key || *is_certain || meaning->sense == IS_OPEN) {
@@ -40,7 +40,8 @@ static char *key_of(const struct sheet *sheet, const struct field *field, bool *
     }
     char *name = csv_name(field->name, NULL);
     *is_certain = meaning->sense == IS_SETTING && sheet_has_results(sheet) && *name &&
-                  column_find(name) == COLUMN_COUNT && !redact_is_private(name);
+                  column_find(name) == COLUMN_COUNT && !redact_is_private(name) &&
+                  !field_names_each_run(field);
     char *own = *is_certain ? text_format("variant.%s", name) : mem_strdup("COLUMN");
     free(name);
     return own;

@@ -43,7 +43,7 @@ static cJSON *number_of(const struct span *span) {
 #define NUMBER "((?:\\d{1,3}(?:,\\d{3})+|\\d+)(?:\\.\\d+)?(?:[eE][-+]?\\d\\d?)?)"
 
 cJSON *printed_number(const char *text) {
-    static struct pattern number = {.source = "\\A\\s*" NUMBER "%?(?:\\s|$)"};
+    static struct pattern number = {.source = "\\A\\s*(?:-(?=0\\.0+\\b))?" NUMBER "%?(?:\\s|$)"};
     struct match match;
     return pattern_find(&number, text, &match) ? number_of(&match.groups[1]) : NULL;
 }

@@ -13,7 +13,7 @@ struct run *printed_add_run(struct reading *reading, const char *tool, const cha
 char *printed_name(const char *label, size_t length);
 
 /* The number that `text` starts with, as a string node that keeps its digits and has no thousands
- * commas. NULL if it is negative, cut off with an ellipsis, or no number. */
+ * commas. NULL if it is below 0, cut off with an ellipsis, or no number. */
 cJSON *printed_number(const char *text);
 
 /* The trimmed cells between a line's first and last bar, without Markdown's emphasis. A bar is '|'

@@ -294,6 +294,30 @@ static void tell_breach(struct contest *contest, size_t row) {
     text_add(out, ".");
 }
 
+/* False if the row has a figure for every limit. */
+static bool tell_unjudged(struct contest *contest, size_t row) {
+    struct text names = {0};
+    struct text remedy = {0};
+    for (size_t i = 0; number(contest, row, "low") == 0 && i < COUNT(limits); i++) {
+        if (!isnan(rows_number(contest->ranking->slo, 0, limits[i].column)) &&
+            isnan(number(contest, row, limits[i].median)) &&
+            isnan(number(contest, row, limits[i].tail))) {
+            text_join(&names, " or ", limits[i].name);
+            text_addf(&remedy, " %s=none", limits[i].column);
+        }
+    }
+    bool any = names.length;
+    if (any) {
+        text_addf(&contest->out,
+                  ", but it has no median or p99 of %s to be judged by. Measure or map that, or do "
+                  "without the limit: \"benchdb slo%s\".",
+                  names.data, remedy.data);
+    }
+    text_free(&names);
+    text_free(&remedy);
+    return any;
+}
+
 static void tell_no_winner(struct contest *contest) {
     size_t closest = contest->first;
     for (size_t row = contest->first; row < contest->end; row++) {
@@ -315,7 +339,7 @@ static void tell_no_winner(struct contest *contest) {
     } else if (number(contest, closest, "pace") < 2) {
         text_add(&contest->out,
                  ", but the run was too short to show that it keeps up. Run it for longer.");
-    } else {
+    } else if (!tell_unjudged(contest, closest)) {
         text_addf(
             &contest->out,
             ", where the summary puts the good requests between %.0f%% and %.0f%%. Run it again with request data.",

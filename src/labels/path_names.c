@@ -27,8 +27,9 @@ static void put_marked(struct evidence *evidence, enum rank rank, const char *ke
 
 void labels_add_names(struct run *run, const struct path_parts *path, enum rank rank) {
     const struct strings *parts = &path->parts;
-    struct name name = {run, path->one_load, mem_zeroed(parts->count, sizeof(struct words)),
-                        parts->count, false};
+    struct name name = {
+        run,          path->one_load, mem_zeroed(parts->count, sizeof(struct words)),
+        parts->count, false,          false};
     for (size_t i = 0; i < parts->count; i++) {
         bool fixed = catalog_is_fixed_name(run, parts->items[i], i + 1 == parts->count);
         name.parts[i] = words_split(fixed ? "" : parts->items[i]);
@@ -65,7 +66,7 @@ void labels_add_names(struct run *run, const struct path_parts *path, enum rank 
 
 static void clean_tag(struct run *run, const char *key, const char *tag, bool one_load) {
     struct words words = words_split(tag);
-    struct name name = {run, one_load, &words, 1, false};
+    struct name name = {run, one_load, &words, 1, true, false};
     name_judge_words(&name);
     if (name.has_load) {
         evidence_put(&run->evidence, RANK_TAG, key, (struct value){NAN, words_join(&words)});

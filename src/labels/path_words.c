@@ -122,14 +122,6 @@ static size_t load_words(const struct place *place) {
             return taken;
         }
     }
-    double number;
-    bool whole_part = place->words->count == 1 && words_bare_number(place->words, 0, &number);
-    for (size_t i = 0; whole_part && i < COUNT(load_names); i++) {
-        if (number == run_number(run, load_names[i].column)) {
-            place->name->has_load = true;
-            return 1;
-        }
-    }
     return text_in(place->word, "inf") && isnan(run_number(run, RUN_REQUEST_RATE));
 }
 
@@ -244,6 +236,29 @@ static bool mark_number(struct name *name, double value) {
     return last && unexplained > 0;
 }
 
+static bool is_only_the_load(const struct run *run, const struct words *part) {
+    double number;
+    bool is_number = part->count == 1 && words_bare_number(part, 0, &number);
+    bool found = false;
+    for (size_t i = 0; is_number && i < COUNT(load_names); i++) {
+        found |= number == run_number(run, load_names[i].column);
+    }
+    return found;
+}
+
+/* A part that is the load's number and no more is dropped from a path that says the load nowhere
+ * else. In "8/c8.json", or as a setting's value, it may equal the load by chance. */
+static void judge_lone_numbers(struct name *name) {
+    for (size_t i = name->count; i-- > 0;) {
+        struct word *word = name->parts[i].items;
+        if (is_only_the_load(name->run, &name->parts[i]) && (name->one_load || name->is_tag)) {
+            word->dropped = !name->has_load && !name->is_tag;
+            word->doubt = word->dropped ? 0 : DOUBT_NUMBER;
+            name->has_load = true;
+        }
+    }
+}
+
 void name_judge_words(struct name *name) {
     double stated[COUNT(load_names)] = {NAN, NAN, NAN};
     struct place place = {.name = name, .run = name->run, .stated = stated};
@@ -253,6 +268,7 @@ void name_judge_words(struct name *name) {
             judge_folder_ids(&name->parts[i]);
         }
     }
+    judge_lone_numbers(name);
     for (size_t i = 0; name->one_load && i < COUNT(load_names); i++) {
         double own = run_number(name->run, load_names[i].column);
         if (isfinite(stated[i] + own) && stated[i] != own) {

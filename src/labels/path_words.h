@@ -12,6 +12,7 @@ struct name {
     bool one_load;   /* every run of its file has the same load */
     struct words *parts;
     size_t count;
+    bool is_tag;
     bool has_load; /* set if a word is the run's load */
 };
 

@@ -21,9 +21,9 @@ struct sibling {
     int64_t run_id;
     char kin[KEY_TEXT_SIZE]; /* the same for all its kin */
     char *doubts;            /* doubts_summary(), or NULL */
-    bool numbers_refuted;    /* another name of its shape has a number that is not the load */
-    double load[LOAD_PARTS]; /* what its point differs from the curve's others in */
-    double unpaced;          /* its requests, if it sent them all at once; else NaN */
+    bool numbers_refuted; /* where it has the load's number, a like name or setting has another */
+    double load[LOAD_PARTS];          /* what its point differs from the curve's others in */
+    double unpaced;                   /* its requests, if it sent them all at once; else NaN */
     double lengths[MEASURED_LENGTHS]; /* means; NaN if unknown, asked for, or varied on purpose */
     bool mostly_failed;
     bool frozen; /* it keeps its labels, and only bears witness */

@@ -64,6 +64,28 @@ class Siblings(CurveCase):
         self.benchdb("import", ".")
         self.assertEqual(self.curves(), [1, 1, 1, 3])
 
+    def test_folder_that_equals_one_of_its_loads_by_chance(self):
+        for gpus in (4, 8):
+            for load in (4, 8, 16):
+                self.result(f"a/{gpus}/c{load}.json", load)
+        for load in (4, 8):
+            self.result(f"b/{load}/c{load}.json", load)
+            self.result(f"c/{load}/result.json", load)
+        self.benchdb("import", ".")
+        self.assertEqual(self.curves(), [2, 2, 3, 3])
+
+    def test_setting_that_equals_the_load_is_dropped_only_if_it_always_does(self):
+        grid = [{"max_num_seqs": most, "concurrency": load, "output_tok_s": 100.5 + most * load + most}
+                for most in (8, 32) for load in (8, 32, 64)]
+        tied = [{"max_num_seqs": load, "concurrency": load, "output_tok_s": 7.5 * load} for load in (2, 4)]
+        self.write("grid/all.json", grid)
+        self.write("tied/all.json", tied)
+        for name, rows in (("grid-files", grid), ("tied-files", tied)):
+            for i, row in enumerate(rows):
+                self.write(f"{name}/r_2026030{i + 1}.json", {**row, "output_tok_s": 3 * row["output_tok_s"]})
+        self.benchdb("import", ".")
+        self.assertEqual(self.curves(), [2, 2, 3, 3, 3, 3])
+
     def test_tag_that_restates_the_load(self):
         for mode in ("agg", "pd"):
             for load in (8, 32):

@@ -107,6 +107,13 @@ class Best(Deciding):
         self.assertEqual([row["rank"] for row in self.best("--slo-ttft-ms", 500).values()], [None, None])
         self.assertRegex(self.told, r"closest.* closer.*TTFT.* 600 ms")
 
+    def test_limit_without_a_figure_is_named_with_the_way_out(self):
+        self.write("runs/a.csv", "concurrency,output_tok_s,ttft_p99_ms\n8,400.5,120.5\n")
+        self.assertEqual([row["rank"] for row in self.best().values()], [None])
+        self.assertRegex(self.told, r"no median or p99 of TPOT to.*slo tpot_ms=none")
+        self.benchdb("slo", "tpot_ms=none")
+        self.assertEqual([row["rank"] for row in self.best().values()], [1])
+
     def test_slo_and_prices_are_shown_and_wrong_keys_get_the_right_ones(self):
         self.point("a", 1, 10)
         self.benchdb("import", "runs")

@@ -7,6 +7,10 @@ from synthetic import lines
 
 
 class Names(Reading):
+    def test_total_that_equals_the_output_is_no_total(self):
+        runs = self.runs_of("a.csv", "users,output_tokens_per_sec,total_tokens_per_sec\n1,19.5,36.1\n8,80.5,80.5\n")
+        self.assertEqual([run["total_throughput"] for run in runs], [36.1, None])
+
     def test_name_is_taken_apart_in_any_order_and_spelling(self):
         for column, value, names in (
                 ("median_ttft_ms", 2, ("Median TTFT (ms)", "ttft_ms_p50", "p50TtftMs", "TTFT 50th percentile [ms]",

@@ -89,6 +89,16 @@ class Suggest(Reading):
             self.benchdb("import", f"{name}-r")
             self.assertEqual(self.rows(state), by_names)
 
+    def test_suggestion_keeps_the_curve_and_the_figures_that_follow_from_others(self):
+        self.write("r/a.csv", "run_id,users,requests,errors,avg_input_tokens,avg_output_tokens,decode_tok_s_per_user\n"
+                              "a_20260301_1200,1,20,2,100.5,50.5,40\n"
+                              "a_20260301_1210,8,20,0,100.5,50.5,25\n")
+        self.write("r/benchdb.yaml", self.benchdb("import", "--suggest", "r/a.csv").stdout)
+        self.benchdb("import", "r")
+        self.expect(self.row("SELECT * FROM runs WHERE x = 1"), completed=18, failed=2, total_input_tokens=1809,
+                    total_output_tokens=909, mean_tpot_ms=25)
+        self.assertEqual(self.count("series"), 1)
+
     def test_open_names_are_comments_with_a_sample_and_no_secret(self):
         text = self.benchdb("import", "--suggest", self.write("a.csv", "users,ttft_p50,api_key\n8,0.25,sk-1\n")).stdout
         self.assertIn("      concurrency: users\n", text)

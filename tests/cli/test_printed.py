@@ -20,6 +20,11 @@ class Formulas(Reading):
                     total_output_tokens=1020, total_throughput=1510, accept_length=2.5, mean_e2e_ms=1750.2,
                     p95_itl_ms=31.2)
 
+    def test_tpot_of_minus_zero_is_a_reply_in_one_piece(self):
+        text = block(2, 90, tpot=-0.001).replace("Median TTFT", "Request throughput (req/s): 1.76\nMedian TTFT")
+        self.expect(self.run_of("a.log", text), median_tpot_ms=None)
+        self.assertIn("one_piece", self.column("SELECT code FROM checks"))
+
     def test_llama_tables(self):
         prompt, generation, both, batched = self.runs_of("printed/llama.log")
         self.expect(prompt, isl=500, osl=0, total_throughput=2000, output_throughput=None, mean_ttft_ms=250,

@@ -70,15 +70,17 @@ struct siblings {
 
 static struct siblings load_siblings(struct store *store) {
     struct siblings siblings = {0};
-    sqlite3_stmt *row = DB_QUERY(store, embedded_text("sql/queries/siblings.sql"));
+    sqlite3_stmt *row =
+        DB_QUERY(store, embedded_text("sql/queries/siblings.sql"), {INT(RANK_PATH_LABEL)});
     while (db_step(store, row)) {
-        double numbers[13];
+        double numbers[14];
         for (int i = 0; i < (int)COUNT(numbers); i++) {
             numbers[i] = db_column_number(row, 3 + i);
         }
         *LIST_PUSH(&siblings) =
             (struct sibling){.run_id = sqlite3_column_int64(row, 0),
                              .doubts = mem_strdup(db_column_text(store, row, 2)),
+                             .numbers_refuted = numbers[13] == 1,
                              .load = {numbers[0], numbers[1], numbers[2], numbers[3]},
                              .unpaced = numbers[4],
                              .lengths = {numbers[5], numbers[6]},
@@ -123,8 +125,8 @@ static void refute_numbers(struct store *store, struct siblings siblings) {
         const char *shape = sibling_words(&siblings.items[i], DOUBT_KINDS);
         if (*shape) {
             witnesses = witnesses.count ? witnesses : load_witnesses(store);
-            siblings.items[i].numbers_refuted =
-                bsearch(&shape, witnesses.items, witnesses.count, sizeof(char *), by_text);
+            siblings.items[i].numbers_refuted |=
+                bsearch(&shape, witnesses.items, witnesses.count, sizeof(char *), by_text) != NULL;
         }
     }
     strings_free(&witnesses);
