@@ -77,7 +77,8 @@ static const struct rule {
     {W_RATE, W_REQUESTS, RATE_UNIT, IS_RPS, RUN_REQUEST_RATE},
     {W_REQUESTS | W_PER_SECOND, W_RATE | W_ACHIEVED | W_SYSTEM | W_SUCCESS, RATE_UNIT, IS_FIGURE,
      RUN_REQUEST_THROUGHPUT},
-    {W_ACHIEVED | W_RATE, W_REQUESTS, RATE_UNIT, IS_FIGURE, RUN_REQUEST_THROUGHPUT},
+    {W_ACHIEVED | W_RATE, W_REQUESTS | W_PER_SECOND, RATE_UNIT, IS_FIGURE, RUN_REQUEST_THROUGHPUT},
+    {W_SUCCESS | W_PER_SECOND, W_RATE, RATE_UNIT, IS_FIGURE, RUN_REQUEST_THROUGHPUT},
     {W_OUTPUT | W_THROUGHPUT, SPEEDY | W_SYSTEM | W_TOTAL, RATE_UNIT, IS_FIGURE,
      RUN_OUTPUT_THROUGHPUT},
     {W_OUTPUT | W_PER_SECOND, SPEEDY | W_SYSTEM | W_TOTAL | W_E2E, RATE_UNIT, IS_FIGURE,
@@ -244,4 +245,13 @@ struct meaning meaning_of(const char *name) {
         meaning.sense = IS_EXTRA;
     }
     return meaning;
+}
+
+bool name_counts_spare_gpus(const char *name, double count, bool has_tp) {
+    static struct pattern section = {
+        .source =
+            "(?i)(?:^|[._])(?:(hardware)|env|environment|system|sysinfo|host|machine|platform)"
+            "(?:_info)?\\."};
+    struct match match;
+    return count > 1 && pattern_find(&section, name, &match) && (!match.groups[1].start || has_tp);
 }

@@ -41,6 +41,10 @@ struct meaning meaning_of(const char *name);
 /* Whether it is a latency or a rate, certain or not. Those make a row a result. */
 bool meaning_is_result(const struct meaning *meaning);
 
+/* Whether a GPU count under this name is that of the machine, which may have more than a run used.
+ */
+bool name_counts_spare_gpus(const char *name, double count, bool has_tp);
+
 bool column_is_latency(enum column column);
 
 /* The column of the latency's mean. */

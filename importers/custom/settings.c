@@ -2,6 +2,8 @@
  * nuisance and a false repeat a wrong number, so a field in doubt splits. */
 #include "base/redact.h"
 #include "importers/custom/steps.h"
+#include "labels/path.h"
+#include "model/formulas.h"
 
 static bool is_label(const struct field *field) {
     enum column column = field->meaning.column;
@@ -239,6 +241,18 @@ static bool put_label(struct reading *reading, struct run *run, const struct fie
     return is_unlimited || run_number(run, column) == value;
 }
 
+/* Whether the parallel sizes may be those of one server among several. */
+static bool names_servers(const struct sheet *sheet) {
+    static struct pattern servers = {.source = "(?i)replica|instances|nodes|disagg|_tp|_workers"};
+    bool found = false;
+    for (size_t i = 0; i < sheet->fields.count && !found; i++) {
+        const struct field *field = &sheet->fields.items[i];
+        found = !meaning_is_result(&field->meaning) && field->meaning.sense != IS_LABEL &&
+                pattern_find(&servers, field->name, NULL);
+    }
+    return found;
+}
+
 struct run *sheet_start_run(struct reading *reading, const struct sheet *sheet, size_t row) {
     bool is_offline = sheet_field(sheet, IS_LABEL, RUN_BATCH_SIZE) &&
                       !sheet_field(sheet, IS_LABEL, RUN_CONCURRENCY) &&
@@ -257,6 +271,14 @@ struct run *sheet_start_run(struct reading *reading, const struct sheet *sheet, 
                    (sense == IS_LABEL && field->meaning.column != RUN_SEED)) {
             put_setting(run, field, cell);
         }
+        if (sense == IS_SETTING && cell.text && text_in(field->name, "backend server")) {
+            evidence_text(&run->evidence, RANK_CLIENT, RUN_FRAMEWORK, labels_engine_in(cell.text));
+        }
+    }
+    if (!isnan(run_number(run, RUN_TP)) && !(run_number(run, RUN_DP) > 1) &&
+        !names_servers(sheet)) {
+        run_default(run, RUN_GPUS,
+                    formula_gpus(run_number(run, RUN_TP), run_number(run, RUN_PP), NAN, false));
     }
     run->load_in_path = isnan(run_number(run, RUN_CONCURRENCY)) &&
                         isnan(run_number(run, RUN_REQUEST_RATE)) && !is_offline;

@@ -30,6 +30,33 @@ static void settle_by_cells(struct field *field) {
     }
 }
 
+/* As "servers.a.model" and "servers.b.model", of which neither is known to be the run's. */
+static bool are_rivals(const struct field *a, const struct field *b) {
+    const char *leaves[] = {strrchr(a->name, '.'), strrchr(b->name, '.')};
+    const char *parent = leaves[0] ? memrchr(a->name, '.', (size_t)(leaves[0] - a->name)) : NULL;
+    const char *texts[] = {field_cell(a, 0).text, field_cell(b, 0).text};
+    return parent && text_equal(leaves[0], leaves[1]) &&
+           strncmp(a->name, b->name, (size_t)(parent - a->name) + 1) == 0 && texts[0] && texts[1] &&
+           !text_equal(texts[0], texts[1]);
+}
+
+void sheet_settle_labels(struct sheet *sheet) {
+    for (size_t at = 0; at < sheet->fields.count; at++) {
+        struct field *field = &sheet->fields.items[at];
+        if (field->meaning.sense != IS_LABEL || field->is_mapped) {
+            continue;
+        }
+        bool has_rival = false;
+        for (size_t i = 0; i < sheet->fields.count && !has_rival; i++) {
+            has_rival = are_rivals(field, &sheet->fields.items[i]);
+        }
+        bool of_machine = field->meaning.column == RUN_GPUS &&
+                          name_counts_spare_gpus(field->name, field_largest(field),
+                                                 sheet_field(sheet, IS_LABEL, RUN_TP));
+        field->meaning.sense = of_machine ? IS_EXTRA : has_rival ? IS_SETTING : IS_LABEL;
+    }
+}
+
 /* Loads are chosen, so they are round, and what is measured is not. */
 static void settle_rate(const struct sheet *sheet, struct field *field) {
     struct meaning *meaning = &field->meaning;

@@ -28,16 +28,30 @@ static double rate_of(const struct sheet *sheet, size_t row) {
                 : requests_of(sheet, row) / field_value(sheet_figure(sheet, RUN_DURATION_S), row);
 }
 
-/* Tokens/s by the run's total, or by its rate and the length of a request. */
-static double implied_speed(const struct sheet *sheet, size_t row, enum column total) {
+/* Little's law, which holds only while every user has a request under way. */
+static double rate_of_busy_users(const struct sheet *sheet, size_t row) {
+    const struct field *latency = sheet_figure(sheet, RUN_MEAN_E2E_MS);
+    return 1000 * field_value(sheet_field(sheet, IS_LABEL, RUN_CONCURRENCY), row) /
+           field_value(latency ? latency : sheet_figure(sheet, RUN_MEDIAN_E2E_MS), row);
+}
+
+/* Tokens/s by the run's total, or by that rate and the length of a request. */
+static double speed_of(const struct sheet *sheet, size_t row, enum column total, double rate) {
     const struct field *length = sheet_field(sheet, IS_MEAN_LENGTH, total);
     length =
         length ? length
                : sheet_field(sheet, IS_LABEL, total == RUN_TOTAL_INPUT_TOKENS ? RUN_ISL : RUN_OSL);
     double tokens = field_value(sheet_figure(sheet, total), row);
     double speed = tokens / field_value(sheet_figure(sheet, RUN_DURATION_S), row);
-    speed = isnan(speed) ? tokens / requests_of(sheet, row) * rate_of(sheet, row) : speed;
-    return isnan(speed) ? field_value(length, row) * rate_of(sheet, row) : speed;
+    speed = isnan(speed) ? tokens / requests_of(sheet, row) * rate : speed;
+    return isnan(speed) ? field_value(length, row) * rate : speed;
+}
+
+static double implied_speed(const struct sheet *sheet, size_t row, enum column column,
+                            double rate) {
+    return speed_of(sheet, row, RUN_TOTAL_OUTPUT_TOKENS, rate) +
+           (column == RUN_TOTAL_THROUGHPUT ? speed_of(sheet, row, RUN_TOTAL_INPUT_TOKENS, rate)
+                                           : 0);
 }
 
 enum proof { UNPROVEN, PROVEN, REFUTED };
@@ -46,6 +60,7 @@ static enum proof prove(const struct sheet *sheet, const struct field *field, en
     size_t agree = 0;
     size_t far = 0;
     size_t known = 0;
+    bool has_crowd = sheet_most(sheet, RUN_CONCURRENCY) > 1;
     /* One request's latency is its run's duration. */
     const struct field *latency = sheet_figure(sheet, RUN_MEAN_E2E_MS);
     if (latency &&
@@ -54,18 +69,19 @@ static enum proof prove(const struct sheet *sheet, const struct field *field, en
         latency = NULL;
     }
     for (size_t row = 0; row < sheet->rows.count; row++) {
-        double implied =
-            implied_speed(sheet, row, RUN_TOTAL_OUTPUT_TOKENS) +
-            (column == RUN_TOTAL_THROUGHPUT ? implied_speed(sheet, row, RUN_TOTAL_INPUT_TOKENS)
-                                            : 0);
+        double implied = implied_speed(sheet, row, column, rate_of(sheet, row));
         if (latency) {
             implied = field_value(sheet_figure(sheet, RUN_TOTAL_OUTPUT_TOKENS), row) /
                       field_value(latency, row) * 1000;
         }
+        bool may_refute = !isnan(implied);
+        if (!may_refute && has_crowd) {
+            implied = implied_speed(sheet, row, column, rate_of_busy_users(sheet, row));
+        }
         double ratio = field_value(field, row) / implied;
         known += isfinite(ratio) != 0;
         agree += fabs(ratio - 1) <= AGREEMENT;
-        far += ratio < 0.6 || (ratio > 1.6 && isfinite(ratio));
+        far += may_refute && (ratio < 0.6 || (ratio > 1.6 && isfinite(ratio)));
     }
     /* A limit on the length refutes nothing, since replies may end sooner. */
     bool is_measured = sheet_figure(sheet, RUN_TOTAL_OUTPUT_TOKENS) ||

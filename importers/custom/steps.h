@@ -25,6 +25,9 @@ bool sheet_lists_requests(const struct sheet *sheet);
 void sheet_settle_request_field(const struct sheet *sheet, struct field *field);
 void sheet_settle_runs(struct sheet *sheet);
 
+/* Takes their sense from unmapped labels that describe something other than the run. */
+void sheet_settle_labels(struct sheet *sheet);
+
 /* Makes settings of the unknown fields that tell runs apart, and extras of the rest. */
 void sheet_choose_settings(struct sheet *sheet);
 

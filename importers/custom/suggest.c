@@ -28,6 +28,17 @@ static void add_sample(struct text *yaml, const struct field *field) {
     free(safe);
 }
 
+/* Its key in variant, which gets a suffix if the warehouse has a use for it. The caller frees it.
+ */
+static char *variant_key(const char *name) {
+    char *key = text_format("variant.%s", name);
+    if (column_find(name) != COLUMN_COUNT || !evidence_user_key(key, &(struct error){0})) {
+        free(key);
+        key = text_format("variant.%s_name", name);
+    }
+    return key;
+}
+
 /* A field's key, and whether that is certain. The caller frees it. */
 static char *key_of(const struct sheet *sheet, const struct field *field, bool *is_certain) {
     const struct meaning *meaning = &field->meaning;
@@ -40,9 +51,8 @@ static char *key_of(const struct sheet *sheet, const struct field *field, bool *
     }
     char *name = csv_name(field->name, NULL);
     *is_certain = meaning->sense == IS_SETTING && sheet_has_results(sheet) && *name &&
-                  column_find(name) == COLUMN_COUNT && !redact_is_private(name) &&
-                  !field_names_each_run(field);
-    char *own = *is_certain ? text_format("variant.%s", name) : mem_strdup("COLUMN");
+                  !redact_is_private(name) && !field_names_each_run(field);
+    char *own = *is_certain ? variant_key(name) : mem_strdup("COLUMN");
     free(name);
     return own;
 }

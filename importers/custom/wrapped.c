@@ -44,7 +44,10 @@ static void put_value(struct run *run, const char *name, const struct meaning *m
         text.length > LONGEST_VALUE
             ? NULL
             : redact_setting(value->string, json_string(value) ? value->valuestring : text.data);
-    put_label(run, meaning, value);
+    if (meaning->column != RUN_GPUS ||
+        !name_counts_spare_gpus(name, json_number(value), !isnan(run_number(run, RUN_TP)))) {
+        put_label(run, meaning, value);
+    }
     if (safe && !json_has(run->extra, name)) {
         json_put(run->extra, name,
                  json_string(value) ? cJSON_CreateString(safe) : cJSON_Duplicate(value, false));

@@ -29,4 +29,7 @@ void labels_clean_tags(struct run *run, bool one_load);
 void labels_add_counts(struct run *run, const struct strings *parts);
 void labels_add_engine(struct run *run, const struct strings *parts);
 
+/* NULL if the part names no engine, and "" if it names several. "vllm-bench" names a client. */
+const char *labels_engine_in(const char *part);
+
 #endif

@@ -24,8 +24,7 @@ static const struct {
     {"mlc", "llm", "mlc-llm"},
 };
 
-/* NULL if the part names no engine, and "" if it names several. "vllm-bench" names a client. */
-static const char *engine_in(const char *part) {
+const char *labels_engine_in(const char *part) {
     struct words words = words_split(part);
     const char *found = NULL;
     for (size_t at = 0; at < words.count; at++) {
@@ -55,7 +54,7 @@ void labels_add_engine(struct run *run, const struct strings *parts) {
     for (size_t i = parts->count; !found && i--;) {
         const char *part = parts->items[i];
         bool is_default = i + 1 == parts->count && client && text_starts_with(part, client);
-        found = is_default ? NULL : engine_in(part);
+        found = is_default ? NULL : labels_engine_in(part);
     }
     evidence_text(&run->evidence, RANK_PATH_HINT, RUN_FRAMEWORK, found);
 }

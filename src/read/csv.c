@@ -35,6 +35,22 @@ static size_t lines_split_by(const struct input *input, char separator) {
     return split;
 }
 
+/* Whether the first row has commas alone, and the next has as many. Any other separator below that
+ * header is then a cell's text. */
+static bool has_header_of_commas(const struct input *input) {
+    const char *line = input->data + input->start;
+    size_t commas[2] = {0};
+    bool alone = strcspn(line, "\t;|") >= strcspn(line, "\r\n");
+    for (size_t i = 0; i < COUNT(commas); i++) {
+        for (bool quoted = false; *line && *line != '\r' && *line != '\n'; line++) {
+            quoted ^= *line == '"';
+            commas[i] += *line == ',' && !quoted;
+        }
+        line += strspn(line, "\r\n");
+    }
+    return alone && commas[0] > 1 && commas[0] == commas[1];
+}
+
 /* Whether any cell holds a comma between digits. Without one, every point is a decimal mark. */
 static bool has_comma_in_digits(const struct input *input, char separator) {
     static struct pattern any = {.source = "\\d,\\d"};
@@ -61,7 +77,8 @@ void csv_start_with(struct csv *csv, struct input *input, const char *only) {
     *csv = (struct csv){.input = input, .separator = *(only ? only : ",")};
     size_t most = 0;
     /* A comma comes last and needs a clear lead: with the others it may be a decimal comma. */
-    for (const char *candidate = only ? "" : "\t;|,"; *candidate; candidate++) {
+    const char *candidates = only || has_header_of_commas(input) ? "" : "\t;|,";
+    for (const char *candidate = candidates; *candidate; candidate++) {
         size_t split = lines_split_by(input, *candidate);
         if (split > most + (*candidate == ',' ? most / 2 : 0)) {
             most = split;

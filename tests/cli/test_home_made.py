@@ -7,6 +7,14 @@ from synthetic import lines
 
 
 class Names(Reading):
+    def test_bare_speed_is_proven_by_users_length_and_latency(self):
+        for speeds, column in (((50.1, 319.5), "output_throughput"), ((250.5, 1597), "total_throughput"),
+                               ((50.1, 40.1), None)):
+            runs = self.runs_of("a.csv", "users,input_len,output_len,e2e_p50_s,tokens_per_second\n"
+                                         f"1,400,100,2.0,{speeds[0]}\n8,400,100,2.5,{speeds[1]}\n")
+            self.expect(runs[1], **{"output_throughput": None, "total_throughput": None,
+                                    **({column: speeds[1]} if column else {})})
+
     def test_total_that_equals_the_output_is_no_total(self):
         runs = self.runs_of("a.csv", "users,output_tokens_per_sec,total_tokens_per_sec\n1,19.5,36.1\n8,80.5,80.5\n")
         self.assertEqual([run["total_throughput"] for run in runs], [36.1, None])
@@ -22,7 +30,8 @@ class Names(Reading):
                 ("p90_e2e_ms", 2000, ("p90_latency_s", "e2e_p90_s", "E2EL P90 (s)", "total_time_p90_s")),
                 ("output_throughput", 2, ("output_tok_s", "Output tokens/s", "out_tps", "generated_tokens_per_second")),
                 ("total_throughput", 2, ("total_token_throughput", "Total token throughput (tok/s)")),
-                ("request_throughput", 2, ("req/s", "achieved_rps", "throughput_qps", "requests_per_second")),
+                ("request_throughput", 2, ("req/s", "achieved_rps", "throughput_qps", "requests_per_second",
+                                           "completed_rate_per_s")),
                 ("request_throughput", 2 / 60, ("requests_per_minute",))):
             for name in names:
                 with self.subTest(name):
@@ -60,6 +69,12 @@ class Names(Reading):
 
 
 class Shapes(Reading):
+    def test_other_separator_in_a_remark_is_text(self):
+        for mark in ";|\t":
+            rows = "".join(f"{load},{load}11.5,online{mark} one run\n" for load in (1, 2, 4))
+            runs = self.runs_of("a.csv", "users,output_tok_s,notes\n" + rows)
+            self.assertEqual([run["output_throughput"] for run in runs], [111.5, 211.5, 411.5])
+
     def test_tables_of_any_shape_give_the_same_runs(self):
         for name, content in {
                 "title.csv": "My sweep,,\n\nusers,output_tok_s,ttft_ms\n2,90.5,61\n8,1300.5,91\nAverage,695.5,76\n",
@@ -112,6 +127,24 @@ class Shapes(Reading):
 
 
 class Settings(Reading):
+    def test_gpus_are_those_of_the_run_and_not_of_its_machine(self):
+        figures = {"concurrency": 4, "output_tok_s": 411.5}
+        for more, gpus in (({"environment": {"gpu_count": 8}, "tp": 2}, 2), ({"environment": {"gpu_count": 8}}, None),
+                           ({"hardware": {"gpu_count": 8}, "tp": 2}, 2), ({"hardware": {"gpu_count": 8}}, 8),
+                           ({"env": {"num_gpus": 1}}, 1), ({"gpus": 8, "tp": 2}, 8), ({"tp": 2, "pp_size": 2}, 4),
+                           ({"tp": 2, "replicas": 3}, None), ({"tp": 8, "dp": 8}, None), ({"tp": 2, "decode_tp_size": 4}, None)):
+            with self.subTest(more):
+                self.expect(self.run_of("a.json", {**more, **figures}), gpus=gpus)
+
+    def test_wrapper_lends_its_gpu_count_but_not_its_machines(self):
+        self.expect(self.run_of("a.json", {"env": {"gpu_count": 8}, "result": saved(4, 90)}), gpus=None)
+        self.expect(self.run_of("a.json", {"gpu_count": 8, "result": saved(4, 90)}), gpus=8)
+
+    def test_list_of_servers_names_no_model_and_the_chosen_one_the_framework(self):
+        servers = {"vllm": {"model": "one"}, "ollama": {"model": "other"}}
+        record = {"server": "Ollama", "concurrency": 4, "config": {"servers": servers}, "output_tok_s": 411.5}
+        self.expect(self.run_of("a.json", record), model=None, framework="ollama")
+
     def test_settings_that_differ_keep_runs_apart_and_outcomes_do_not(self):
         rows = [(k, load) for k in (16, 64) for load in (1, 2)]
         for header, row in (("k,concurrency,ttft_ms,gpu_util,slo_met", "{k},{load},{i}.5,{i},{met}"),

@@ -99,6 +99,13 @@ class Suggest(Reading):
                     total_output_tokens=909, mean_tpot_ms=25)
         self.assertEqual(self.count("series"), 1)
 
+    def test_setting_with_a_reserved_name_gets_a_key_that_works(self):
+        self.write("r/a.csv", "run_id,config,users,output_tok_s\nfp8,x,8,411.5\nawq,y,8,388.5\n")
+        self.write("r/benchdb.yaml", self.benchdb("import", "--suggest", "r/a.csv").stdout)
+        self.benchdb("import", "r")
+        self.assertEqual(self.column("SELECT variant FROM runs ORDER BY record"),
+                         ["config_name=x run_id_name=fp8", "config_name=y run_id_name=awq"])
+
     def test_open_names_are_comments_with_a_sample_and_no_secret(self):
         text = self.benchdb("import", "--suggest", self.write("a.csv", "users,ttft_p50,api_key\n8,0.25,sk-1\n")).stdout
         self.assertIn("      concurrency: users\n", text)
