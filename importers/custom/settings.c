@@ -186,9 +186,10 @@ static char *setting_text(const struct field *field, struct datum cell) {
 
 static void put_setting(struct run *run, const struct field *field, struct datum cell) {
     const char *inner = strchr(field->name, '.');
-    char *key = field->key ? mem_strdup(field->key)
-                           : csv_name(inner && inner[1] > '9' ? inner + 1 : field->name, NULL);
-    if (!field->key &&
+    bool has_key = field->key && column_find(field->key) == COLUMN_COUNT;
+    char *key = has_key ? mem_strdup(field->key)
+                        : csv_name(inner && inner[1] > '9' ? inner + 1 : field->name, NULL);
+    if (!has_key &&
         (!*key || column_find(key) != COLUMN_COUNT || evidence_best(&run->evidence, key))) {
         char *whole = csv_name(field->name, NULL);
         free(key);

@@ -20,6 +20,12 @@ class Mappings(Reading):
         self.expect(self.row("SELECT * FROM runs WHERE x = 8"), output_throughput=411.27, total_throughput=None,
                     median_ttft_ms=101.53, variant=None, gpus=2)
 
+    def test_text_that_does_not_suit_its_label_still_keeps_runs_apart(self):
+        self.write("r/a.csv", "u,prompt_size,speed\n8,short,411.27\n8,long,290.44\n")
+        self.map("columns: {concurrency: u, isl: prompt_size, output_throughput: speed}")
+        self.benchdb("import", "r")
+        self.assertEqual(self.count("series"), 2)
+
     def test_corrected_row_joins_the_run_that_it_restates(self):
         self.write("r/a.csv", TABLE)
         self.write("r/raw.json", saved(8, 411.2718, 101.5342))
