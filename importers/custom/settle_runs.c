@@ -61,21 +61,22 @@ static enum proof prove(const struct sheet *sheet, const struct field *field, en
     size_t far = 0;
     size_t known = 0;
     bool has_crowd = sheet_most(sheet, RUN_CONCURRENCY) > 1;
-    /* One request's latency is its run's duration. */
+    /* One request's latency is its run's duration, and a batch's may be. */
+    bool is_batch = sheet_most(sheet, RUN_BATCH_SIZE) > 1 && !has_crowd;
     const struct field *latency = sheet_figure(sheet, RUN_MEAN_E2E_MS);
     if (latency &&
         (column != RUN_OUTPUT_THROUGHPUT || latency->meaning.wording.statistic != NO_STATISTIC ||
-         sheet_figure(sheet, RUN_DURATION_S) || !has_single_requests(sheet))) {
+         sheet_figure(sheet, RUN_DURATION_S) || !(is_batch || has_single_requests(sheet)))) {
         latency = NULL;
     }
     for (size_t row = 0; row < sheet->rows.count; row++) {
         double implied = implied_speed(sheet, row, column, rate_of(sheet, row));
-        if (latency) {
+        bool may_refute = !isnan(implied) || (latency && !is_batch);
+        if (latency && (!is_batch || isnan(implied))) {
             implied = field_value(sheet_figure(sheet, RUN_TOTAL_OUTPUT_TOKENS), row) /
                       field_value(latency, row) * 1000;
         }
-        bool may_refute = !isnan(implied);
-        if (!may_refute && has_crowd) {
+        if (isnan(implied) && has_crowd) {
             implied = implied_speed(sheet, row, column, rate_of_busy_users(sheet, row));
         }
         double ratio = field_value(field, row) / implied;

@@ -30,6 +30,7 @@ figures AS NOT MATERIALIZED (
             -- The share of isl and osl that the lengths are meant to average.
             iif(r.tool = 'sglang', (1 + coalesce(iif(r.dataset LIKE 'random%' OR r.dataset = 'image',
                 json_extract(r.extra, '$.random_range_ratio'), NULL), 1)) / 2.0, 1) AS drawn_share,
+            r.tool IS 'custom' AND coalesce(json_extract(r.extra, '$.columns.osl'), '') LIKE '%max%' AS osl_is_cap,
             -- The share of the input that is meant to be cached; all of it if only the intent is known.
             coalesce(json_extract(r.extra, '$.shared_input_share'),
                 r.dataset LIKE '%prefix%' OR r.dataset LIKE '%trace%' OR r.dataset LIKE '%turn%'

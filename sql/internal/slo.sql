@@ -17,7 +17,8 @@ FROM (
         SELECT
             r.*, coalesce(completed, 1000000) AS n, s.attainment AS target, s.ttft_ms, s.e2e_ms,
             iif(total_output_tokens BETWEEN 1 AND completed, NULL, s.tpot_ms) AS tpot_ms, -- one token has none
-            iif(completed IS NULL AND failed > 0, 1000000, coalesce(failed, 0)) AS errors
+            iif(completed IS NULL AND failed > 0, 1000000,
+                coalesce(failed, coalesce(completed, 1000000) * @failed_share / max(1 - @failed_share, 1e-6), 0)) AS errors
         FROM runs AS r
         LEFT JOIN slo AS s
         WHERE kind = 'serving'

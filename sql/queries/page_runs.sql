@@ -2,7 +2,7 @@
 -- is worked out here.
 SELECT
     run_id, point_id, s.path, measured_at, round(@unix(measured_at)) AS unix_s, seed, worked,
-    completed, failed, duration_s, total_output_tokens,
+    completed, failed, iif(failed IS NULL, @failed_share, NULL) AS failed_share, duration_s, total_output_tokens,
     output_throughput, total_throughput, request_throughput,
     mean_ttft_ms, std_ttft_ms, median_ttft_ms, p90_ttft_ms, p95_ttft_ms, p99_ttft_ms,
     mean_tpot_ms, std_tpot_ms, median_tpot_ms, p90_tpot_ms, p95_tpot_ms, p99_tpot_ms,

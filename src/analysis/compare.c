@@ -214,11 +214,14 @@ static bool is_wanted(const struct work *work, const struct side_point *base,
 static double failed_pct(const struct work *work, const struct side_point *point) {
     double failed = 0;
     double completed = 0;
+    double shares = NAN; /* the sum of those that files give in place of counts */
     for (size_t i = 0; i < point->count; i++) {
+        double share = rows_number(&work->repeats, point->items[i], "failed_share");
+        shares = isnan(share) ? shares : fmax(shares, 0) + share;
         failed += fmax(rows_number(&work->repeats, point->items[i], "failed"), 0);
         completed += fmax(rows_number(&work->repeats, point->items[i], "completed"), 0);
     }
-    return 100 * failed / (failed + completed);
+    return 100 * fmax(failed / (failed + completed), shares / (double)point->count);
 }
 
 /* A candidate that answers fewer requests, or has no numbers at all, must not pass for one that is

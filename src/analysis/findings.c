@@ -5,6 +5,8 @@
 static const struct finding_kind kinds[] = {
     {"assumed_lengths", "assumed reply lengths",
      "Tokens were credited that the replies don't hold, so throughput may be too high.", ABOUT_RUN},
+    {"capped_lengths", "replies shorter than their limit",
+     "The workload is named by a limit on the output, which the replies didn't reach.", ABOUT_RUN},
     {"chunked_stream", "several tokens a chunk",
      "The gap between chunks is not the time per token.", ABOUT_RUN},
     {"client_queue", "a queue in the client",

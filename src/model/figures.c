@@ -94,13 +94,22 @@ static double digits_of(const struct figure *figure) {
     return size > 0 ? log10(1 + size / fmax(figure->high - figure->low, SLACK * size)) : 0;
 }
 
+/* Their ranges overlap. Two that were rounded alike must be equal, since the ranges of 411.5 and
+ * 411.6 overlap too. */
+static bool agree(const struct figure *a, const struct figure *b) {
+    double width = a->high - a->low;
+    bool rounded_alike = fabs(b->high - b->low - width) < 0.01 * width;
+    return rounded_alike ? fabs(a->low - b->low) <= width / 2 + SLACK * a->high
+                         : a->low <= b->high && b->low <= a->high;
+}
+
 double figures_agreement(const struct figures *a, const struct figures *b) {
     double digits = 0;
     size_t common = 0;
     for (size_t i = 0; i < a->count; i++) {
         const struct figure *first = &a->items[i];
         const struct figure *second = figures_find(b, first->name);
-        if (second && (first->low > second->high || second->low > first->high)) {
+        if (second && !agree(first, second)) {
             return 0;
         }
         if (second && figure_is_measured(first)) {

@@ -12,6 +12,12 @@ STATE = "SELECT tool, model, config, variant, x, output_throughput, median_ttft_
 
 
 class CountedOnce(Reading):
+    def test_rows_that_differ_in_their_last_digit_are_two_runs(self):
+        for name, speed in (("a", "411.5"), ("b", "411.6"), ("c", "411.53")):
+            self.write(f"r/{name}.csv", f"users,output_tok_s,ttft_p99_ms,tpot_p99_ms\n8,{speed},100.5,20.5\n")
+        self.benchdb("import", "r")
+        self.assertEqual(self.column("SELECT output_throughput FROM current_runs ORDER BY 1"), [411.53, 411.6])
+
     def test_fullest_record_wins_in_any_order(self):
         files = {"raw/a.json": saved(*RUN), "logs/b.log": block(*RUN), "h100/c.csv": LATENCIES, "d/d.csv": SPEEDS}
         for name, content in files.items():

@@ -68,7 +68,46 @@ class Names(Reading):
         self.assertEqual(self.column("SELECT x FROM checks WHERE code = 'contradiction' ORDER BY x"), [1, 2])
 
 
+class Failures(Reading):
+    def sweep(self, name, healthy, broken):
+        return ("users,output_tok_s,ttft_p99_ms,tpot_p99_ms," + name +
+                f"\n8,411.5,100.5,20.5,{healthy}\n32,1290.5,200.5,30.5,{broken}\n")
+
+    def test_share_of_failures_is_a_finding_and_no_capacity(self):
+        for name, healthy, broken in (("error_rate", 0, 0.4), ("error_rate_pct", 0, 40), ("Failure rate", "0%", "40 %"),
+                                      ("success_rate", 100, 60), ("success_rate", 1, 0.6), ("Success (%)", 100, 60),
+                                      ("failed_ratio", 0.0, 0.4)):
+            with self.subTest(name):
+                self.runs_of("a.csv", self.sweep(name, healthy, broken))
+                self.assertEqual(self.column("SELECT detail FROM checks WHERE code = 'failed_requests'"),
+                                 ["40% of requests failed"])
+                self.expect(self.row("SELECT * FROM capacity"), x=8, failing_x=32, failing_limit="errors")
+                self.assertEqual(self.json("best")[0]["x"], 8)
+
+    def test_small_percentage_and_other_rates_fail_no_load(self):
+        for name in ("error_rate_pct", "word_error_rate", "cache_hit_rate"):
+            self.runs_of("a.csv", self.sweep(name, 0, 0.4))
+            self.expect(self.row("SELECT * FROM capacity"), x=32)
+
+    def test_share_of_failures_trips_the_gate(self):
+        self.write("r/base.csv", self.sweep("error_rate", 0, 0))
+        self.write("r/new.csv", self.sweep("error_rate", 0, 0.4).replace(".5", ".6"))
+        self.benchdb("import", "r")
+        said = self.benchdb("compare", "config=base", "config=new", "--fail-over", 5, status=3).stderr
+        self.assertIn("from 0.0% to 40.0%", said)
+
+    def test_replies_under_a_mere_limit_get_a_note(self):
+        for name, code in (("max_tokens", "capped_lengths"), ("output_len", "short_lengths")):
+            self.runs_of("a.csv", f"users,{name},completed,avg_output_tokens,output_tok_s\n4,256,500,60.5,411.5\n")
+            self.assertEqual(self.column("SELECT code FROM checks"), [code])
+
+
 class Shapes(Reading):
+    def test_batch_proves_its_speed_by_its_tokens_and_latency(self):
+        runs = self.runs_of("a.csv", "batch_size,total_latency_ms,output_tokens,throughput_tok_s,ttft_ms\n"
+                                     "1,500,49,98,70\n4,1250,340,272,190\n")
+        self.assertEqual([run["output_throughput"] for run in runs], [98, 272])
+
     def test_other_separator_in_a_remark_is_text(self):
         for mark in ";|\t":
             rows = "".join(f"{load},{load}11.5,online{mark} one run\n" for load in (1, 2, 4))

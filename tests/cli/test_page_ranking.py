@@ -91,6 +91,14 @@ class Ranking(BrowserCase):
         self.assertLessEqual({"ttft", "tpot", "errors"}, seen["failing_limit"])
         self.assertEqual((seen["basis"], seen["tied"]), ({"requests", "summary"}, {"", "0", "1"}))
 
+    def test_shares_of_failures_rank_as_in_best(self):
+        self.write("r/a.csv", "mode,users,output_tok_s,ttft_p99_ms,tpot_p99_ms,error_rate\n" + "".join(
+            f"{mode},{load},{load * speed},100.5,20.5,{share * (load > 8)}\n"
+            for mode, speed, share in (("a", 50.5, 0.4), ("b", 40.5, 0.02), ("c", 60.5, 1)) for load in (8, 32)))
+        self.make_page("r")
+        self.assertEqual([row["x"] for row in self.assert_follows([{}])], ["32", "8", "8"])
+        self.assert_follows(QUESTIONS[2:3])
+
     def test_typing_an_slo_a_price_and_a_demand_moves_the_ranking(self):
         self.make_page(EXAMPLES / "runs")
         self.open()

@@ -41,7 +41,7 @@ function lookUp(table, field, blank) {
 
 export const runsOf = lookUp("runs", "point_id", {
     run_id: NaN, point_id: NaN, path: "", measured_at: "", unix_s: NaN, seed: NaN, worked: NaN, pace: NaN,
-    completed: NaN, failed: NaN, duration_s: NaN, total_output_tokens: NaN,
+    completed: NaN, failed: NaN, failed_share: NaN, duration_s: NaN, total_output_tokens: NaN,
     output_throughput: NaN, total_throughput: NaN, request_throughput: NaN,
     mean_ttft_ms: NaN, std_ttft_ms: NaN, median_ttft_ms: NaN, p90_ttft_ms: NaN, p95_ttft_ms: NaN, p99_ttft_ms: NaN,
     mean_tpot_ms: NaN, std_tpot_ms: NaN, median_tpot_ms: NaN, p90_tpot_ms: NaN, p95_tpot_ms: NaN, p99_tpot_ms: NaN,

@@ -87,7 +87,8 @@ function countRequests(requests, limits) {
 function judgeRun(run, slo) {
     const limits = limitsOf(slo);
     const n = firstKnown(run.completed, MANY);
-    const errors = Number.isNaN(run.completed) && run.failed > 0 ? MANY : run.failed || 0;
+    const errors = Number.isNaN(run.completed) && run.failed > 0 ? MANY
+        : run.failed || n * run.failed_share / Math.max(1 - run.failed_share, 1e-6) || 0;
     const oneToken = run.total_output_tokens >= 1 && run.total_output_tokens <= run.completed;
     const missed = LATENCIES.map((latency, i) =>
         misses(run, latency, latency === "tpot" && oneToken ? NaN : limits[i], n));
