@@ -125,6 +125,14 @@ static cJSON *row_object(const struct csv *csv, const struct strings *names) {
     return row;
 }
 
+/* A spreadsheet's sum has no words but its name. */
+static bool is_sum_row(const struct csv *csv) {
+    const char *rest = "";
+    const char *second = csv_cell(csv, 1);
+    return text_in(csv_cell(csv, 0), "total totals sum") &&
+           (!*second || !isnan(csv_number(csv, second, &rest)));
+}
+
 void reading_rows(struct reading *reading, struct csv *csv,
                   void (*read)(struct reading *reading, const cJSON *record)) {
     struct strings names = {0};
@@ -138,7 +146,7 @@ void reading_rows(struct reading *reading, struct csv *csv,
         if (named && named < filled_cells(csv)) {
             break; /* the header of another table about the same things */
         }
-        if ((!has_number && csv->whole) || text_in(csv_cell(csv, 0), "total totals sum")) {
+        if ((!has_number && csv->whole) || is_sum_row(csv)) {
             continue; /* the header again, units, a remark, or a spreadsheet's total */
         }
         if (csv->cells.count < names.count ? !csv->whole : filled_cells(csv) > names.count) {

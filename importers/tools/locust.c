@@ -1,6 +1,7 @@
 /* Locust's <prefix>_stats.csv. It loads any HTTP server and knows nothing of tokens. Its latencies
  * include failed requests, and its percentiles have about two digits. */
 #include "importers/kit/importer.h"
+#include "stats/summary.h"
 
 static const struct field_map fields[] = {
     {"failure_count", RUN_FAILED, 0},
@@ -12,16 +13,24 @@ static const struct field_map fields[] = {
     {0},
 };
 
-/* Scripts for language models report TTFT and token counts as requests of their own. */
+static bool is_called(struct pattern *pattern, const char *type, const char *name) {
+    return (type && pattern_find(pattern, type, NULL)) ||
+           (name && pattern_find(pattern, name, NULL));
+}
+
+/* Scripts for language models report TTFT and token counts as requests of their own, and say which
+ * in the type or in the name. */
 static const char *kind_of(const cJSON *row) {
     static struct pattern whole = {.source = "(?i)^(e2e|end.to.end|total)([-_ ]?(latency|time))?$"};
+    static struct pattern first = {.source = "(?i)^(ttft|time.to.first.token)([-_ ]?ms)?$"};
     const char *type = json_string(json_get(row, "type"));
     const char *name = json_string(json_get(row, "name"));
-    return text_equal(name, "Aggregated")             ? "total"
-           : text_in(type, "post put")                ? "post"
-           : text_in(type, "get head")                ? "get"
-           : name && pattern_find(&whole, name, NULL) ? "e2e"
-                                                      : "event";
+    return text_equal(name, "Aggregated")  ? "total"
+           : is_called(&first, type, name) ? "ttft"
+           : is_called(&whole, type, name) ? "e2e"
+           : text_in(type, "post put")     ? "post"
+           : text_in(type, "get head")     ? "get"
+                                           : "event";
 }
 
 static void read_row(struct reading *reading, const cJSON *row) {
@@ -61,11 +70,26 @@ static size_t count_rows(const struct reading *reading, const char *kind) {
 /* The total is the run, unless it adds up such events with the requests. Then it is the one event
  * for a whole request, or else the one row of requests. */
 static const char *run_row(const struct reading *reading) {
-    size_t events = count_rows(reading, "event") + count_rows(reading, "e2e");
-    return !events || reading->runs.count <= 2 ? "total"
-           : count_rows(reading, "e2e") == 1   ? "e2e"
-           : count_rows(reading, "post") == 1  ? "post"
-                                               : "none";
+    size_t ttfts = count_rows(reading, "ttft");
+    size_t events = count_rows(reading, "event") + count_rows(reading, "e2e") + ttfts;
+    return !events || (reading->runs.count <= 2 && !ttfts) ? "total"
+           : count_rows(reading, "e2e") == 1               ? "e2e"
+           : count_rows(reading, "post") == 1              ? "post"
+                                                           : "none";
+}
+
+/* Gives every row the times of the one row of TTFTs, which were read as its e2e. */
+static void lend_ttft(struct reading *reading) {
+    const struct run *lender = NULL;
+    for (size_t i = 0; i < reading->runs.count; i++) {
+        lender = is_row(reading->runs.items[i], "ttft") ? reading->runs.items[i] : lender;
+    }
+    for (size_t i = 0; lender && i < reading->runs.count; i++) {
+        for (enum column at = 0; at < (enum column)STAT_COUNT; at++) {
+            run_set(reading->runs.items[i], RUN_MEAN_TTFT_MS + at,
+                    run_number(lender, RUN_MEAN_E2E_MS + at));
+        }
+    }
 }
 
 static void read_rows(struct reading *reading, struct csv *csv) {
@@ -75,6 +99,9 @@ static void read_rows(struct reading *reading, struct csv *csv) {
     }
     reading_rows(reading, csv, read_row);
     const char *wanted = run_row(reading);
+    if (count_rows(reading, "ttft") == 1) {
+        lend_ttft(reading);
+    }
     bool pools =
         text_equal(wanted, "total") && count_rows(reading, "get") && count_rows(reading, "post");
     size_t kept = 0;

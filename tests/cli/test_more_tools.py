@@ -61,6 +61,10 @@ class Tools(Reading):
         self.expect(self.run_of("a_stats.csv", f"{header}\n{requests}\n{events}"), **wanted)
         events += "METRIC,total_latency,20,0,2000,2000.5,2,0,2000,2000,2000,2000\n"
         self.expect(self.run_of("a_stats.csv", f"{header}\n{requests}\n{events}"), mean_e2e_ms=2000.5)
+        typed = ("TOTAL,/generate,20,0,2000,2000.5,2,0,2000,2000,2000,2000\nTTFT,/generate,20,0,90,91.5,2,0,90,95,97,99\n"
+                 ",Aggregated,40,0,700,1046,4,0,700,2000,2000,2000\n")
+        self.expect(self.run_of("a_stats.csv", f"{header}\n{typed}"), completed=20, request_throughput=2,
+                    mean_e2e_ms=2000.5, mean_ttft_ms=91.5, p99_ttft_ms=99)
         health = "GET,/health,9,0,1,1,1,0,1,1,1,1\n"
         self.runs_of("a_stats.csv", (FORMATS / "tools/load_stats.csv").read_text() + health)
         self.assertIn("health checks", self.value("SELECT detail FROM checks WHERE code = 'doubtful_figure'"))
