@@ -7,10 +7,6 @@ CREATE VIEW benchdb_live_findings AS
 -- The findings of the other points. A rule is a file of sql/checks: an expression on a row `f` of
 -- figures, which gives the finding in words, or NULL.
 WITH
-codes (code, severity) AS (VALUES
-    @each_file(checks/warning) ('$name', 'warning'),
-    @each_file(checks/note) ('$name', 'note'),
-),
 working AS NOT MATERIALIZED (
     SELECT
         run_id, point_id, measured_at, seed, record, run_key, median_ttft_ms,
@@ -49,14 +45,18 @@ figures AS NOT MATERIALIZED (
     WHERE NOT superseded
 )
 SELECT
-    f.point_id, f.run_id, c.code, c.severity,
-    CASE c.code
-    @each_file(checks/warning) WHEN '$name' THEN $text
-    @each_file(checks/note) WHEN '$name' THEN $text
-    END AS detail
+    f.point_id, f.run_id, c.key AS code,
+    iif(c.key IN (
+        @each_file(checks/note) '$name',
+    ), 'note', 'warning') AS severity,
+    c.value AS detail
 FROM figures AS f
-CROSS JOIN codes AS c
-WHERE NOT EXISTS (SELECT 1 FROM benchdb_checked WHERE point_id = f.point_id) AND detail NOT NULL;
+-- One object for a run has each rule prepared and run once, which a row for each rule would not.
+CROSS JOIN json_each(json_object(
+    @each_file(checks/warning) '$name', $text,
+    @each_file(checks/note) '$name', $text,
+)) AS c
+WHERE NOT EXISTS (SELECT 1 FROM benchdb_checked WHERE point_id = f.point_id) AND c.type = 'text';
 CREATE TABLE benchdb_checked (
     -- One point whose runs haven't changed since its findings were stored.
     point_id INTEGER PRIMARY KEY

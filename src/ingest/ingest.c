@@ -10,6 +10,7 @@
 #include "store/write/import.h"
 
 #include <string.h>
+#include <unistd.h>
 
 /* A batch is committed at this many bytes of requests and samples, which bounds both memory and the
  * work that a crash loses; or once it doubles the number of files, because each commit rewrites
@@ -328,21 +329,32 @@ static bool write_task(void *context, struct task *task) {
     return store_ok(writer->store, writer->error);
 }
 
+static struct pipeline *start_reading(struct plan *plan, struct store *store) {
+    plan_find_unchanged(plan, store);
+    return pipeline_start(plan);
+}
+
 bool ingest(const struct ingest_options *options, struct ingest_counts *counts,
             struct error *error) {
     struct plan plan = {.options = options};
     struct writer writer = {.options = options, .plan = &plan, .counts = counts, .error = error};
-    bool ok = plan_walk(&plan, error) && mappings_assign(&plan, error) &&
-              (writer.store = store_open(options->warehouse,
-                                         options->dry_run ? STORE_REHEARSE : STORE_CREATE, error));
+    bool ok = plan_walk(&plan, error) && mappings_assign(&plan, error);
+    /* A warehouse that is yet to be made knows no file, so they are read while it is made. */
+    bool is_new = ok && access(options->warehouse, F_OK) != 0;
+    struct pipeline *pipeline = is_new ? start_reading(&plan, NULL) : NULL;
+    ok = ok && (writer.store = store_open(options->warehouse,
+                                          options->dry_run ? STORE_REHEARSE : STORE_CREATE, error));
     if (ok) {
         for (size_t i = 0; i < plan.faults.count; i++) {
             tell(&writer, INGEST_REJECTED, "", plan.faults.items[i]);
             counts->rejected++;
         }
         store_begin(writer.store);
-        plan_find_unchanged(&plan, writer.store);
-        pipeline_run(&plan, write_task, &writer);
+        pipeline = is_new ? pipeline : start_reading(&plan, writer.store);
+        pipeline_run(pipeline, write_task, &writer);
+    }
+    pipeline_stop(pipeline);
+    if (ok) {
         write_waiting_logs(&writer); /* only frees them: any are left only after a failure */
         store_commit(writer.store, error);
         naming_report(&plan);

@@ -12,6 +12,8 @@ enum { MOST_WAITING_BYTES = 8 << 20, STACK_BYTES = 1 << 20 };
 
 struct pipeline {
     struct plan *plan;
+    pthread_t *threads;
+    size_t started;
     pthread_mutex_t lock;
     pthread_cond_t ready; /* the writer waits for its next outcome */
     pthread_cond_t room;  /* readers wait for the writer */
@@ -146,35 +148,48 @@ static size_t start_readers(struct pipeline *pipeline, pthread_t *threads, size_
     return started;
 }
 
-void pipeline_run(struct plan *plan, bool (*write)(void *context, struct task *task),
-                  void *context) {
-    struct pipeline pipeline = {.plan = plan,
-                                .lock = PTHREAD_MUTEX_INITIALIZER,
-                                .ready = PTHREAD_COND_INITIALIZER,
-                                .room = PTHREAD_COND_INITIALIZER};
+struct pipeline *pipeline_start(struct plan *plan) {
     size_t to_read = 0;
     for (size_t i = 0; i < plan->tasks.count; i++) {
         to_read += !plan->tasks.items[i].unchanged;
     }
     size_t jobs = plan->options->jobs < to_read ? plan->options->jobs : to_read;
-    pthread_t *threads = mem_zeroed(jobs, sizeof *threads);
-    size_t started = start_readers(&pipeline, threads, jobs ? jobs - 1 : 0);
+    struct pipeline *pipeline = mem_zeroed(1, sizeof *pipeline);
+    *pipeline = (struct pipeline){.plan = plan,
+                                  .threads = mem_zeroed(jobs, sizeof(pthread_t)),
+                                  .lock = PTHREAD_MUTEX_INITIALIZER,
+                                  .ready = PTHREAD_COND_INITIALIZER,
+                                  .room = PTHREAD_COND_INITIALIZER};
+    pipeline->started = start_readers(pipeline, pipeline->threads, jobs ? jobs - 1 : 0);
+    return pipeline;
+}
+
+void pipeline_run(struct pipeline *pipeline, bool (*write)(void *context, struct task *task),
+                  void *context) {
+    struct plan *plan = pipeline->plan;
     bool going = true;
     for (size_t i = 0; going && i < plan->tasks.count; i++) {
-        await(&pipeline, i);
+        await(pipeline, i);
         going = write(context, &plan->tasks.items[i]);
         outcome_free(plan->tasks.items[i].outcome);
         plan->tasks.items[i].outcome = NULL;
     }
-    pthread_mutex_lock(&pipeline.lock);
-    pipeline.stopped = true;
-    pthread_cond_broadcast(&pipeline.room);
-    pthread_mutex_unlock(&pipeline.lock);
-    for (size_t i = 0; i < started; i++) {
-        pthread_join(threads[i], NULL);
+}
+
+void pipeline_stop(struct pipeline *pipeline) {
+    if (!pipeline) {
+        return;
     }
-    for (size_t i = 0; i < plan->tasks.count; i++) {
-        outcome_free(plan->tasks.items[i].outcome);
+    pthread_mutex_lock(&pipeline->lock);
+    pipeline->stopped = true;
+    pthread_cond_broadcast(&pipeline->room);
+    pthread_mutex_unlock(&pipeline->lock);
+    for (size_t i = 0; i < pipeline->started; i++) {
+        pthread_join(pipeline->threads[i], NULL);
     }
-    free(threads);
+    for (size_t i = 0; i < pipeline->plan->tasks.count; i++) {
+        outcome_free(pipeline->plan->tasks.items[i].outcome);
+    }
+    free(pipeline->threads);
+    free(pipeline);
 }

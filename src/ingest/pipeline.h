@@ -14,9 +14,15 @@ struct outcome {
 
 void outcome_free(struct outcome *outcome);
 
+/* Starts to read the tasks that are not marked as unchanged. */
+struct pipeline *pipeline_start(struct plan *plan);
+
 /* Calls `write` on this thread for every task, until it returns false. An unchanged task has no
  * outcome. `write` may take one over, by setting the task's to NULL. */
-void pipeline_run(struct plan *plan, bool (*write)(void *context, struct task *task),
+void pipeline_run(struct pipeline *pipeline, bool (*write)(void *context, struct task *task),
                   void *context);
+
+/* Waits for its threads, and frees it with the outcomes that are left. It may be NULL. */
+void pipeline_stop(struct pipeline *pipeline);
 
 #endif

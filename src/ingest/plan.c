@@ -69,7 +69,7 @@ static void compare_with_seen(struct task *task, struct store *store,
                               const struct ingest_options *options) {
     char *path = task_path(task);
     struct seen_file seen = {0};
-    bool found = store_find_file(store, path, &seen);
+    bool found = store && store_find_file(store, path, &seen);
     free(path);
     const struct importer *importer = importer_named(seen.format);
     bool read_always = found && seen.version == VERSION_READ_ALWAYS;

@@ -51,7 +51,8 @@ struct plan {
 /* Walks the options' paths. It fails only for a faulty benchdb.yaml, or if no path exists. */
 bool plan_walk(struct plan *plan, struct error *error);
 
-/* Marks the tasks whose files haven't changed since they were last read. */
+/* Gives each task its sidecars and stamp, and marks those whose files haven't changed since they
+ * were last read. With a NULL store, none was. */
 void plan_find_unchanged(struct plan *plan, struct store *store);
 
 /* What a skipped file is noted with, so that any new or changed importer has it read again. */

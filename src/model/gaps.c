@@ -14,41 +14,45 @@ static inline uint64_t microseconds(double ms) {
     return (uint64_t)(int64_t)(ms * 1000 + 0.5); /* NOLINT(bugprone-incorrect-roundings) */
 }
 
+/* Writes each byte of the integer into its plane. Gaps nearly always fit into three. */
+static inline uint64_t spread(unsigned char *place, size_t total, uint64_t integer) {
+    place[0] = (unsigned char)integer;
+    place[total] = (unsigned char)(integer >> 8);
+    place[2 * total] = (unsigned char)(integer >> 16);
+    for (size_t byte = 3; byte < sizeof integer && integer >> 8 * byte; byte++) {
+        place[byte * total] = (unsigned char)(integer >> 8 * byte);
+    }
+    return integer;
+}
+
 struct blob gaps_pack(const size_t *counts, size_t requests, const double *gaps_ms) {
     size_t gaps = 0;
-    uint64_t bits = requests;
     for (size_t i = 0; i < requests; i++) {
         gaps += counts[i];
-        bits |= counts[i];
     }
-    double longest = 0;
-    for (size_t i = 0; i < gaps; i++) {
-        longest = gaps_ms[i] > longest ? gaps_ms[i] : longest;
-    }
-    bits |= microseconds(longest);
     uint64_t total = 1 + requests + gaps;
+    unsigned char *planes = mem_zeroed(total, sizeof(uint64_t));
+    uint64_t bits = spread(planes, total, requests);
+    for (size_t i = 0; i < requests; i++) {
+        bits |= spread(planes + 1 + i, total, counts[i]);
+    }
+    for (size_t i = 0; i < gaps; i++) {
+        bits |= spread(planes + 1 + requests + i, total, microseconds(gaps_ms[i]));
+    }
     size_t width = 1 + (size_t)(63 - __builtin_clzll(bits | 1)) / 8;
     size_t room = HEADER + width * ZSTD_compressBound(total);
     struct blob blob = {mem_resize(NULL, room, 1), HEADER};
     blob.bytes[0] = (unsigned char)width;
     memcpy(blob.bytes + 1, &(uint64_t){htole64(total)}, sizeof(uint64_t));
-    unsigned char *plane = mem_resize(NULL, total, 1);
     ZSTD_CCtx *context = mem_check(ZSTD_createCCtx());
     for (size_t byte = 0; byte < width; byte++) {
-        plane[0] = (unsigned char)(requests >> 8 * byte);
-        for (size_t i = 0; i < requests; i++) {
-            plane[1 + i] = (unsigned char)(counts[i] >> 8 * byte);
-        }
-        for (size_t i = 0; i < gaps; i++) {
-            plane[1 + requests + i] = (unsigned char)(microseconds(gaps_ms[i]) >> 8 * byte);
-        }
         size_t made = ZSTD_compressCCtx(context, blob.bytes + blob.length, room - blob.length,
-                                        plane, total, LEVEL);
+                                        planes + byte * total, total, LEVEL);
         mem_check(ZSTD_isError(made) ? NULL : context); /* with enough room, only memory can fail */
         blob.length += made;
     }
     ZSTD_freeCCtx(context);
-    free(plane);
+    free(planes);
     blob.bytes = mem_resize(blob.bytes, blob.length, 1);
     return blob;
 }

@@ -76,24 +76,35 @@ static void select_ranks(const double *values, size_t count, const size_t *ranks
     for (size_t i = 0; i < count; i++) {
         sizes[(sort_key(values[i]) - low) >> shift]++;
     }
-    size_t bucket = 0;
-    size_t before = 0;
-    for (size_t first = 0, next; first < wanted; first = next) {
-        while (before + sizes[bucket] <= ranks[first]) {
+    struct part {
+        double *members;
+        size_t count;
+        size_t first; /* of its ranks */
+    } parts[2 * STAT_COUNT + 1] = {{0}};
+    unsigned char part_of[BUCKETS] = {0}; /* from 1 */
+    size_t inner[2 * STAT_COUNT];
+    size_t used = 0;
+    for (size_t i = 0, bucket = 0, before = 0; i < wanted; i++) {
+        while (before + sizes[bucket] <= ranks[i]) {
             before += sizes[bucket++];
         }
-        size_t inner[2 * STAT_COUNT];
-        for (next = first; next < wanted && ranks[next] < before + sizes[bucket]; next++) {
-            inner[next - first] = ranks[next] - before;
+        if (!part_of[bucket]) {
+            parts[used++] = (struct part){mem_zeroed(sizes[bucket], sizeof(double)), 0, i};
+            part_of[bucket] = (unsigned char)used;
         }
-        double *members = mem_zeroed(sizes[bucket], sizeof(double));
-        for (size_t i = 0, taken = 0; i < count; i++) {
-            if ((sort_key(values[i]) - low) >> shift == bucket) {
-                members[taken++] = values[i];
-            }
+        inner[i] = ranks[i] - before;
+    }
+    parts[used].first = wanted;
+    for (size_t i = 0; i < count; i++) {
+        size_t number = part_of[(sort_key(values[i]) - low) >> shift];
+        if (number) {
+            parts[number - 1].members[parts[number - 1].count++] = values[i];
         }
-        select_ranks(members, sizes[bucket], inner, next - first, found + first);
-        free(members);
+    }
+    for (struct part *part = parts; part < parts + used; part++) {
+        select_ranks(part->members, part->count, inner + part->first, part[1].first - part->first,
+                     found + part->first);
+        free(part->members);
     }
     free(sizes);
 }
