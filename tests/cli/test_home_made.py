@@ -171,7 +171,8 @@ class Settings(Reading):
         for more, gpus in (({"environment": {"gpu_count": 8}, "tp": 2}, 2), ({"environment": {"gpu_count": 8}}, None),
                            ({"hardware": {"gpu_count": 8}, "tp": 2}, 2), ({"hardware": {"gpu_count": 8}}, 8),
                            ({"env": {"num_gpus": 1}}, 1), ({"gpus": 8, "tp": 2}, 8), ({"tp": 2, "pp_size": 2}, 4),
-                           ({"tp": 2, "replicas": 3}, None), ({"tp": 8, "dp": 8}, None), ({"tp": 2, "decode_tp_size": 4}, None)):
+                           ({"tp": 2, "replicas": 3}, None), ({"tp": 8, "dp": 8}, None),
+                           ({"tp": 2, "decode_tp_size": 4}, None)):
             with self.subTest(more):
                 self.expect(self.run_of("a.json", {**more, **figures}), gpus=gpus)
 

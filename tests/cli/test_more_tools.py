@@ -61,7 +61,8 @@ class Tools(Reading):
         self.expect(self.run_of("a_stats.csv", f"{header}\n{requests}\n{events}"), **wanted)
         events += "METRIC,total_latency,20,0,2000,2000.5,2,0,2000,2000,2000,2000\n"
         self.expect(self.run_of("a_stats.csv", f"{header}\n{requests}\n{events}"), mean_e2e_ms=2000.5)
-        typed = ("TOTAL,/generate,20,0,2000,2000.5,2,0,2000,2000,2000,2000\nTTFT,/generate,20,0,90,91.5,2,0,90,95,97,99\n"
+        typed = ("TOTAL,/generate,20,0,2000,2000.5,2,0,2000,2000,2000,2000\n"
+                 "TTFT,/generate,20,0,90,91.5,2,0,90,95,97,99\n"
                  ",Aggregated,40,0,700,1046,4,0,700,2000,2000,2000\n")
         self.expect(self.run_of("a_stats.csv", f"{header}\n{typed}"), completed=20, request_throughput=2,
                     mean_e2e_ms=2000.5, mean_ttft_ms=91.5, p99_ttft_ms=99)
