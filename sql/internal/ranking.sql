@@ -3,7 +3,8 @@ CREATE VIEW benchdb_question AS
 SELECT 0 AS by_cost, NULL AS demand_rps;
 CREATE VIEW benchdb_best_points AS
 -- Of one serving curve: the point with the most throughput among those that meet the SLO, else
--- among those that may, else the one that came nearest.
+-- among those that may, else the one that came nearest. That goes by what is proven, and then by the
+-- lowest load, since a summary's high bound rises with its spread.
 SELECT
     series_id, point_id, run_id, load, low, high, pace, throughput, verdict, verdict = 'meets' AS met,
     load = top_load AS at_top, unsure_throughput, unsure_load
@@ -17,7 +18,7 @@ FROM (
     FROM benchdb_verdicts
     WINDOW by_merit AS (
         PARTITION BY series_id
-        ORDER BY verdict != 'meets', verdict = 'fails', iif(verdict = 'fails', high, throughput) DESC, load, point_id
+        ORDER BY verdict != 'meets', verdict = 'fails', iif(verdict = 'fails', low, throughput) DESC, high = 0, load, point_id
         ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
 )
 WHERE turn = 1;

@@ -107,6 +107,12 @@ class Best(Deciding):
         self.assertEqual([row["rank"] for row in self.best("--slo-ttft-ms", 500).values()], [None, None])
         self.assertRegex(self.told, r"closest.* closer.*TTFT.* 600 ms")
 
+    def test_closest_load_is_not_the_one_whose_summary_says_least(self):
+        self.write("runs/a.csv", "concurrency,output_tok_s,ttft_mean_ms,ttft_std_ms,tpot_p99_ms\n"
+                                 "1,40.5,1500.5,10.5,20.5\n10,300.5,8800.5,4500.5,30.5\n")
+        self.best()
+        self.assertRegex(self.told, r"closest is a at concurrency 1,")
+
     def test_limit_without_a_figure_is_named_with_the_way_out(self):
         self.write("runs/a.csv", "concurrency,output_tok_s,ttft_p99_ms\n8,400.5,120.5\n")
         self.assertEqual([row["rank"] for row in self.best().values()], [None])

@@ -19,9 +19,9 @@ const loadOf = point => firstKnown(point.x, Infinity);
  */
 function byMerit(a, b) {
     const [one, other] = [judgement(a), judgement(b)];
-    const figure = one.verdict === "fails" ? "high" : "throughput";
+    const figure = one.verdict === "fails" ? "low" : "throughput";
     return MERIT.indexOf(one.verdict) - MERIT.indexOf(other.verdict) || order(one[figure], other[figure], -1) ||
-        order(loadOf(a), loadOf(b)) || a.point_id - b.point_id;
+        Number(one.high === 0) - Number(other.high === 0) || order(loadOf(a), loadOf(b)) || a.point_id - b.point_id;
 }
 
 /**
