@@ -24,7 +24,7 @@ void custom_load(struct sheets *sheets, struct reading *reading, struct input *i
         } else {
             sheet_settle(sheets->items[i]);
         }
-        sheet_settle_labels(sheets->items[i]);
+        sheet_settle_unmapped(sheets->items[i]);
         sheet_choose_settings(sheets->items[i]);
     }
 }

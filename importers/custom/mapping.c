@@ -128,7 +128,7 @@ static bool parse_unit(struct binding *binding, const char *unit, struct error *
     }
     struct wording wording = wording_of(unit);
     meaning->scale = wording.seconds > 0 ? 1 / wording.seconds : 0;
-    return (meaning->scale > 0 && !(wording.words & W_UNKNOWN)) ||
+    return (meaning->scale > 0 && !(wording.words & (W_UNKNOWN | W_SHARE))) ||
            FAIL(error, "unknown unit \"%s\" for %s; use /s or /min", unit, binding->key);
 }
 
@@ -245,7 +245,7 @@ void mapping_apply(const struct mapping *mapping, struct sheet *sheet) {
         if (!field->is_mapped && (*sense == IS_SETTING || is_taken)) {
             *sense = IS_UNKNOWN;
         } else if (!field->is_mapped && *sense != IS_UNKNOWN && *sense != IS_LABEL &&
-                   *sense != IS_REPEAT && *sense != IS_WARM_UP) {
+                   *sense != IS_REPEAT && *sense != IS_WARM_UP && *sense != IS_SHARE) {
             *sense = IS_EXTRA;
         }
     }

@@ -46,6 +46,7 @@ enum unit { NO_UNIT, TIME_UNIT, RATE_UNIT };
 
 #define TIMED (W_LATENCY | W_TIME | W_ACHIEVED | W_PERCENTILE | W_SYSTEM)
 #define COUNTED (W_COUNT | W_ACHIEVED)
+#define SHARED (W_RATE | W_SHARE | W_PERCENT | W_MEASURED | W_NO_RUN | W_REQUESTS)
 #define SPEEDY (W_TOKENS | W_THROUGHPUT | W_PER_SECOND | W_RATE | W_ACHIEVED)
 
 /* The first rule wins whose `needs` the name has, and that `allows` all its other words. */
@@ -96,6 +97,8 @@ static const struct rule {
     {W_BATCH, W_LENGTH, NO_UNIT, IS_LABEL, RUN_BATCH_SIZE},
     {W_SUCCESS, COUNTED | W_REQUESTS | W_TOTAL, NO_UNIT, IS_FIGURE, RUN_COMPLETED},
     {W_FAILED, COUNTED | W_REQUESTS | W_TOTAL, NO_UNIT, IS_FIGURE, RUN_FAILED},
+    {W_SUCCESS, SHARED, NO_UNIT, IS_SHARE, RUN_COMPLETED},
+    {W_FAILED, SHARED, NO_UNIT, IS_SHARE, RUN_FAILED},
     {W_REQUESTS, COUNTED | W_TOTAL | W_START, NO_UNIT, IS_SENT, RUN_COMPLETED},
     {W_MAX | W_TOKENS, W_OUTPUT, NO_UNIT, IS_LABEL, RUN_OSL},
     {W_ASKED | W_INPUT, W_TOKENS | W_LENGTH, NO_UNIT, IS_LABEL, RUN_ISL},
@@ -160,7 +163,7 @@ static void apply_count(struct meaning *meaning, int statistic) {
                       (statistic == NO_STATISTIC && meaning->wording.words & W_PER_REQUEST))) {
         meaning->sense = IS_MEAN_LENGTH;
         meaning->column = is_input ? RUN_TOTAL_INPUT_TOKENS : RUN_TOTAL_OUTPUT_TOKENS;
-    } else if (statistic != NO_STATISTIC) {
+    } else if (statistic > (meaning->sense == IS_SHARE ? STAT_MEAN : NO_STATISTIC)) {
         meaning->sense = IS_EXTRA;
     }
 }

@@ -13,6 +13,7 @@ enum sense {
     IS_SETTING,      /* it goes into variant */
     IS_OPEN,         /* it may be `column`, but its meaning or unit is not certain */
     IS_SENT,         /* requests, the failed ones too */
+    IS_SHARE,        /* of the requests; `column` is the count, completed or failed */
     IS_MEAN_LENGTH,  /* of a request; `column` is the total that it gives */
     IS_DECODE_SPEED, /* tokens/s of one request after its first token */
     IS_OK,           /* a request's flag or status */

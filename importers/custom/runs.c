@@ -15,36 +15,13 @@ static void put_figure(struct run *run, const struct field *field, size_t row) {
     }
 }
 
-/* From a field such as "error_rate" or "success %"; else NaN. Without a sign of percent, a field
- * that stays within 1 holds shares. */
-static double failed_share(const struct field *field, size_t row) {
-    static struct pattern name = {
-        .source =
-            "(?i)(?:^|\\.)(?:req(?:uest)?s?.)?(?:(success)|err(?:or)?s?|fail(?:ed|ures?)?)"
-            "(?=.)(?:.?(?:rate|ratio|share|frac(?:tion)?))?(.{0,2}(?:pct|percent(?:age)?|%).?)?$"};
-    struct datum cell = field_cell(field, row);
-    struct match match;
-    if (field->meaning.sense != IS_EXTRA ||
-        !(field->meaning.wording.words & (W_FAILED | W_SUCCESS)) ||
-        !pattern_find(&name, field->name, &match) ||
-        !(match.groups[2].start || field->meaning.wording.words & (W_RATE | W_UNKNOWN))) {
-        return NAN;
-    }
-    char *end = NULL;
-    double written = cell.text ? strtod(cell.text, &end) : NAN;
-    double share = end && end > cell.text && text_in(end + strspn(end, " "), "%") ? written / 100
-                   : match.groups[2].start || field_largest(field) > 1 ? cell.number / 100
-                                                                       : cell.number;
-    return share < 0 || share > 1 ? NAN : match.groups[1].start ? 1 - share : share;
-}
-
 static void derive_counts(struct run *run, const struct sheet *sheet, size_t row) {
     double sent = field_value(sheet_field(sheet, IS_SENT, COLUMN_COUNT), row);
-    bool hides_failures = false; /* in a share, or in a form that wasn't understood */
-    double share = NAN;
+    double share = fmax(field_value(sheet_field(sheet, IS_SHARE, RUN_FAILED), row),
+                        1 - field_value(sheet_field(sheet, IS_SHARE, RUN_COMPLETED), row));
+    bool hides_failures = share > 0; /* or in a form that wasn't understood */
     for (size_t i = 0; i < sheet->fields.count; i++) {
         const struct field *field = &sheet->fields.items[i];
-        share = fmax(share, failed_share(field, row));
         double number = field_cell(field, row).number;
         uint64_t words = field->meaning.wording.words;
         hides_failures |= field->meaning.sense != IS_FIGURE &&
@@ -52,12 +29,12 @@ static void derive_counts(struct run *run, const struct sheet *sheet, size_t row
                            (words & W_SUCCESS && number != 1 && number < 100));
     }
     if (!column_objection(RUN_COMPLETED, sent) && !(sent < run_number(run, RUN_FAILED))) {
-        bool knows = !(hides_failures || share > 0) || !isnan(run_number(run, RUN_FAILED));
+        bool knows = !hides_failures || !isnan(run_number(run, RUN_FAILED));
         double completed = run_number(run, RUN_COMPLETED);
         run_default(run, RUN_FAILED, sent >= completed ? sent - completed : NAN);
         run_default(run, RUN_COMPLETED, knows ? sent - fmax(run_number(run, RUN_FAILED), 0) : NAN);
     }
-    if (share > 0 && isnan(run_number(run, RUN_FAILED))) {
+    if (share > 0 && share <= 1 && isnan(run_number(run, RUN_FAILED))) {
         json_put(run->extra, "failed_share", cJSON_CreateNumber(share));
     }
     run_set_totals(run, run_number(run, RUN_COMPLETED),
@@ -88,9 +65,9 @@ void sheet_fill_run(struct run *run, const struct sheet *sheet, size_t row) {
             run_set(run, meaning->column, 1000 / (number * meaning->scale));
             run_note_source(run, columns[meaning->column].name, field);
         } else if (meaning->sense != IS_FIGURE && meaning->sense != IS_LABEL &&
-                   meaning->sense != IS_SETTING && !isnan(number) && *field->name &&
-                   !json_has(run->extra, field->name) && !redact_is_private(field->name) &&
-                   extras++ < MOST_EXTRAS) {
+                   meaning->sense != IS_SETTING && meaning->sense != IS_SHARE && !isnan(number) &&
+                   *field->name && !json_has(run->extra, field->name) &&
+                   !redact_is_private(field->name) && extras++ < MOST_EXTRAS) {
             json_put(run->extra, field->name, cJSON_CreateNumber(number));
         }
     }

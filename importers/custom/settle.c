@@ -40,9 +40,24 @@ static bool are_rivals(const struct field *a, const struct field *b) {
            !text_equal(texts[0], texts[1]);
 }
 
-void sheet_settle_labels(struct sheet *sheet) {
+/* Without a sign of percent, a field that stays within 1 holds shares. */
+static void settle_share(struct field *field) {
+    bool is_percent = field->meaning.wording.words & W_PERCENT || field_largest(field) > 1;
+    for (size_t row = 0; row < field->cells.count; row++) {
+        struct datum *cell = &field->cells.items[row];
+        char *end = NULL;
+        double written = cell->text ? strtod(cell->text, &end) : NAN;
+        bool has_sign = end != cell->text && text_equal(end + strspn(end, " "), "%");
+        cell->number = has_sign ? written / 100 : cell->number / (is_percent ? 100 : 1);
+    }
+}
+
+void sheet_settle_unmapped(struct sheet *sheet) {
     for (size_t at = 0; at < sheet->fields.count; at++) {
         struct field *field = &sheet->fields.items[at];
+        if (field->meaning.sense == IS_SHARE) {
+            settle_share(field);
+        }
         if (field->meaning.sense != IS_LABEL || field->is_mapped) {
             continue;
         }

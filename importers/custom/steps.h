@@ -25,8 +25,9 @@ bool sheet_lists_requests(const struct sheet *sheet);
 void sheet_settle_request_field(const struct sheet *sheet, struct field *field);
 void sheet_settle_runs(struct sheet *sheet);
 
-/* Takes their sense from unmapped labels that describe something other than the run. */
-void sheet_settle_labels(struct sheet *sheet);
+/* For the fields that count with or without a mapping: brings shares within 1, and takes their
+ * sense from labels that describe something other than the run. */
+void sheet_settle_unmapped(struct sheet *sheet);
 
 /* Makes settings of the unknown fields that tell runs apart, and extras of the rest. */
 void sheet_choose_settings(struct sheet *sheet);

@@ -32,7 +32,7 @@ static void add_sample(struct text *yaml, const struct field *field) {
  */
 static char *variant_key(const char *name) {
     char *key = text_format("variant.%s", name);
-    if (column_find(name) != COLUMN_COUNT || !evidence_user_key(key, &(struct error){0})) {
+    if (!evidence_user_key(key, &(struct error){0})) {
         free(key);
         key = text_format("variant.%s_name", name);
     }

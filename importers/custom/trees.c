@@ -88,7 +88,8 @@ static bool holds_result(struct walk *walk, const cJSON *node, size_t depth, boo
 
 /* Whether a key of an object is a part of its members' names, as "latency" or "metrics" is. */
 static bool qualifies(struct walk *walk, const char *key) {
-    return !(name_of(walk, "", key)->meaning.wording.words & (W_UNKNOWN | W_USERS | W_BATCH));
+    return !(name_of(walk, "", key)->meaning.wording.words &
+             (W_UNKNOWN | W_SHARE | W_USERS | W_BATCH));
 }
 
 static void flatten(struct walk *walk, struct scope *scope, const cJSON *object, const char *prefix,

@@ -50,12 +50,15 @@ static const struct {
      W_USERS},
     {"batch bs", W_BATCH},
     {"start started sent send", W_START},
+    {"share frac fraction", W_SHARE | W_MEASURED},
+    {"ratio", W_SHARE | W_NO_RUN},
+    {"pct percent percentage %", W_SHARE | W_PERCENT | W_MEASURED},
     {"percentile percentiles pctl th q quantile quantiles", W_PERCENTILE},
     {"of the at level value values metric metrics stats statistics summary result results client perf "
      "performance benchmark bench data timing timings usage",
      0},
     {"util utilization utilisation used usage_pct mem memory vram ram rss power watts energy joules "
-     "temp temperature_c clock mhz peak pct percent % cost usd price accuracy score hit hits "
+     "temp temperature_c clock mhz peak cost usd price accuracy score hit hits "
      "goodput efficiency queue wait waiting running load_time cv jitter met pass passed verdict "
      "chars bytes words chunks mb gb gib mib finish reason cached reasoning accepted acceptance drafts drafted stopped",
      W_UNKNOWN | W_MEASURED},
@@ -70,7 +73,7 @@ static const struct {
      "comments description remarks timeout verbose schema pid uuid user date timestamp ts "
      "message msg text preview unit units index idx repeats repetitions trials iterations",
      W_UNKNOWN | W_INCIDENTAL},
-    {"warmup warm_up slo sla threshold thresholds budget delta diff difference change ratio "
+    {"warmup warm_up slo sla threshold thresholds budget delta diff difference change "
      "speedup improvement gain vs comparison expected estimate estimated predicted theoretical "
      "simulated best capacity",
      W_UNKNOWN | W_NO_RUN},

@@ -44,6 +44,8 @@
 #define W_SETTING (1ULL << 33)    /* something that was chosen */
 #define W_INCIDENTAL (1ULL << 34) /* where and how it was saved, and remarks */
 #define W_NO_RUN (1ULL << 35)     /* a limit, a forecast, a difference, a warm-up */
+#define W_SHARE (1ULL << 36)
+#define W_PERCENT (1ULL << 37)
 
 enum { NO_STATISTIC = -1, OTHER_STATISTIC = STAT_COUNT };
 

@@ -76,13 +76,20 @@ class Failures(Reading):
     def test_share_of_failures_is_a_finding_and_no_capacity(self):
         for name, healthy, broken in (("error_rate", 0, 0.4), ("error_rate_pct", 0, 40), ("Failure rate", "0%", "40 %"),
                                       ("success_rate", 100, 60), ("success_rate", 1, 0.6), ("Success (%)", 100, 60),
-                                      ("failed_ratio", 0.0, 0.4)):
+                                      ("failed_ratio", 0.0, 0.4), ("rate_of_failed_requests", 0, 0.4),
+                                      ("avg_error_rate", 0, 0.4)):
             with self.subTest(name):
                 self.runs_of("a.csv", self.sweep(name, healthy, broken))
                 self.assertEqual(self.column("SELECT detail FROM checks WHERE code = 'failed_requests'"),
                                  ["40% of requests failed"])
                 self.expect(self.row("SELECT * FROM capacity"), x=8, failing_x=32, failing_limit="errors")
                 self.assertEqual(self.json("best")[0]["x"], 8)
+
+    def test_share_of_failures_counts_beside_a_mapping(self):
+        self.write("r/benchdb.yaml", "formats:\n  - files: a.csv\n    columns: {output_throughput: output_tok_s}\n")
+        self.write("r/a.csv", self.sweep("error_rate", 0, 0.4))
+        self.benchdb("import", "r")
+        self.assertEqual(self.column("SELECT x FROM checks WHERE code = 'failed_requests'"), [32])
 
     def test_small_percentage_and_other_rates_fail_no_load(self):
         for name in ("error_rate_pct", "word_error_rate", "cache_hit_rate"):
