@@ -3,7 +3,7 @@
 #include "analysis/choices.h"
 #include "analysis/compare_evidence.h"
 #include "base/mem.h"
-#include "report/text/display.h"
+#include "model/spell.h"
 #include "stats/summary.h"
 #include "stats/welch.h"
 
@@ -73,7 +73,7 @@ static char *describe(const struct work *work, const struct side_point *point) {
         }
     }
     text_add_char(&name, ' ');
-    display_load(&name, &work->repeats, point->items[0], "x");
+    spell_load(&name, &work->repeats, point->items[0], "x");
     return text_take(&name);
 }
 

@@ -3,7 +3,7 @@
 #include "analysis/choices.h"
 #include "analysis/history_tracks.h"
 #include "base/mem.h"
-#include "report/text/display.h"
+#include "model/spell.h"
 #include "stats/changes.h"
 #include "stats/summary.h"
 #include "stats/welch.h"
@@ -157,7 +157,7 @@ static void apply_gate(struct history *history, const struct history_request *re
                   rows_text(request->runs, since->run, "measured_at"));
         tracks_add_timeless(&line, setup ? setup : "", request->points, since->point);
         text_add(&line, text_ends_with(line.data, " ") ? "" : " ");
-        display_load(&line, request->points, since->point, "x");
+        spell_load(&line, request->points, since->point, "x");
         strings_adopt(&history->regressions, text_take(&line));
     }
 }

@@ -2,7 +2,7 @@
 
 #include "analysis/findings.h"
 #include "base/mem.h"
-#include "report/text/display.h"
+#include "model/spell.h"
 
 #include <math.h>
 #include <string.h>
@@ -43,13 +43,13 @@ static const char *name_of(const struct contest *contest, size_t row) {
 
 static void add_number(struct text *out, const char *before, double value, const char *after) {
     text_add(out, before);
-    display_number(out, value, value == trunc(value) ? 0 : display_decimals(value));
+    spell_number(out, value, value == trunc(value) ? 0 : spell_decimals(value));
     text_add(out, after);
 }
 
 static void add_dollars(struct text *out, const char *before, double dollars, const char *after) {
     text_addf(out, "%s$", before);
-    display_number(out, dollars, 2);
+    spell_number(out, dollars, 2);
     text_add(out, after);
 }
 
@@ -391,7 +391,7 @@ char *ranking_remark(const struct ranking *ranking, size_t row) {
     }
     if (!meets(&contest, row)) {
         text_add(&out, " at ");
-        display_load(&out, ranking->rows, row, "judged_x");
+        spell_load(&out, ranking->rows, row, "judged_x");
         text_truncate(&out, out.length - (text_ends_with(out.data, " at ") ? strlen(" at ") : 0));
     }
     if (meets(&contest, row) && !is_ranked(&contest, row)) {

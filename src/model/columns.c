@@ -73,6 +73,10 @@ void columns_select(const char *words, struct column_list *list) {
     }
 }
 
+bool column_has(enum column column, unsigned roles) {
+    return column < COLUMN_COUNT && columns[column].role & roles;
+}
+
 bool column_is_resolved(enum column column) {
     return columns[column].role & (LABELLED | RESOLVED);
 }

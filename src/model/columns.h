@@ -34,6 +34,11 @@ enum column_role {
     HIDDEN = 1 << 9,
     SHOWN_AS_LABEL = 1 << 10, /* though it splits no curve */
     PROSE = 1 << 11,          /* long text, which may be wrapped */
+
+    /* What a run measured. */
+    IS_MEASURED = 1 << 12,   /* a count, a time or a rate that two records of one run agree in */
+    IS_LATENCY = 1 << 13,    /* a statistic of a latency; `mean` says of which */
+    IS_THROUGHPUT = 1 << 14, /* tokens or requests in a second */
 };
 
 enum better { NEITHER, HIGHER, LOWER };
@@ -55,20 +60,6 @@ enum rounding {
 /* Figures without a rank stand between those below this one and those above. */
 enum { RANK_OF_OTHER_FIGURES = 100 };
 
-struct column_info {
-    const char *name;
-    enum column_type type;
-    unsigned role;
-    const char *unit; /* as a heading shows it; NULL for none */
-    enum better better;
-    enum rounding rounding;
-    const char *heading; /* '\n' separates its lines; NULL if the name's own words will do */
-    unsigned rank;       /* among figures: the lower, the further left and the longer it stays */
-    const char *stands_in_for; /* a USUAL metric is shown only where this one is missing */
-    const char *formula;       /* SQL on a row `r` of runs; NULL for the column as it is */
-    const char *meaning;       /* its comment in the views, with the unit */
-};
-
 /* The columns of `runs`, which come first in `columns`. */
 enum column {
 #define STORED(id, ...) RUN_##id,
@@ -77,6 +68,21 @@ enum column {
 #undef STORED
 #undef DERIVED
     COLUMN_COUNT
+};
+
+struct column_info {
+    const char *name;
+    enum column_type type;
+    unsigned role;
+    enum column mean; /* for a latency: the column of its mean, which the other statistics follow */
+    const char *unit; /* as a heading shows it; NULL for none */
+    enum better better;
+    enum rounding rounding;
+    const char *heading; /* '\n' separates its lines; NULL if the name's own words will do */
+    unsigned rank;       /* among figures: the lower, the further left and the longer it stays */
+    const char *stands_in_for; /* a USUAL metric is shown only where this one is missing */
+    const char *formula;       /* SQL on a row `r` of runs; NULL for the column as it is */
+    const char *meaning;       /* its comment in the views, with the unit */
 };
 
 /* Offsets from RUN_PREFILL_GPUS or RUN_DECODE_GPUS. */
@@ -102,6 +108,9 @@ struct column_list {
  * or a role: series, load, brief, topology, pooled or ranged. Words joined by '+' give their
  * columns in the order of the table, and "-word" takes columns out again. */
 void columns_select(const char *words, struct column_list *list);
+
+/* Whether the column has any of these roles. False for COLUMN_COUNT. */
+bool column_has(enum column column, unsigned roles);
 
 /* Whether evidence decides the column, and not the record alone. */
 bool column_is_resolved(enum column column);

@@ -100,7 +100,7 @@ static void add_line(struct chart *chart, const struct pivot *pivot, size_t firs
         if (!isnan(point.y)) {
             struct text tip = {0};
             text_addf(&tip, "%s: ", rows->names.items[column]);
-            display_number(&tip, point.y, display_decimals(point.y));
+            spell_number(&tip, point.y, spell_decimals(point.y));
             point.tip = text_take(&tip);
             chart_add_point(chart, point);
         }

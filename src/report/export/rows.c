@@ -51,11 +51,11 @@ void agg_add_latencies(cJSON *row, const cJSON *raw, bool with_std) {
 static cJSON *raw_latencies(const struct rows *runs, size_t row, const cJSON *extra) {
     cJSON *raw = cJSON_CreateObject();
     const char *computed = json_string(json_get(extra, "computed"));
-    for (enum column column = RUN_MEAN_TTFT_MS; column <= RUN_P99_E2E_MS; column++) {
+    for (enum column column = 0; column < COLUMN_COUNT; column++) {
         const char *name = columns[column].name;
-        if (!text_in(name, computed ? computed : "")) {
+        if (column_has(column, IS_LATENCY) && !text_in(name, computed ? computed : "")) {
             char *key = text_format("%.*s%s_ms", (int)strlen(name) - 3, name,
-                                    column >= RUN_MEAN_E2E_MS ? "l" : "");
+                                    columns[column].mean == RUN_MEAN_E2E_MS ? "l" : "");
             json_put(raw, key, cell_to_json(rows_cell(runs, row, name)));
             free(key);
         }

@@ -55,7 +55,7 @@ static lxw_format *number_format(struct book *book, const struct display *displa
         display->rounding == AS_LOAD) {
         return NULL;
     }
-    int decimals = number == trunc(number) ? 0 : fabs(number) < 1 ? 4 : display_decimals(number);
+    int decimals = number == trunc(number) ? 0 : fabs(number) < 1 ? 4 : spell_decimals(number);
     /* A range shows as a percentage only in tables. */
     const char *unit =
         display->rounding == AS_RANGE ? display_of("output_throughput").unit : display->unit;

@@ -37,7 +37,7 @@ void bars_finish(struct text *out, struct bars *bars, const char *title) {
         y += STEP;
         double length = bar->value > 0 ? LONGEST * bar->value / most : 0;
         struct text number = {0};
-        display_number(&number, bar->value, display_decimals(bar->value));
+        spell_number(&number, bar->value, spell_decimals(bar->value));
         draw_name(&body, LEFT - 6, y, " text-anchor=\"end\"", bar->name, NAME_LETTERS);
         chart_style_open(&body, bar->style);
         text_addf(&body,

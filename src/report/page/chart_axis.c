@@ -92,7 +92,7 @@ void axis_write_tick(struct text *out, double tick) {
     if (tick == INFINITY) {
         text_add(out, "unlimited");
     } else if (fabs(tick) >= 1000 && fabs(tick) < 1e6 && tick == trunc(tick)) {
-        display_number(out, tick, 0);
+        spell_number(out, tick, 0);
     } else if (fabs(tick) >= 1e6 && fabs(tick) < 1e9) {
         text_addf(out, "%.3gM", tick / 1e6);
     } else {

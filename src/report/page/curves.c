@@ -1,6 +1,7 @@
 /* The charts with a line for each set-up: the frontier, and figures against load. */
 #include "analysis/findings.h"
 #include "base/mem.h"
+#include "model/kinds.h"
 #include "report/page/chart.h"
 #include "report/page/sections.h"
 #include "report/page/words.h"
@@ -208,7 +209,7 @@ static void draw_curve(const struct drawing *drawing, const struct curve *curve,
         if (!text_equal(rows_text(points, span.first, "x_name"), x_name)) {
             continue;
         }
-        chart.y.rule = text_equal(rows_text(points, span.first, "kind"), "serving") ? rule : NULL;
+        chart.y.rule = kind_has(rows_text(points, span.first, "kind"), KIND_SERVED) ? rule : NULL;
         start_line(&chart, drawing->workload, i);
         for (size_t row = span.first; row < span.end; row++) {
             double x = rows_number(points, row, "x");

@@ -39,7 +39,7 @@ cJSON *grid_add_figure(struct grid *grid, const char *before, double figure, con
     if (!isnan(figure)) {
         text_add(&text, before);
         if (text_equal(before, "$")) {
-            display_number(&text, figure, 2);
+            spell_number(&text, figure, 2);
         } else {
             html_number(&text, figure);
         }

@@ -43,7 +43,7 @@ void html_element(struct text *out, const char *opening, const char *string) {
 }
 
 void html_number(struct text *out, double number) {
-    display_number(out, number, number == trunc(number) ? 0 : display_decimals(number));
+    spell_number(out, number, number == trunc(number) ? 0 : spell_decimals(number));
 }
 
 const char *html_plural(size_t count) {

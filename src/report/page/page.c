@@ -53,7 +53,7 @@ static void fill_prices(cJSON *page, const struct rows *prices) {
     for (size_t row = 0; row < rows_count(prices); row++) {
         text_join(&list, ", ", rows_text(prices, row, "hardware"));
         text_add(&list, " $");
-        display_number(&list, rows_number(prices, row, "usd_per_gpu_hour"), 2);
+        spell_number(&list, rows_number(prices, row, "usd_per_gpu_hour"), 2);
     }
     fill_take(page, "prices", &list);
 }

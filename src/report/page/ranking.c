@@ -49,7 +49,7 @@ static void fill_headline(cJSON *card, const struct ranking *ranking,
     struct text figure = {0};
     if (ranking->by_cost) {
         text_add(&figure, "$");
-        display_number(&figure, rows_number(rows, row, "usd_per_m_output_tokens"), 2);
+        spell_number(&figure, rows_number(rows, row, "usd_per_m_output_tokens"), 2);
         text_add(&figure, " a million output tokens");
     } else {
         html_number(&figure,

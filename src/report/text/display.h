@@ -3,7 +3,7 @@
 #define BENCHDB_REPORT_TEXT_DISPLAY_H
 
 #include "model/columns.h"
-#include "model/rows.h"
+#include "model/spell.h"
 
 enum display_role {
     DISPLAY_HIDDEN, /* ids, and ranges that another column sums up */
@@ -28,16 +28,6 @@ char *display_axis(const char *name);
 
 /* The model and workload of a row of sql/queries/named_points.sql, in words. */
 void display_workload(struct text *out, const struct rows *points, size_t row);
-
-/* With thousands separators, and at least two significant digits whatever `decimals` is. */
-void display_number(struct text *out, double number, int decimals);
-
-/* The decimals that give a number of this size three or four digits. */
-int display_decimals(double typical);
-
-/* The load in a row's `column`, in a few characters: "c=8", "16/s", "unlimited". Nothing if it has
- * none. */
-void display_load(struct text *out, const struct rows *rows, size_t row, const char *column);
 
 /* Makes `out`, which starts empty, the string such that it can't move the cursor or break a layout.
  */

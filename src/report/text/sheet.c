@@ -15,7 +15,7 @@ static int column_decimals(const struct rows *rows, size_t column, double scale)
             sizes[count++] = fabs(cell->real * scale);
         }
     }
-    int decimals = display_decimals(stats_quantile(sizes, count, 0.5));
+    int decimals = spell_decimals(stats_quantile(sizes, count, 0.5));
     free(sizes);
     return decimals;
 }
@@ -48,13 +48,13 @@ static void add_rounded_cell(struct text *out, const struct rows *rows, size_t r
     }
     switch (column->display.rounding) {
     case AS_LOAD:
-        display_load(out, rows, row, column->name);
+        spell_load(out, rows, row, column->name);
         break;
     case AS_RANGE:
         add_range(out, rows, row, number);
         break;
     case AS_RATIO:
-        display_number(out, number, 2);
+        spell_number(out, number, 2);
         break;
     case OR_UNLIMITED:
     case EXACT:
@@ -68,7 +68,7 @@ static void add_rounded_cell(struct text *out, const struct rows *rows, size_t r
         break;
     default:
         if (number != 0 || column->display.rounding != UNLESS_ZERO) {
-            display_number(out, number * scale_of(column), decimals);
+            spell_number(out, number * scale_of(column), decimals);
         }
     }
 }
@@ -92,7 +92,7 @@ static void fill_cells(struct sheet_column *column, const struct rows *rows, siz
             text_add(&text, at_least ? "≥ " : "");
             bool by_itself = mixed && cell->type == CELL_REAL && !text_equal(column->name, "q");
             add_rounded_cell(&text, rows, row, index, column,
-                             by_itself ? display_decimals(cell->real) : decimals);
+                             by_itself ? spell_decimals(cell->real) : decimals);
         } else if (cell->type == CELL_REAL) {
             text_addf(&text, fabs(cell->real) >= 1e5 && fabs(cell->real) < 1e15 ? "%.0f" : "%.6g",
                       cell->real);

@@ -1,0 +1,57 @@
+#include "model/spell.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+int spell_decimals(double typical) {
+    return !(fabs(typical) < 100) || typical == 0 ? 0 : fabs(typical) >= 10 ? 1 : 2;
+}
+
+void spell_number(struct text *out, double number, int decimals) {
+    if (number != 0 && (fabs(number) < 1e-5 || fabs(number) >= 1e15)) {
+        text_addf(out, "%.1e", number);
+        return;
+    }
+    while (number != trunc(number) && fabs(number) * pow(10, decimals) < 9.95) {
+        decimals++;
+    }
+    char digits[48];
+    snprintf(digits, sizeof digits, "%.*f", decimals, fabs(number));
+    size_t whole = strcspn(digits, ".");
+    text_add(out, number < 0 ? "-" : "");
+    for (size_t i = 0; digits[i]; i++) {
+        text_add(out, i && i < whole && (whole - i) % 3 == 0 ? "," : "");
+        text_add_char(out, digits[i]);
+    }
+}
+
+/* Capacity and the ranking have rows without a load. There, NULL is the unlimited load only where
+ * something was found at it. */
+static bool has_no_load(const struct rows *rows, size_t row, const char *column) {
+    const char *verdict = rows_text(rows, row, "verdict");
+    if (text_equal(column, "failing_x")) {
+        return !rows_text(rows, row, "failing_limit");
+    }
+    return text_equal(column, "unsure_x") ||
+           (text_equal(column, "x") && rows_find(rows, "unsure_x") < rows->names.count && verdict &&
+            !text_in(verdict, "meets borderline"));
+}
+
+void spell_load(struct text *out, const struct rows *rows, size_t row, const char *column) {
+    const char *name = rows_text(rows, row, "x_name");
+    double x = rows_number(rows, row, column);
+    if (isnan(x) && has_no_load(rows, row, column)) {
+        return;
+    }
+    if (text_equal(name, "request_rate")) {
+        text_addf(out, isnan(x) ? "unlimited" : "%g/s", x);
+    } else if (!isnan(x)) {
+        text_addf(out, "%s%s%g",
+                  text_equal(name, "concurrency")  ? "c"
+                  : text_equal(name, "batch_size") ? "batch"
+                  : name                           ? name
+                                                   : "",
+                  name ? "=" : "", x);
+    }
+}
