@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(benchdb VERSION 0.1.0 LANGUAGES C
+project(benchdb VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Inference benchmark results in one SQLite file")
 
 option(BENCHDB_TESTS "Build the tests" ON)

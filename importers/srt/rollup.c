@@ -1,7 +1,7 @@
 /* srt-slurm's benchmark-rollup.csv: medians to three decimals. A row joins its raw result where
  * that is imported too, and stands for it where not. */
 #include "importers/kit/importer.h"
-#include "labels/hardware.h"
+#include "model/hardware.h"
 
 #include <string.h>
 

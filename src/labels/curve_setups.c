@@ -3,8 +3,8 @@
 #include "base/mem.h"
 #include "base/order.h"
 #include "labels/curve.h"
-#include "labels/words.h"
 #include "model/variant.h"
+#include "read/words.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -5,8 +5,8 @@
 #ifndef BENCHDB_LABELS_DOUBTS_H
 #define BENCHDB_LABELS_DOUBTS_H
 
-#include "labels/words.h"
 #include "model/evidence.h"
+#include "read/words.h"
 
 /* The letter of each mark. Warehouses store them. */
 enum doubt {

@@ -1,9 +1,9 @@
 /* GPU counts, lengths, parallel sizes and hardware from a path. A nearer part overrules a farther.
  */
 #include "base/mem.h"
-#include "labels/hardware.h"
 #include "labels/path.h"
 #include "labels/path_words.h"
+#include "model/hardware.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef BENCHDB_LABELS_PATH_DATES_H
 #define BENCHDB_LABELS_PATH_DATES_H
 
-#include "labels/words.h"
+#include "read/words.h"
 
 /* How many words the date at the index takes, with its time of day; or 0. */
 size_t words_date(const struct words *words, size_t at);

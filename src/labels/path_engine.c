@@ -1,7 +1,7 @@
 /* The engine under test, from a path or else from the client's settings. */
 #include "base/mem.h"
 #include "labels/path.h"
-#include "labels/words.h"
+#include "read/words.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #ifndef BENCHDB_LABELS_PATH_WORDS_H
 #define BENCHDB_LABELS_PATH_WORDS_H
 
-#include "labels/words.h"
 #include "model/run.h"
+#include "read/words.h"
 
 /* The parts of one path, or one tag. */
 struct name {

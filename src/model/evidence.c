@@ -4,7 +4,7 @@
 #include "base/redact.h"
 #include "base/suggest.h"
 #include "base/text.h"
-#include "labels/hardware.h"
+#include "model/hardware.h"
 #include "read/number.h"
 
 #include <ctype.h>

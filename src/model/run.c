@@ -26,6 +26,10 @@ void run_free(struct run *run) {
     for (size_t i = 0; i < run->requests.count; i++) {
         free(run->requests.items[i].error);
     }
+    for (size_t i = 0; i < run->measures.count; i++) {
+        free(run->measures.items[i].name);
+    }
+    free(run->measures.items);
     evidence_free(&run->evidence);
     cJSON_Delete(run->extra);
     free(run->extra_text);
@@ -69,6 +73,19 @@ void run_set_text(struct run *run, enum column column, const char *text) {
             column == RUN_ERROR ? redact_error(clean.data) : text_take(&clean);
         text_free(&clean);
     }
+}
+
+void run_add_measure(struct run *run, const char *name, double value) {
+    struct text clean = {0};
+    text_add_utf8(&clean, name);
+    bool wanted = isfinite(value) && clean.length;
+    for (size_t i = 0; wanted && i < run->measures.count; i++) {
+        wanted = !text_equal(run->measures.items[i].name, clean.data);
+    }
+    if (wanted) {
+        *LIST_PUSH(&run->measures) = (struct measure){text_take(&clean), value};
+    }
+    text_free(&clean);
 }
 
 struct request *run_add_request(struct run *run) {

@@ -97,6 +97,14 @@ struct run {
     char *extra_text;    /* `extra`, once finished */
     cJSON *settings;     /* of the server: an object of plain values, or NULL */
     char *settings_text; /* `settings`, once finished; NULL without any */
+    struct {
+        struct measure {
+            char *name;
+            double value;
+        } * items;
+        size_t count;
+        size_t capacity;
+    } measures; /* the owner's own figures, which have no column */
     long record;
     struct key hash; /* of the record's values */
     struct identity identity;
@@ -141,6 +149,9 @@ void run_set_text(struct run *run, enum column column, const char *text);
 
 /* The same, but only if the column is still unknown. */
 void run_default(struct run *run, enum column column, double number);
+
+/* Ignores a value that is not finite, and a name that the run has a measure of. */
+void run_add_measure(struct run *run, const char *name, double value);
 
 /* Appends an ok request of which nothing is known yet. */
 struct request *run_add_request(struct run *run);

@@ -5,15 +5,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 #include <zstd.h>
 
-enum { CHUNK = 16 << 10 };
+enum { CHUNK = 16 << 10, LONGEST_CHARACTER = 4 };
 enum packing { PLAIN, GZIP, ZSTD };
-enum encoding { UTF8, UTF16_LITTLE, UTF16_BIG };
 
 /* Bytes that one stage has read ahead for the next. */
 struct queue {
@@ -25,7 +25,7 @@ struct queue {
 struct decoder {
     int fd;
     enum packing packing;
-    enum encoding encoding;
+    iconv_t utf16; /* NULL for UTF-8 */
     bool inside_frame;
     z_stream gzip;
     ZSTD_DStream *zstd;
@@ -125,25 +125,18 @@ static size_t unpack(struct decoder *decoder, unsigned char *out, size_t size) {
     return made;
 }
 
-static unsigned next_unit(const struct decoder *decoder) {
-    const unsigned char *at = decoder->unpacked.bytes + decoder->unpacked.start;
-    return decoder->encoding == UTF16_BIG ? (unsigned)at[0] << 8 | at[1]
-                                          : (unsigned)at[1] << 8 | at[0];
-}
-
 static size_t transcode(struct decoder *decoder, unsigned char *out, size_t size) {
-    size_t made = 0;
-    while (made + 4 <= size && top_up(decoder, &decoder->unpacked, unpack, 2)) {
-        unsigned code = next_unit(decoder);
-        decoder->unpacked.start += 2;
-        if ((code & 0xFC00) == 0xD800 && top_up(decoder, &decoder->unpacked, unpack, 2) &&
-            (next_unit(decoder) & 0xFC00) == 0xDC00) {
-            code = 0x10000 + ((code & 0x3FF) << 10) + (next_unit(decoder) & 0x3FF);
-            decoder->unpacked.start += 2;
-        }
-        made += text_encode_utf8((code & ~0x7FFU) == 0xD800 ? 0xFFFD : code, (char *)out + made);
+    struct queue *queue = &decoder->unpacked;
+    top_up(decoder, queue, unpack, LONGEST_CHARACTER);
+    char *from = (char *)queue->bytes + queue->start;
+    char *to = (char *)out;
+    size_t left = queued(queue);
+    size_t room = size;
+    if (iconv(decoder->utf16, &from, &left, &to, &room) == (size_t)-1 && room == size) {
+        error_set(&decoder->fault, 0, "not valid UTF-16; was the file cut short?");
     }
-    return made;
+    queue->start = queue->end - left;
+    return size - room;
 }
 
 static bool begins_with(const struct queue *queue, const char *magic) {
@@ -162,17 +155,18 @@ static void detect_packing(struct decoder *decoder) {
     }
 }
 
-static void detect_encoding(struct decoder *decoder) {
+static void read_byte_order_mark(struct decoder *decoder) {
     struct queue *head = &decoder->unpacked;
-    const unsigned char *at = head->bytes;
-    bool long_enough = top_up(decoder, head, unpack, 4);
+    top_up(decoder, head, unpack, LONGEST_CHARACTER);
     if (begins_with(head, "\xEF\xBB\xBF")) {
         head->start = 3;
     } else if (begins_with(head, "\xFF\xFE") || begins_with(head, "\xFE\xFF")) {
-        decoder->encoding = at[0] == 0xFF ? UTF16_LITTLE : UTF16_BIG;
+        iconv_t utf16 = iconv_open("UTF-8", *head->bytes == 0xFF ? "UTF-16LE" : "UTF-16BE");
         head->start = 2;
-    } else if (long_enough && !at[0] != !at[1] && !at[0] == !at[2] && !at[1] == !at[3]) {
-        decoder->encoding = at[0] ? UTF16_LITTLE : UTF16_BIG; /* two ASCII letters, with no BOM */
+        decoder->utf16 = (intptr_t)utf16 == -1 ? NULL : utf16;
+        if (!decoder->utf16) {
+            error_set(&decoder->fault, 0, "UTF-16 can't be read: %s", strerror(errno));
+        }
     }
 }
 
@@ -189,7 +183,7 @@ struct decoder *decoder_open(const char *path, struct error *error) {
         error_set(error, 0, "is not a regular file");
     } else {
         detect_packing(decoder);
-        detect_encoding(decoder);
+        read_byte_order_mark(decoder);
         return decoder;
     }
     decoder_close(decoder);
@@ -199,7 +193,7 @@ struct decoder *decoder_open(const char *path, struct error *error) {
 size_t decoder_read(struct decoder *decoder, char *out, size_t size, struct error *fault) {
     unsigned char *bytes = (unsigned char *)out;
     size_t got;
-    if (decoder->encoding != UTF8) {
+    if (decoder->utf16) {
         top_up(decoder, &decoder->text, transcode, 1);
         got = drain(&decoder->text, bytes, size);
     } else {
@@ -218,6 +212,9 @@ void decoder_close(struct decoder *decoder) {
     }
     if (decoder->packing == GZIP) {
         inflateEnd(&decoder->gzip);
+    }
+    if (decoder->utf16) {
+        (void)iconv_close(decoder->utf16);
     }
     ZSTD_freeDStream(decoder->zstd);
     if (decoder->fd >= 0) {

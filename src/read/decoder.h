@@ -1,4 +1,5 @@
-/* A file's bytes as UTF-8: undoes gzip or zstd, then UTF-16, and drops a BOM. */
+/* A file's bytes as UTF-8: undoes gzip or zstd, then UTF-16 that starts with a BOM, and drops
+ * any BOM. */
 #ifndef BENCHDB_READ_DECODER_H
 #define BENCHDB_READ_DECODER_H
 

@@ -26,7 +26,7 @@ class Input(Case):
         record, data = json.loads(TEXT), TEXT.encode()
         forms = {
             "plain.json": TEXT, "bom.json": TEXT.encode("utf-8-sig"), "utf16.json": TEXT.encode("utf-16"),
-            "big-endian.json": TEXT.encode("utf-16-be"), "crlf.jsonl": f"\r\n{TEXT.strip()}\r\n\r\n",
+            "big-endian.json": f"\ufeff{TEXT}".encode("utf-16-be"), "crlf.jsonl": f"\r\n{TEXT.strip()}\r\n\r\n",
             "pretty.json": json.dumps(record, indent="\t", sort_keys=True), "array.json": f"[{TEXT}]",
             "nan.json": json.dumps({**record, "accept_length": float("nan")}),
             "strings.json": json.dumps(json.loads(TEXT, parse_float=str, parse_int=str)),

@@ -3,9 +3,9 @@
 #include "fuzz.h"
 #include "importers/kit/catalog.h"
 #include "labels/doubts.h"
-#include "labels/hardware.h"
 #include "labels/path.h"
 #include "labels/resolve.h"
+#include "model/hardware.h"
 #include "read/timestamp.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "base/text.h"
-#include "labels/hardware.h"
+#include "model/hardware.h"
 #include "read/csv.h"
 #include "read/json.h"
 #include "read/timestamp.h"

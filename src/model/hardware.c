@@ -1,8 +1,8 @@
-#include "labels/hardware.h"
+#include "model/hardware.h"
 
 #include "base/mem.h"
 #include "base/text.h"
-#include "labels/words.h"
+#include "read/words.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "labels/words.h"
+#include "read/words.h"
 
 #include "base/mem.h"
 #include "read/number.h"

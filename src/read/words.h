@@ -1,6 +1,6 @@
 /* One part of a path as words: "1p3d_conc32_in128" is 1p3d, conc32 and in128. */
-#ifndef BENCHDB_LABELS_WORDS_H
-#define BENCHDB_LABELS_WORDS_H
+#ifndef BENCHDB_READ_WORDS_H
+#define BENCHDB_READ_WORDS_H
 
 #include "base/text.h"
 

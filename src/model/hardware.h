@@ -1,6 +1,6 @@
 /* Short names for accelerators. The caller frees what is returned. */
-#ifndef BENCHDB_LABELS_HARDWARE_H
-#define BENCHDB_LABELS_HARDWARE_H
+#ifndef BENCHDB_MODEL_HARDWARE_H
+#define BENCHDB_MODEL_HARDWARE_H
 
 #include <stddef.h>
 
