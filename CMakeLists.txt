@@ -39,9 +39,14 @@ list(REMOVE_ITEM core_sources ${cli_sources})
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      schema/*.sql sql/*.sql web/*.html web/*.css)
-add_custom_command(OUTPUT embedded.c DEPENDS ${embedded} cmake/embed.cmake VERBATIM
-                   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}"
-                           -DOUTPUT=embedded.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+add_executable(embed tools/embed/main.c tools/embed/template.c src/model/columns.c src/model/kinds.c
+                     src/base/digits.c src/base/mem.c src/base/text.c)
+target_include_directories(embed PRIVATE src .)
+target_link_libraries(embed PRIVATE PkgConfig::LIBRARIES m)
+add_custom_command(OUTPUT embedded.c DEPENDS embed ${embedded} VERBATIM
+                   COMMAND embed ${PROJECT_BINARY_DIR}/embedded.c ${embedded}
+                   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_source_files_properties(embedded.c PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 
 add_library(benchdb_core STATIC ${core_sources} embedded.c)
 target_include_directories(benchdb_core PUBLIC src .)

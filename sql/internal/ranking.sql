@@ -75,7 +75,7 @@ FROM (
             iif(met, r.x, NULL) AS x, r.x_name,
             iif(met, @point_figure(request_throughput; b.point_id), NULL) AS request_throughput,
             iif(met, throughput, NULL) AS output_throughput, per_gpu AS output_tput_per_cluster_gpu,
-            @basis(b.point_id) AS basis, @point_warnings(b.point_id) AS warnings,
+            @basis(b.point_id) AS basis, (SELECT warnings FROM points WHERE point_id = b.point_id) AS warnings,
             usd_per_gpu_hour * 1e6 / 3600 / per_gpu AS usd_per_m_output_tokens,
             iif(met AND @borderline(b.point_id), 'borderline', verdict) AS verdict,
             iif(met AND unsure_load <= load, NULL, nullif(unsure_load, 9e999)) AS unsure_x,

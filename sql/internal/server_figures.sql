@@ -1,3 +1,6 @@
+-- The largest sample of the server's metric $1 in the run `r`. For a counter, that is its gain.
+@define(server_most;
+    (SELECT max(value) FROM benchdb_server_samples WHERE run_id = r.run_id AND name = '$1'))
 CREATE VIEW benchdb_server_figures AS
 -- The figures of server_health.
 SELECT

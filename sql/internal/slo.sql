@@ -21,21 +21,22 @@ FROM (
                 coalesce(failed, coalesce(completed, 1000000) * @failed_share / max(1 - @failed_share, 1e-6), 0)) AS errors
         FROM runs AS r
         LEFT JOIN slo AS s
-        WHERE kind = 'serving'
+        WHERE kind IN @kinds(served)
     )
 );
 CREATE VIEW benchdb_bounds AS
 -- One serving run against the SLO, by its request data where that can be judged, else by its summary.
 SELECT
-    run_id, profile, series_id, point_id, x, target, @sent AS sent,
+    run_id, profile, series_id, point_id, x, target, completed + coalesce(failed, 0) AS sent,
     iif(worked, output_throughput, NULL) AS output_throughput,
     iif(worked, coalesce(@of_requests(attainment), low), 0.0) AS low,
     iif(worked, coalesce(@of_requests(attainment), high), 0.0) AS high,
     @of_requests(attainment) NOT NULL AS counted,
     -- Its rate: 0 if it wasn't served, 1 if the run was too short to show that, else 2. On a curve
     -- over concurrency, the cap is meant to hold the rate back.
-    CASE WHEN request_rate IS NULL OR x_name = 'concurrency' THEN 2 WHEN @fell_behind THEN 0
-        WHEN @stretch(0) > 1.5 AND @beyond_chance(@stretch(0)) THEN 1 ELSE 2 END AS pace,
+    iif(request_rate IS NULL OR x_name = 'concurrency', 2, (
+        SELECT CASE WHEN behind THEN 0 WHEN too_short THEN 1 ELSE 2 END
+        FROM benchdb_paces WHERE run_id = r.run_id)) AS pace,
     iif(worked, max(errors, coalesce((SELECT sent - ok FROM request_totals WHERE run_id = r.run_id), 0)), 1e9) AS errors,
     max(least_ttft, (SELECT total(broke_ttft) FROM judged_requests WHERE run_id = r.run_id)) AS ttft,
     max(least_tpot, (SELECT total(broke_tpot) FROM judged_requests WHERE run_id = r.run_id)) AS tpot,

@@ -4,8 +4,8 @@ SELECT
     @columns(series+load -model), kv_pool_tokens, n, completed, failed, warnings,
     @columns(pooled), max_temp_c, thermal_share,
     @each(ranged) $name_min, $name_max,
-    iif(kind = 'batch', @median(speedup; batch_scaling WHERE point_id = p.point_id), NULL) AS speedup,
-    iif(kind = 'batch', @median(realtime_factor; batch_scaling WHERE point_id = p.point_id), NULL) AS realtime_factor,
+    iif(kind IN @kinds(of_clips), @median(speedup; batch_scaling WHERE point_id = p.point_id), NULL) AS speedup,
+    iif(kind IN @kinds(of_clips), @median(realtime_factor; batch_scaling WHERE point_id = p.point_id), NULL) AS realtime_factor,
     iif(point_id IN (SELECT point_id FROM gpu_logs CROSS JOIN current_runs USING (run_id)),
         @median(joules_per_output_token; cost WHERE point_id = p.point_id), NULL) AS joules_per_output_token
 FROM points AS p

@@ -1,3 +1,7 @@
+-- The latency $1 in microseconds, rounded down, so that it stays on its side of any limit that is
+-- given to the microsecond; -1 for NULL.
+@define(whole_microseconds;
+    coalesce(CAST($1 * 1000 + 0.5 AS INTEGER) - (CAST($1 * 1000 + 0.5 AS INTEGER) / 1000.0 > $1), -1))
 -- The runs that have request data. The smallest have `latencies`, up to ?1 requests in all: TTFT,
 -- TPOT and e2e of each ok request. The others have only their counts under today's SLO.
 SELECT

@@ -15,4 +15,4 @@ SELECT
     (SELECT path FROM sources WHERE source_id = r.source_id) AS path, r.record
 FROM current_runs AS r
 JOIN goodput AS g USING (run_id)
-WHERE r.kind = 'serving'
+WHERE r.kind IN @kinds(served)

@@ -5,7 +5,7 @@ WITH batches AS NOT MATERIALIZED (
         run_id, profile, series_id, batch_size, mean_e2e_ms, audio_s, error,
         @each(per_utt_ms) $formula AS $name
     FROM runs
-    WHERE kind = 'batch' AND NOT superseded
+    WHERE kind IN @kinds(of_clips) AND NOT superseded
 )
 SELECT
     l.*,

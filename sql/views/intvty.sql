@@ -3,6 +3,6 @@ CREATE VIEW intvty AS
 -- that TPOT.
 SELECT
     l.*,
-    @each(mean_intvty median_intvty p90_intvty p95_intvty p99_intvty) $formula AS $name, -- $meaning
+    @each(mean_intvty median_intvty p90_intvty p95_intvty p99_intvty) $formula AS $name -- $meaning
 FROM run_labels AS l
 JOIN runs AS r USING (run_id);

@@ -4,6 +4,6 @@ CREATE VIEW per_gpu AS
 SELECT
     run_id, series_id, point_id, @columns(brief), worked, gpus_from, prefill_gpus, decode_gpus,
     @each(tput_per_gpu output_tput_per_gpu input_tput_per_gpu output_tput_per_cluster_gpu
-        input_tput_per_cluster_gpu) $value AS $name, -- $meaning
+        input_tput_per_cluster_gpu) $value AS $name -- $meaning
 FROM runs AS r
 WHERE NOT superseded;

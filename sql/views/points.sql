@@ -1,3 +1,6 @@
+@define(with_range;
+    $1, -- $2
+    $1_min, $1_max)
 CREATE VIEW points AS
 -- One load of one curve: each figure is the median over the repeats that worked, NULL if none has
 -- it, and _min and _max give its range.
@@ -8,14 +11,14 @@ SELECT
     failed, -- requests, over all repeats; NULL if the records can't show it
     @each(output_throughput request_throughput total_throughput median_ttft_ms p99_ttft_ms
         median_tpot_ms p99_tpot_ms median_itl_ms p99_itl_ms median_e2e_ms p99_e2e_ms goodput_rps
-        accept_length) @with_range
+        accept_length) @with_range($name; $meaning),
     @each(mean_ttft_ms mean_tpot_ms mean_e2e_ms per_utt_ms tput_per_gpu output_tput_per_gpu
         input_tput_per_gpu output_tput_per_cluster_gpu median_intvty median_sm_mhz) $name, -- $meaning
     max_temp_c, -- degrees Celsius; the hottest repeat's; NULL without a GPU log
     thermal_share, -- the worst repeat's; NULL without a GPU log
     kv_pool_tokens, -- the smallest repeat's; NULL if unknown
     warnings, -- the codes of its warnings in checks, joined by spaces; NULL if none
-    @each(ranged) @with_range
+    @rest(ranged) @with_range($name; $meaning),
     @short_names(p)
-    @each(pooled) $name, -- $meaning
-FROM (SELECT * FROM benchdb_points UNION ALL SELECT * FROM benchdb_live_points) AS p;
+    @rest(pooled) $name -- $meaning
+FROM benchdb_all_points AS p;

@@ -1,5 +1,6 @@
 #include "base/digits.h"
 
+#include <endian.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -29,28 +30,35 @@ static const uint64_t tens[] = {1,
                                 1000000000000000000,
                                 10000000000000000000U};
 
-/* Writes `digits` / 10^`decimals`, without trailing zeros. */
+/* Eight digits at once: each step halves the numbers that lie side by side in one word. */
+static void write_eight(char *out, uint32_t number) {
+    uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
+    uint64_t high = (fours * 10486 >> 20) & 0x7F0000007F;
+    uint64_t twos = high | (fours - 100 * high) << 16;
+    high = (twos * 103 >> 10) & 0x000F000F000F000F;
+    uint64_t ones = htole64((high | (twos - 10 * high) << 8) | 0x3030303030303030);
+    memcpy(out, &ones, sizeof ones);
+}
+
+/* Writes `digits` / 10^`decimals`, without trailing zeros. The copies have a fixed size, which is
+ * faster, so `out` gets some bytes beyond the number. */
 static size_t write_decimal(char *out, bool negative, uint64_t digits, int decimals) {
-    while (decimals && digits % 10 == 0) {
-        digits /= 10;
+    enum { WIDTH = 24 };
+    char room[2 * WIDTH] = {0};
+    write_eight(room, (uint32_t)(digits / tens[16]));
+    write_eight(room + 8, (uint32_t)(digits / tens[8] % tens[8]));
+    write_eight(room + 16, (uint32_t)(digits % tens[8]));
+    int length = (64 - __builtin_clzll(digits | 1)) * 1233 >> 12; /* or one more */
+    length += digits >= tens[length];
+    size_t whole = length > decimals ? (size_t)(length - decimals) : 1;
+    const char *fraction = room + WIDTH - decimals;
+    while (decimals && fraction[decimals - 1] == '0') {
         decimals--;
     }
-    char room[2 * DIGITS_ROOM];
-    char *end = room + DIGITS_ROOM;
-    char *at = end;
-    for (; digits >= 100; digits /= 100) {
-        unsigned pair = (unsigned)(digits % 100);
-        *--at = (char)('0' + pair % 10);
-        *--at = (char)('0' + pair / 10);
-    }
-    for (; digits || end - at <= decimals; digits /= 10) {
-        *--at = (char)('0' + digits % 10);
-    }
-    size_t whole = (size_t)(end - at - decimals);
     *out = '-';
-    memcpy(out + negative, at, whole);
+    memcpy(out + negative, fraction - whole, WIDTH);
     out[negative + whole] = '.';
-    memcpy(out + negative + whole + 1, at + whole, (size_t)decimals);
+    memcpy(out + negative + whole + 1, fraction, WIDTH);
     return negative + whole + (decimals ? 1 + (size_t)decimals : 0);
 }
 

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { DIGITS_ROOM = 32 };
+enum { DIGITS_ROOM = 48 };
 
 /* Both return the length, and leave the text without a terminating zero. */
 size_t digits_of_integer(char out[DIGITS_ROOM], int64_t integer);

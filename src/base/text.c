@@ -35,6 +35,11 @@ void text_add_char(struct text *text, char c) {
     end_after(text, 1);
 }
 
+void text_repeat(struct text *text, char c, size_t times) {
+    memset(make_room(text, times), c, times);
+    end_after(text, times);
+}
+
 static PRINTF_LIKE(2, 0) void add_formatted(struct text *text, const char *format,
                                             va_list arguments) {
     va_list again;

@@ -17,6 +17,7 @@ struct text {
 void text_append(struct text *text, const char *bytes, size_t length);
 void text_add(struct text *text, const char *string);
 void text_add_char(struct text *text, char c);
+void text_repeat(struct text *text, char c, size_t times);
 PRINTF_LIKE(2, 3) void text_addf(struct text *text, const char *format, ...);
 
 /* Adds `separator` first unless the text is empty. */

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { ROWS_PER_PART = 1000, WIDTH_WITHOUT_TERMINAL = 120 };
+enum { ROWS_PER_PART = 100, WIDTH_WITHOUT_TERMINAL = 120 };
 
 const struct option filter_options[] = {
     {"profile", "GLOB", "only the runs of this profile; * and ? stand for any text and any letter",

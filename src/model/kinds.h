@@ -1,4 +1,4 @@
-/* The kinds of run, and how each is treated. */
+/* The kinds of run, and how each is treated. SQL gets them through @kinds(TRAIT). */
 #ifndef BENCHDB_MODEL_KINDS_H
 #define BENCHDB_MODEL_KINDS_H
 

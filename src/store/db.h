@@ -31,7 +31,8 @@ struct store {
     char *run_sql[RUN_STATEMENT_COUNT]; /* made from the table of columns */
     int64_t indexed_runs[COLUMN_COUNT]; /* the last run that temp.full_figures has each column of */
     const struct selection *selection;
-    bool where_on_runs; /* the selection's `where` is about runs, not about the rows of the view */
+    bool has_temp_views; /* each is made when a statement first names it */
+    bool where_on_runs;  /* the selection's `where` is about runs, not about the rows of the view */
 };
 
 struct bind {
@@ -126,5 +127,6 @@ void db_add_functions(struct store *store);
 void db_add_collation(struct store *store);
 void db_add_gaps_table(struct store *store);
 void db_add_level_functions(struct store *store);
+void db_add_pool_functions(struct store *store);
 
 #endif

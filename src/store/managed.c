@@ -1,71 +1,11 @@
 #include "store/managed.h"
 
-#include "base/embedded.h"
-
-#include <stdio.h>
+#include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
-static const char internal_prefix[] = "benchdb_";
-
-/* In the files of sql/, a line that starts with CREATE starts a statement. */
-static void add_statements(struct managed_objects *objects, const char *sql) {
-    const char *at = text_starts_with(sql, "CREATE") ? sql : strstr(sql, "\nCREATE") + 1;
-    for (const char *next; at; at = next ? next + 1 : NULL) {
-        next = strstr(at, "\nCREATE");
-        const char *end = memrchr(at, ';', next ? (size_t)(next - at) : strlen(at));
-        struct managed_object *object = LIST_PUSH(objects);
-        object->sql = mem_strndup(at, (size_t)(end - at));
-        (void)sscanf(at, "CREATE %7s %63s", object->type, object->name);
-        text_lower(object->type);
-    }
-}
-
-struct managed_objects managed_list(enum sql_dialect dialect) {
-    static const char *const folders[] = {"sql/internal/", "sql/views/"};
-    struct managed_objects objects = {0};
-    for (size_t i = 0; i < COUNT(folders); i++) {
-        for (const struct embedded *file = NULL; (file = embedded_next(folders[i], file));) {
-            char *sql = template_expand(file->text, dialect);
-            add_statements(&objects, sql);
-            free(sql);
-        }
-    }
-    return objects;
-}
-
-void managed_free(struct managed_objects *objects) {
-    for (size_t i = 0; i < objects->count; i++) {
-        free(objects->items[i].sql);
-    }
-    free(objects->items);
-}
-
-bool db_has_own_view(struct store *store, const char *name) {
-    return !text_equal(name, "runs") &&
-           DB_INTEGER(store, "SELECT 1 FROM sqlite_temp_master WHERE type = 'view' AND name = ?",
-                      {TEXT(name)});
-}
-
-static bool is_internal(const struct managed_object *object) {
-    return text_starts_with(object->name, internal_prefix);
-}
-
-/* A public name that the user has taken for something of their own is left to them. */
-static bool is_outdated(struct store *store, const struct managed_object *object) {
-    return !DB_INTEGER(store,
-                       "SELECT 1 FROM main.sqlite_master WHERE name = ?1 COLLATE NOCASE"
-                       " AND (sql = ?2 OR NOT ?3 AND (type != 'view' OR ?1 NOT IN managed_views))",
-                       {TEXT(object->name), TEXT(object->sql), INT(is_internal(object))});
-}
-
-bool db_managed_are_current(struct store *store) {
-    struct managed_objects objects = managed_list(SQL_STOCK);
-    bool current = true;
-    for (size_t i = 0; current && i < objects.count; i++) {
-        current = !is_outdated(store, &objects.items[i]);
-    }
-    managed_free(&objects);
-    return current;
+static bool is_internal(const struct sql_object *object) {
+    return text_starts_with(object->name, "benchdb_");
 }
 
 static void run_made(struct store *store, char *sql) {
@@ -73,25 +13,101 @@ static void run_made(struct store *store, char *sql) {
     free(sql);
 }
 
-void db_renew_managed(struct store *store) {
-    struct managed_objects objects = managed_list(SQL_STOCK);
-    for (size_t i = 0; i < objects.count; i++) {
-        const struct managed_object *object = &objects.items[i];
-        if (is_internal(object) || is_outdated(store, object)) {
-            run_made(store, text_format("DROP %s IF EXISTS main.%s; %s", object->type, object->name,
-                                        object->sql));
-            if (!is_internal(object)) {
-                DB_RUN(store, "INSERT OR IGNORE INTO managed_views VALUES (?)",
-                       {TEXT(object->name)});
-            }
+static bool is_temp(struct store *store, const char *name) {
+    return DB_INTEGER(store, "SELECT 1 FROM sqlite_temp_master WHERE name = ?", {TEXT(name)});
+}
+
+/* By a name of that length, in any letter case; NULL if there is none. */
+static const struct sql_object *find_object(const char *name, size_t length) {
+    for (const struct sql_object *object = sql_objects; object->name; object++) {
+        if (object->name[0] == tolower((unsigned char)name[0]) &&
+            !strncasecmp(object->name, name, length) && !object->name[length]) {
+            return object;
         }
     }
-    managed_free(&objects);
+    return NULL;
+}
+
+bool db_has_own_view(struct store *store, const char *name) {
+    db_create_temp_views_of(store, name);
+    return !text_equal(name, "runs") &&
+           DB_INTEGER(store, "SELECT 1 FROM sqlite_temp_master WHERE type = 'view' AND name = ?",
+                      {TEXT(name)});
+}
+
+enum standing { ABSENT, OUTDATED, CURRENT };
+
+/* One for each of sql_objects; the caller frees them. A public name that the user has taken for
+ * something of their own counts as current, and so is left to them. */
+static enum standing *survey(struct store *store) {
+    size_t count = 0;
+    while (sql_objects[count].name) {
+        count++;
+    }
+    enum standing *standings = mem_zeroed(count + 1, sizeof *standings);
+    sqlite3_stmt *row = DB_QUERY(
+        store, "SELECT name, sql, type = 'view' AND name IN managed_views FROM main.sqlite_master");
+    while (db_step(store, row)) {
+        const char *name = db_column_text(store, row, 0);
+        const struct sql_object *object = find_object(name, strlen(name));
+        if (object) {
+            bool is_users = !is_internal(object) && !sqlite3_column_int(row, 2);
+            standings[object - sql_objects] =
+                is_users || text_equal(object->sql, db_column_text(store, row, 1)) ? CURRENT
+                                                                                   : OUTDATED;
+        }
+    }
+    return standings;
+}
+
+bool db_managed_are_current(struct store *store) {
+    enum standing *standings = survey(store);
+    bool current = true;
+    for (size_t i = 0; sql_objects[i].name; i++) {
+        current = current && standings[i] == CURRENT;
+    }
+    free(standings);
+    return current;
+}
+
+/* All internal objects go, also those that an earlier release had. */
+static void drop_internal(struct store *store, const enum standing *standings) {
+    struct text drops = {0};
+    sqlite3_stmt *row = DB_QUERY(
+        store, "SELECT printf('DROP %s main.\"%w\";', type, name) FROM main.sqlite_master"
+               " WHERE type IN ('view', 'trigger') AND name GLOB 'benchdb_*' ORDER BY type");
+    while (db_step(store, row)) {
+        text_add(&drops, db_column_text(store, row, 0));
+    }
+    for (const struct sql_object *object = sql_objects; object->name; object++) {
+        if (is_internal(object) && standings[object - sql_objects] != ABSENT) {
+            text_addf(&drops, "DROP %s IF EXISTS main.%s;", object->type, object->name);
+        }
+    }
+    run_made(store, text_take(&drops));
+}
+
+void db_renew_managed(struct store *store) {
+    enum standing *standings = survey(store);
+    drop_internal(store, standings);
+    for (const struct sql_object *object = sql_objects; object->name; object++) {
+        enum standing standing = standings[object - sql_objects];
+        if (!is_internal(object) && standing == OUTDATED) {
+            run_made(store, text_format("DROP VIEW main.%s", object->name));
+        }
+        if (is_internal(object) || standing != CURRENT) {
+            db_exec(store, object->sql);
+        }
+        if (!is_internal(object) && standing == ABSENT) {
+            DB_RUN(store, "INSERT OR IGNORE INTO managed_views VALUES (?)", {TEXT(object->name)});
+        }
+    }
+    free(standings);
 }
 
 /* A view that came after format 1 gives way to the user's object of that name. No other view may
  * rest on it, so whatever benchdb itself needs of it stands in sql/internal. */
-static bool gives_way(struct store *store, const struct managed_object *object) {
+static bool gives_way(struct store *store, const struct sql_object *object) {
     static const char of_format_1[] =
         "batch_scaling capacity checks cost current_runs frontier goodput gpu_health intvty "
         "judged_requests metrics overview per_gpu point_attainment points quantiles repeats run_labels";
@@ -102,25 +118,79 @@ static bool gives_way(struct store *store, const struct managed_object *object) 
                       {TEXT(object->name)});
 }
 
+static bool is_empty(struct store *store, const char *table) {
+    char *sql = text_format("SELECT 1 FROM %s", table);
+    sqlite3_stmt *statement = NULL;
+    if (!db_failed(store)) {
+        db_check(store, sqlite3_prepare_v2(store->db, sql, -1, &statement, NULL));
+    }
+    bool empty = !db_step(store, statement);
+    sqlite3_finalize(statement); /* db_step() has seen any failure */
+    free(sql);
+    return empty;
+}
+
+static void create_views_of(struct store *store, const char *sql, struct strings *seen);
+
+/* `seen` has the names that were looked at already. */
+static void create_temp(struct store *store, const struct sql_object *object,
+                        struct strings *seen) {
+    if (strings_contain(seen, object->name)) {
+        return;
+    }
+    strings_add(seen, object->name);
+    if (is_temp(store, object->name) || gives_way(store, object)) {
+        return;
+    }
+    struct text body = {0};
+    for (const struct sql_piece *piece = object->native; piece->text; piece++) {
+        text_add(&body, piece->premise && is_empty(store, piece->premise) ? "NULL" : piece->text);
+    }
+    run_made(store,
+             text_format("CREATE TEMP %s %s%s", object->type, object->name, text_string(&body)));
+    create_views_of(store, text_string(&body), seen);
+    text_free(&body);
+}
+
+static void create_views_of(struct store *store, const char *sql, struct strings *seen) {
+    for (const char *at = sql; *at;) {
+        size_t length = 0;
+        while (isalnum((unsigned char)at[length]) || at[length] == '_') {
+            length++;
+        }
+        const struct sql_object *object = length ? find_object(at, length) : NULL;
+        if (object && text_equal(object->type, "view")) {
+            create_temp(store, object, seen);
+        }
+        at += length ? length : 1;
+    }
+}
+
+void db_create_temp_views_of(struct store *store, const char *sql) {
+    if (store->has_temp_views) {
+        struct strings seen = {0};
+        db_exec(store, "PRAGMA query_only = 0");
+        create_views_of(store, sql, &seen);
+        db_exec(store, "PRAGMA query_only = 1");
+        strings_free(&seen);
+    }
+}
+
 void db_create_temp_managed(struct store *store, const char *kind) {
-    struct managed_objects objects = managed_list(SQL_NATIVE);
-    for (size_t i = 0; i < objects.count; i++) {
-        const struct managed_object *object = &objects.items[i];
-        if ((text_equal(object->type, kind) || text_equal(object->name, kind)) &&
-            !gives_way(store, object) &&
-            !DB_INTEGER(store, "SELECT 1 FROM sqlite_temp_master WHERE name = ?",
-                        {TEXT(object->name)})) {
-            run_made(store, text_format("CREATE TEMP%s", object->sql + strlen("CREATE")));
+    struct strings seen = {0};
+    for (const struct sql_object *object = sql_objects; object->name; object++) {
+        if (text_equal(object->type, kind) || text_equal(object->name, kind)) {
+            create_temp(store, object, &seen);
         }
     }
-    managed_free(&objects);
+    strings_free(&seen);
 }
 
 bool db_is_current(struct store *store, const char *kind) {
     return DB_INTEGER(store, "SELECT 1 FROM main.benchdb_current WHERE kind = ?", {TEXT(kind)});
 }
 
-/* Each rests on those before it. */
+/* Each rests on those before it. The first has no rows without a GPU log. */
 static const char *const figure_tables[] = {"gpu_figures", "findings", "checked", "points"};
 
 static void empty_live_view(struct store *store, const char *table) {
@@ -134,6 +204,16 @@ void db_create_empty_live_views(struct store *store) {
     for (size_t i = 0; i < COUNT(figure_tables); i++) {
         empty_live_view(store, figure_tables[i]);
     }
+    db_exec(store, "CREATE TEMP VIEW benchdb_all_points AS SELECT * FROM benchdb_points");
+}
+
+/* They leave out what is empty now, so they must not outlast this state of the warehouse. */
+static void drop_temp_views(struct store *store) {
+    for (const struct sql_object *object = sql_objects; object->name; object++) {
+        if (text_equal(object->type, "view") && is_temp(store, object->name)) {
+            run_made(store, text_format("DROP VIEW temp.%s", object->name));
+        }
+    }
 }
 
 /* A live view that has been stored is emptied, so that the next ones needn't prepare it again. */
@@ -142,14 +222,14 @@ void db_store_figures(struct store *store) {
     if (db_is_current(store, "figures")) {
         return;
     }
-    db_create_temp_managed(store, "view");
-    for (size_t i = 0; i < COUNT(figure_tables); i++) {
-        run_made(store, text_format("INSERT OR FAIL INTO benchdb_%s SELECT * FROM benchdb_live_%s",
-                                    figure_tables[i], figure_tables[i]));
+    for (size_t i = is_empty(store, "gpu_logs"); i < COUNT(figure_tables); i++) {
+        char *live = text_format("benchdb_live_%s", figure_tables[i]);
+        db_create_temp_managed(store, live);
+        run_made(store, text_format("INSERT OR FAIL INTO benchdb_%s SELECT * FROM %s",
+                                    figure_tables[i], live));
         empty_live_view(store, figure_tables[i]);
+        free(live);
     }
-    for (size_t i = 0; i < COUNT(figure_tables); i++) {
-        run_made(store, text_format("DROP VIEW temp.benchdb_live_%s", figure_tables[i]));
-    }
+    drop_temp_views(store);
     db_exec(store, "INSERT INTO benchdb_current VALUES ('figures')");
 }

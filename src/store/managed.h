@@ -9,22 +9,6 @@
 #define BENCHDB_STORE_MANAGED_H
 
 #include "store/db.h"
-#include "store/template.h"
-
-struct managed_object {
-    char type[8]; /* as in sqlite_master */
-    char name[64];
-    char *sql; /* one CREATE statement, without its semicolon */
-};
-
-struct managed_objects {
-    struct managed_object *items;
-    size_t count;
-    size_t capacity;
-};
-
-struct managed_objects managed_list(enum sql_dialect dialect);
-void managed_free(struct managed_objects *objects);
 
 /* For a reader: whether the name stands for one of benchdb's views, and not for the user's. */
 bool db_has_own_view(struct store *store, const char *name);
@@ -37,8 +21,12 @@ bool db_managed_are_current(struct store *store);
 void db_renew_managed(struct store *store);
 
 /* Makes the objects of this type, or the one of this name, again as TEMP ones, in benchdb's own
- * dialect, unless they are. */
+ * dialect, unless they are. A view comes with those that it rests on. */
 void db_create_temp_managed(struct store *store, const char *kind);
+
+/* Likewise for the views whose names stand in `sql`, if the store has TEMP views. Most commands
+ * need few, and making all would take longer than a small report. No cursor may be open. */
+void db_create_temp_views_of(struct store *store, const char *sql);
 
 /* Whether all the "names", or all the "figures", are stored. */
 bool db_is_current(struct store *store, const char *kind);

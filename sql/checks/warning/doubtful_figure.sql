@@ -1,2 +1,2 @@
 -- The rest of the file shows that a figure is not what its name says.
-@extra('doubtful_figure')
+iif(instr(f.extra, 'doubtful_figure'), json_extract(f.extra, '$.doubtful_figure'), NULL)

@@ -1,4 +1,4 @@
 -- The request data doesn't cover what the summary counts.
-iif(NOT f.complete,
+@given(request_totals; iif(NOT f.complete,
     printf('the request data has %d requests, but the summary counts %d',
-        f.sent, f.completed + coalesce(f.failed, 0)), NULL)
+        f.sent, f.completed + coalesce(f.failed, 0)), NULL))

@@ -1,11 +1,11 @@
 -- Prompts seem to have come from a prefix cache, beyond what the workload shares on purpose.
 CASE
-    WHEN f.kind != 'serving' THEN NULL
+    WHEN f.kind NOT IN @kinds(served) THEN NULL
     WHEN f.total_cached_tokens > 0.5 * f.total_input_tokens
     THEN iif(f.total_cached_tokens > (0.1 + f.shared_share) * f.total_input_tokens,
         printf('%.0f%% of the input tokens came from the prefix cache',
                100.0 * f.total_cached_tokens / f.total_input_tokens), NULL)
-    WHEN f.worked AND f.median_ttft_ms > 0 THEN (
+    WHEN @repeats_differ(in_ttft; @in_ttft) AND f.worked AND f.median_ttft_ms > 0 THEN (
         SELECT printf('median TTFT is %.0f ms, but was %.0f ms in the first repeat; were the prompts cached?',
                       f.median_ttft_ms, median_ttft_ms)
         FROM runs WHERE run_id = f.first_run_id AND f.median_ttft_ms < median_ttft_ms / 3) END

@@ -38,7 +38,8 @@ struct tally {
 };
 
 static void count_empty_cells(const struct rows *rows, struct tally *tally) {
-
+    static const struct cell of_clips = {CELL_TEXT, .text = "batch-bench"};
+    size_t tool = rows_find(rows, "tool");
     for (size_t i = 0; i < COUNT(explanations); i++) {
         size_t column = rows_find(rows, explanations[i].empty);
         if (column == rows->names.count ||
@@ -48,7 +49,7 @@ static void count_empty_cells(const struct rows *rows, struct tally *tally) {
         }
         for (size_t row = 0; row < rows_count(rows); row++) {
             tally->counts[i] += rows_at(rows, row, column)->type == CELL_NULL &&
-                                !text_equal(rows_text(rows, row, "tool"), "batch-bench");
+                                !cell_equal(rows_at(rows, row, tool), &of_clips);
         }
     }
 }
@@ -60,9 +61,10 @@ static void count_rows(const struct rows *rows, void *context) {
     bool findings = text_equal(tally->view, "checks");
     tally->lists_warnings =
         text_in(tally->view, "points frontier") && rows_find(rows, "warnings") < rows->names.count;
+    size_t warnings = rows_find(rows, "warnings");
     for (size_t row = 0; row < rows_count(rows); row++) {
         tally->notes += findings && text_equal(rows_text(rows, row, "severity"), "note");
-        tally->warned += tally->lists_warnings && rows_text(rows, row, "warnings");
+        tally->warned += tally->lists_warnings && rows_at(rows, row, warnings)->type != CELL_NULL;
     }
 }
 

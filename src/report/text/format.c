@@ -67,21 +67,24 @@ static void write_separated(struct text *out, const struct rows *rows, bool csv,
         write_text_field(out, rows->names.items[column], csv);
         text_add(out, column + 1 < width ? separator : line_end);
     }
-    for (size_t i = 0, left = width; width && i < rows->cells.count; i++) {
-        const struct cell *cell = &rows->cells.items[i];
-        if (cell->type == CELL_TEXT) {
-            write_text_field(out, cell->text, csv);
-        } else if (cell->type == CELL_NULL && width == 1 && csv) {
-            text_add(out, "\"\""); /* readers pass over an empty line */
-        } else {
-            cell_write(out, cell);
+    for (size_t row = 0; row < rows_count(rows); row++) {
+        const struct cell *cells = rows_at(rows, row, 0);
+        size_t owed = 0; /* separators; most cells of a wide view are empty */
+        for (size_t column = 0; column < width; column++, owed++) {
+            if (cells[column].type == CELL_NULL) {
+                continue;
+            }
+            text_repeat(out, *separator, owed);
+            owed = 0;
+            if (cells[column].type == CELL_TEXT) {
+                write_text_field(out, cells[column].text, csv);
+            } else {
+                cell_write(out, &cells[column]);
+            }
         }
-        if (--left) {
-            text_add_char(out, *separator);
-        } else {
-            text_add(out, line_end);
-            left = width;
-        }
+        text_repeat(out, *separator, owed - 1);
+        /* Readers pass over an empty line. */
+        text_add(out, width == 1 && csv && cells->type == CELL_NULL ? "\"\"\r\n" : line_end);
     }
 }
 

@@ -61,4 +61,5 @@ void db_add_functions(struct store *store) {
     db_add_collation(store);
     db_add_gaps_table(store);
     db_add_level_functions(store);
+    db_add_pool_functions(store);
 }

@@ -13,11 +13,12 @@ struct cursor {
 
 /* What rows are sorted by, as far as a view has these. It puts warnings before notes, and keeps
  * a curve together and its loads rising, whatever the order of imports. */
-static const char natural_order[] =
+static const char order_of_curves[] =
     "severity desc,profile,sweep,config,tool,model,hardware,framework,framework_version,precision,commit_id,dataset,isl,osl,"
     "variant,gpus,tp,pp,ep,dp,dp_attention,prefill_gpus,decode_gpus,prefill_workers,decode_workers,prefill_tp,"
-    "decode_tp,prefill_ep,decode_ep,prefill_dp,decode_dp,kind,x_name,=series,x,concurrency,request_rate,batch_size,"
-    "point_id,seed,run_id,code,name,metric,q";
+    "decode_tp,prefill_ep,decode_ep,prefill_dp,decode_dp,kind,x_name,=series";
+static const char order_in_curve[] =
+    "x,concurrency,request_rate,batch_size,point_id,seed,run_id,code,name,metric,q";
 
 /* What comes first for people, where a view has the short names. */
 static const char named_order[] = "profile,sweep,model,isl,osl,workload,setup";
@@ -64,15 +65,14 @@ static struct strings column_names(struct store *store, sqlite3_stmt *statement)
 static struct strings describe_source(struct store *store, const struct view_request *request,
                                       struct text *from) {
     if (request->embedded) {
-        char *query =
-            template_expand(embedded_text("sql/queries/%s.sql", request->name), SQL_NATIVE);
+        const char *query = embedded_text("sql/queries/%s.sql", request->name);
         text_addf(from, "(%s\n)", query);
         sqlite3_stmt *statement = db_prepare_reading(store, query);
         struct strings names = column_names(store, statement);
         sqlite3_finalize(statement);
-        free(query);
         return names;
     }
+    db_create_temp_views_of(store, request->name);
     struct strings known = first_column(
         store,
         DB_QUERY(
@@ -186,6 +186,30 @@ static void add_filters(struct store *store, struct text *sql, const struct stri
     text_free(&on_runs);
 }
 
+/* Sorting the curves once, and the points by their curve's place, is much faster than sorting
+ * every point by its forty labels. */
+static void add_order_by_place(struct store *store, struct text *order,
+                               const struct strings *known) {
+    struct text keys = {0};
+    add_order(store, &keys, known, order_of_curves, ONLY_THOSE_KNOWN);
+    struct text sql = {0};
+    text_addf(
+        &sql,
+        "PRAGMA query_only = 0;"
+        "CREATE TEMP TABLE IF NOT EXISTS benchdb_order (series_id INTEGER PRIMARY KEY, place);"
+        "REPLACE INTO temp.benchdb_order SELECT series_id, row_number() OVER (ORDER BY %s)"
+        " FROM main.runs AS v WHERE run_id IN (SELECT run_id FROM main.runs WHERE 1",
+        keys.data);
+    if (store->selection->equals[FILTER_PROFILE]) {
+        db_add_label_filter(&sql, store->selection, FILTER_PROFILE, "");
+    }
+    text_add(&sql, " GROUP BY profile, series_id); PRAGMA query_only = 1");
+    db_exec(store, sql.data);
+    text_join(order, ", ", "(SELECT place FROM temp.benchdb_order WHERE series_id = v.series_id)");
+    text_free(&sql);
+    text_free(&keys);
+}
+
 static struct cursor *open_cursor(struct store *store, const char *sql, struct error *error) {
     sqlite3_stmt *statement = db_prepare_reading(store, sql);
     if (!store_ok(store, error)) {
@@ -217,7 +241,12 @@ struct cursor *store_open_view(struct store *store, const struct view_request *r
         if (request->for_people && strings_contain(&known, "setup")) {
             add_order(store, &order, &known, named_order, how | ONLY_THOSE_KNOWN);
         }
-        add_order(store, &order, &known, natural_order, how | ONLY_THOSE_KNOWN);
+        if (text_equal(request->name, "points") && !request->for_people) {
+            add_order_by_place(store, &order, &known);
+        } else {
+            add_order(store, &order, &known, order_of_curves, how | ONLY_THOSE_KNOWN);
+        }
+        add_order(store, &order, &known, order_in_curve, how | ONLY_THOSE_KNOWN);
     }
     text_addf(&sql, "%s%s", order.length ? " ORDER BY " : "", text_string(&order));
     struct cursor *cursor = open_cursor(store, sql.data, error);
@@ -239,7 +268,9 @@ struct cursor *store_open_sql(struct store *store, const char *sql, struct error
 static void fetch_cell(struct cursor *cursor, int column, struct rows *rows) {
     sqlite3_value *value = sqlite3_column_value(cursor->statement, column);
     int type = sqlite3_value_type(value);
-    if (type == SQLITE_INTEGER) {
+    if (type == SQLITE_NULL) {
+        (void)LIST_PUSH(&rows->cells);
+    } else if (type == SQLITE_INTEGER) {
         rows_add_integer(rows, sqlite3_value_int64(value));
     } else if (type == SQLITE_FLOAT) {
         rows_add_real(rows, sqlite3_value_double(value));
@@ -248,9 +279,7 @@ static void fetch_cell(struct cursor *cursor, int column, struct rows *rows) {
         rows_add_text(rows, size);
         free(size);
     } else {
-        rows_add_text(rows, type == SQLITE_NULL
-                                ? NULL
-                                : db_column_text(cursor->store, cursor->statement, column));
+        rows_add_text(rows, mem_check((void *)sqlite3_value_text(value)));
     }
 }
 
@@ -287,11 +316,10 @@ bool store_read(struct store *store, const struct view_request *request, struct 
 }
 
 void db_read_query(struct store *store, const char *name, struct rows *rows) {
-    char *sql = template_expand(embedded_text("sql/queries/%s.sql", name), SQL_NATIVE);
+    const char *sql = embedded_text("sql/queries/%s.sql", name);
     struct cursor *cursor = open_cursor(store, sql, &(struct error){0});
     if (cursor) {
         cursor_fetch(cursor, rows, SIZE_MAX);
     }
     cursor_close(cursor);
-    free(sql);
 }

@@ -218,6 +218,7 @@ sqlite3_stmt *db_prepare_reading(struct store *store, const char *sql) {
     if (db_failed(store)) {
         return NULL;
     }
+    db_create_temp_views_of(store, sql);
     sqlite3_stmt *statement = prepare_one(store, sql);
     if (!statement) {
         suggest_name(store);
@@ -273,9 +274,7 @@ static void create_temp_views(struct store *store, bool one_view) {
     }
     bool own_slo = override_slo(store);
     if (own_slo) {
-        char *others = template_expand(" AND point_id NOT IN @points_with_requests", SQL_NATIVE);
-        text_add(&conditions, others);
-        free(others);
+        text_add(&conditions, " AND point_id NOT IN benchdb_points_with_requests");
     }
     bool current = db_managed_are_current(store);
     bool named = current && db_is_current(store, "names");
@@ -294,7 +293,10 @@ static void create_temp_views(struct store *store, bool one_view) {
     } else if (conditions.length) {
         hide_rows(store, "benchdb_points", conditions.data);
     }
-    db_create_temp_managed(store, "view");
+    if (!current) {
+        db_create_temp_managed(store, "view");
+    }
+    store->has_temp_views = true;
     text_free(&conditions);
 }
 
@@ -377,7 +379,7 @@ bool store_where_tests_rows(const struct store *store) {
 }
 
 void store_ask_ranking(struct store *store, bool by_cost, double demand_rps) {
-    db_exec(store, "PRAGMA query_only = 0; DROP VIEW temp.benchdb_question;"
+    db_exec(store, "PRAGMA query_only = 0; DROP VIEW IF EXISTS temp.benchdb_question;"
                    "CREATE TEMP TABLE benchdb_question (by_cost, demand_rps)");
     DB_RUN(store, "INSERT INTO temp.benchdb_question VALUES (?, ?)",
            {INT(by_cost), REAL(demand_rps)});

@@ -1,1 +1,0 @@
-(SELECT median($1) FROM $2)

@@ -1,1 +1,0 @@
-median($name)
