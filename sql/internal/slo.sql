@@ -1,60 +1,113 @@
-CREATE VIEW benchdb_summary_bounds AS
--- What the summary of one serving run proves about its share of good requests. Misses of different
--- limits add up at worst, and overlap at best. Without a count, the requests are taken to be many.
+CREATE VIEW benchdb_limits AS
+-- One run with the limits that apply to it. Without a count, its requests are taken to be many.
 SELECT
-    run_id, profile, series_id, point_id, target, errors, least_ttft, least_tpot, least_e2e,
-    iif(worked, 1.0 * max(n - most_ttft - most_tpot - most_e2e, 0) / (n + errors), 0.0) AS low,
-    iif(worked, 1.0 * (n - max(least_ttft, least_tpot, least_e2e)) / (n + errors), 0.0) AS high,
-    superseded, worked, x_name, x, completed, failed, request_rate, request_throughput, output_throughput,
-    total_output_tokens, mean_ttft_ms, mean_tpot_ms, mean_e2e_ms
-FROM (
+    run_id, profile, series_id, point_id, kind, superseded, worked, x_name, x, request_rate,
+    mean_ttft_ms, std_ttft_ms, median_ttft_ms, p90_ttft_ms, p95_ttft_ms, p99_ttft_ms,
+    mean_tpot_ms, std_tpot_ms, median_tpot_ms, p90_tpot_ms, p95_tpot_ms, p99_tpot_ms,
+    mean_e2e_ms, std_e2e_ms, median_e2e_ms, p90_e2e_ms, p95_e2e_ms, p99_e2e_ms,
+    completed + coalesce(failed, 0) AS sent, s.attainment AS target,
+    iif(@streams, s.ttft_ms, NULL) AS ttft_ms,
+    -- A reply of one token has no TPOT.
+    iif(@streams AND (total_output_tokens BETWEEN 1 AND completed) IS NOT TRUE, s.tpot_ms, NULL) AS tpot_ms,
+    iif(kind IN @kinds(served), s.e2e_ms, NULL) AS e2e_ms,
+    coalesce(completed, 1000000) AS n,
+    CASE
+        WHEN completed IS NULL AND failed > 0 THEN 1000000
+        WHEN failed NOT NULL THEN failed
+        WHEN @failed_share > 0 THEN coalesce(completed, 1000000) * @failed_share / max(1 - @failed_share, 1e-6)
+        ELSE 0
+    END AS errors
+FROM runs AS r
+LEFT JOIN slo AS s;
+@define(by_percentiles;
+    CASE WHEN median_$1_ms >= $1_ms THEN (n + 1) / 2 WHEN p90_$1_ms >= $1_ms THEN (n + 9) / 10
+        WHEN p95_$1_ms >= $1_ms THEN (n + 19) / 20 WHEN p99_$1_ms >= $1_ms THEN (n + 99) / 100
+        ELSE 0 END AS $1_at_least,
+    CASE WHEN nullif(p99_$1_ms, 0) < $1_ms THEN (n + 98) / 100 WHEN nullif(p95_$1_ms, 0) < $1_ms THEN (n + 18) / 20
+        WHEN nullif(p90_$1_ms, 0) < $1_ms THEN (n + 8) / 10 WHEN nullif(median_$1_ms, 0) < $1_ms THEN n / 2
+        ELSE n END AS $1_at_most,
+    coalesce(1 / (1 + (mean_$1_ms - $1_ms) * (mean_$1_ms - $1_ms) / (std_$1_ms * std_$1_ms)), 1) AS $1_far_share)
+@define(by_mean_too;
+    CASE WHEN $1_ms IS NULL THEN 0
+        WHEN mean_$1_ms >= $1_ms AND n * (1 - $1_far_share) <= $1_at_most
+        THEN max(n - CAST(n * $1_far_share + 1e-6 AS INTEGER), $1_at_least)
+        ELSE $1_at_least END AS least_$1,
+    CASE WHEN $1_ms IS NULL THEN 0
+        WHEN nullif(mean_$1_ms, 0) < $1_ms AND n * min(mean_$1_ms / $1_ms, $1_far_share) >= $1_at_least
+        THEN min(CAST(n * min(mean_$1_ms / $1_ms, $1_far_share) + 1e-6 AS INTEGER), $1_at_most)
+        ELSE $1_at_most END AS most_$1)
+CREATE VIEW benchdb_summary_bounds AS
+-- What the summary of one run proves about its share of good requests.
+WITH
+-- Of n requests, how many missed each limit, by the percentiles. Each is interpolated at rank
+-- q (n - 1), and tools write 0 for "no value". By Cantelli's inequality, at most far_share of the
+-- requests lie at the limit or beyond, as seen from the mean.
+by_percentiles AS NOT MATERIALIZED (
     SELECT
         *,
-        @misses(ttft),
-        @misses(tpot),
-        @misses(e2e)
-    FROM (
-        SELECT
-            r.*, coalesce(completed, 1000000) AS n, s.attainment AS target, s.ttft_ms, s.e2e_ms,
-            iif(total_output_tokens BETWEEN 1 AND completed, NULL, s.tpot_ms) AS tpot_ms, -- one token has none
-            iif(completed IS NULL AND failed > 0, 1000000,
-                coalesce(failed, coalesce(completed, 1000000) * @failed_share / max(1 - @failed_share, 1e-6), 0)) AS errors
-        FROM runs AS r
-        LEFT JOIN slo AS s
-        WHERE kind IN @kinds(served)
-    )
-);
-CREATE VIEW benchdb_bounds AS
--- One serving run against the SLO, by its request data where that can be judged, else by its summary.
+        @by_percentiles(ttft),
+        @by_percentiles(tpot),
+        @by_percentiles(e2e)
+    FROM benchdb_limits
+),
+-- The mean narrows that, by Cantelli's and Markov's inequalities, unless it contradicts it.
+misses AS NOT MATERIALIZED (
+    SELECT
+        *,
+        @by_mean_too(ttft),
+        @by_mean_too(tpot),
+        @by_mean_too(e2e)
+    FROM by_percentiles
+)
+-- Misses of different limits add up at worst, and overlap at best.
 SELECT
-    run_id, profile, series_id, point_id, x, target, completed + coalesce(failed, 0) AS sent,
-    iif(worked, output_throughput, NULL) AS output_throughput,
-    iif(worked, coalesce(@of_requests(attainment), low), 0.0) AS low,
-    iif(worked, coalesce(@of_requests(attainment), high), 0.0) AS high,
-    @of_requests(attainment) NOT NULL AS counted,
+    run_id, profile, series_id, point_id, kind, superseded, worked, x_name, x, request_rate,
+    target, n, errors, least_ttft, least_tpot, least_e2e, sent,
+    iif(worked, 1.0 * max(n - most_ttft - most_tpot - most_e2e, 0) / (n + errors), 0.0) AS low,
+    iif(worked, 1.0 * (n - max(least_ttft, least_tpot, least_e2e)) / (n + errors), 0.0) AS high
+FROM misses;
+CREATE VIEW benchdb_bounds AS
+-- One run against the SLO, by its request data where that can be judged, else by its summary.
+WITH counted AS NOT MATERIALIZED (
+    SELECT
+        *, iif(kind IN @kinds(served), @of_requests(attainment), NULL) AS attainment,
+        @given(request_totals; (SELECT sent - ok FROM request_totals WHERE run_id = r.run_id)) AS not_ok,
+        @given(request_totals; (SELECT 1.0 * ok / sent FROM request_totals WHERE run_id = r.run_id AND complete))
+            AS ok_share
+    FROM benchdb_summary_bounds AS r
+    WHERE NOT superseded
+)
+SELECT
+    run_id, profile, series_id, point_id, kind, x, target, sent,
+    iif(worked, coalesce(attainment, low), 0.0) AS low,
+    iif(worked, coalesce(attainment, high), 0.0) AS high,
+    attainment NOT NULL AS counted,
+    -- The share of its requests that succeeded, however slowly.
+    iif(worked, coalesce(ok_share, 1.0 * n / (n + errors)), 0.0) AS success,
     -- Its rate: 0 if it wasn't served, 1 if the run was too short to show that, else 2. On a curve
     -- over concurrency, the cap is meant to hold the rate back.
     iif(request_rate IS NULL OR x_name = 'concurrency', 2, (
         SELECT CASE WHEN behind THEN 0 WHEN too_short THEN 1 ELSE 2 END
         FROM benchdb_paces WHERE run_id = r.run_id)) AS pace,
-    iif(worked, max(errors, coalesce((SELECT sent - ok FROM request_totals WHERE run_id = r.run_id), 0)), 1e9) AS errors,
-    max(least_ttft, (SELECT total(broke_ttft) FROM judged_requests WHERE run_id = r.run_id)) AS ttft,
-    max(least_tpot, (SELECT total(broke_tpot) FROM judged_requests WHERE run_id = r.run_id)) AS tpot,
-    max(least_e2e, (SELECT total(broke_e2e) FROM judged_requests WHERE run_id = r.run_id)) AS e2e
-FROM benchdb_summary_bounds AS r
-WHERE NOT superseded;
+    -- How many requests failed, and broke each limit, at least.
+    iif(worked, max(errors, coalesce(not_ok, 0)), 1e9) AS errors,
+    max(least_ttft, coalesce(@given(request_totals;
+        (SELECT total(broke_ttft) FROM judged_requests WHERE run_id = r.run_id)), 0)) AS ttft,
+    max(least_tpot, coalesce(@given(request_totals;
+        (SELECT total(broke_tpot) FROM judged_requests WHERE run_id = r.run_id)), 0)) AS tpot,
+    max(least_e2e, coalesce(@given(request_totals;
+        (SELECT total(broke_e2e) FROM judged_requests WHERE run_id = r.run_id)), 0)) AS e2e
+FROM counted AS r;
 CREATE VIEW benchdb_verdicts AS
--- One serving point against the SLO, by the medians of its repeats.
-SELECT
-    *,
-    CASE WHEN high < target OR pace < 1 THEN 'fails' WHEN low >= target AND pace = 2 THEN 'meets' ELSE 'unsure' END AS verdict
+-- One point of served requests against the SLO, by the medians of its repeats.
+SELECT *, @verdict AS verdict
 FROM (
     SELECT
         profile, series_id, point_id, run_id, target, coalesce(x, 9e999) AS load,
         @repeat_median(low; benchdb_bounds) AS low,
         @repeat_median(high; benchdb_bounds) AS high,
-        @repeat_median(pace; benchdb_bounds) AS pace,
-        @repeat_median(output_throughput; benchdb_bounds) AS throughput
+        @repeat_median(pace; benchdb_bounds) AS pace
     FROM benchdb_bounds AS p
+    WHERE kind IN @kinds(served)
     GROUP BY profile, series_id, point_id
 );

@@ -5,7 +5,7 @@
 -- The runs that have request data. The smallest have `latencies`, up to ?1 requests in all: TTFT,
 -- TPOT and e2e of each ok request. The others have only their counts under today's SLO.
 SELECT
-    run_id, point_id, sent, ok, cut, without_ttft, without_tpot, without_e2e, listed,
+    run_id, point_id, sent, ok, complete, cut, without_ttft, without_tpot, without_e2e, listed,
     iif(listed, (
         SELECT group_concat(@whole_microseconds(ttft_ms) || ' ' || @whole_microseconds(tpot_ms)
             || ' ' || @whole_microseconds(e2e_ms), ' ')

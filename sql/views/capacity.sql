@@ -10,7 +10,7 @@ SELECT
         AS failing_x, -- the next load up that fails; NULL if none does, or it is the unlimited one
     @point_attainment(c.failing_point_id)
         AS failing_attainment, -- the median there; NULL if none fails, or without request data
-    @failing_limit(c.failing_point_id)
+    @failing_limit(c.failing_point_id; benchdb_bounds)
         AS failing_limit, -- what broke there: ttft, tpot, e2e, errors, or rate if that wasn't served
     CASE
         WHEN NOT met AND unsure_load NOT NULL THEN iif(too_short, 'runs too short', 'no request data')
@@ -26,7 +26,7 @@ SELECT
         AS unsure_x, -- the highest load above x that may still meet the SLO; NULL if none, or the unlimited one
     CASE
         WHEN NOT met AND unsure_load NOT NULL THEN 'unsure'
-        WHEN @borderline(c.point_id) THEN 'borderline'
+        WHEN @borderline(c.point_id; benchdb_bounds) THEN 'borderline'
         ELSE verdict
     END AS verdict, -- on x, else on the lowest load: meets, borderline, unsure or fails
     iif(met, low, NULL) AS attainment_low, -- the least that the attainment at x can be
@@ -41,7 +41,7 @@ SELECT
         WHEN unsure_load NOT NULL THEN printf('run %s again %s',
             iif(unsure_load = 9e999, 'the unlimited load', printf('%g', unsure_load)),
             iif(too_short, 'for longer', 'with request data'))
-        WHEN @borderline(c.point_id) THEN printf('run %s again with more requests',
+        WHEN @borderline(c.point_id; benchdb_bounds) THEN printf('run %s again with more requests',
             iif(x IS NULL, 'the unlimited load', printf('%g', x)))
         WHEN NOT met THEN iif(x_name = 'concurrency' AND x <= 1, NULL, 'run a lower load')
         WHEN failing_load IS NULL OR failing_load = 9e999 THEN iif(x IS NULL, NULL, 'run a higher load')

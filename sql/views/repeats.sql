@@ -10,6 +10,7 @@ SELECT
         p99_ttft_ms median_tpot_ms p99_tpot_ms median_itl_ms p99_itl_ms median_e2e_ms p99_e2e_ms
         mean_ttft_ms mean_tpot_ms mean_e2e_ms goodput_rps per_utt_ms tput_per_gpu output_tput_per_gpu
         input_tput_per_gpu output_tput_per_cluster_gpu median_intvty median_sm_mhz max_temp_c
-        thermal_share pooled) $value AS $name -- $meaning
+        thermal_share p90_ttft_ms p95_ttft_ms p90_tpot_ms p95_tpot_ms p90_itl_ms p95_itl_ms
+        p90_e2e_ms p95_e2e_ms pooled) $value AS $name -- $meaning
 FROM runs AS r
 WHERE NOT superseded;

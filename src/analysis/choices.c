@@ -1,5 +1,6 @@
 #include "analysis/choices.h"
 
+#include "base/mem.h"
 #include "base/suggest.h"
 
 enum { LONGEST_LIST = 800 };
@@ -52,4 +53,21 @@ bool choices_of_metrics(const char *wanted, struct column_list *metrics, struct 
     strings_free(&known);
     strings_free(&names);
     return ok;
+}
+
+enum better choices_direction(const char *figure) {
+    static const char lower[] =
+        "ms latency ttft tpot itl e2e time seconds memory mem vram gb gib mb mib "
+        "error errors failed wer perplexity ppl loss cost usd joules power temp";
+    const struct column_info *column = column_named(figure);
+    if (column && column->better != NEITHER) {
+        return column->better;
+    }
+    struct strings words = strings_split(figure, '_');
+    enum better better = HIGHER;
+    for (size_t i = 0; i < words.count && !text_equal(words.items[i], "per"); i++) {
+        better = text_in(words.items[i], lower) ? LOWER : better;
+    }
+    strings_free(&words);
+    return better;
 }

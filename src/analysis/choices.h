@@ -14,4 +14,8 @@ bool choices_check(const char *kind, const char *typed, const struct strings *kn
  * else those of its comma-separated names. */
 bool choices_of_metrics(const char *wanted, struct column_list *metrics, struct error *error);
 
+/* The direction in which a figure of any name is better. One of the owner's is taken to be better
+ * when higher, unless its name says that it is a time, a size or a fault. */
+enum better choices_direction(const char *figure);
+
 #endif

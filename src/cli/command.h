@@ -23,7 +23,7 @@ struct option {
 
 struct args;
 
-enum { MOST_OPTION_LISTS = 5 };
+enum { MOST_OPTION_LISTS = 6 };
 
 struct command {
     const char *name;     /* one word, or two for a form such as "collect http" */

@@ -1,4 +1,4 @@
-/* What the ranking is asked, by `best` and by the page. */
+/* What the ranking is asked, by `best`, `brief` and the page. */
 #ifndef BENCHDB_CLI_QUESTION_H
 #define BENCHDB_CLI_QUESTION_H
 
@@ -7,8 +7,8 @@
 
 extern const struct option question_options[];
 
-/* Sets `by_cost` and `demand_rps` from the flags, and tells the store. A fault is wrong usage. */
-bool question_ask(const struct args *args, struct store *store, struct ranking *ranking,
+/* Fills in the question from the flags, and tells the store. A fault is wrong usage. */
+bool question_ask(const struct args *args, struct store *store, struct question *question,
                   struct error *error);
 
 #endif

@@ -48,8 +48,17 @@ static void mark(const char *name, bool marked[MOST_COLUMNS]) {
     marked[search(name, COUNT(columns) - 1)] = true;
 }
 
+/* What curves are ranked by unasked: the first of these that the rivals have. */
+static const char ranking_figures[] =
+    "output_throughput total_throughput request_throughput median_intvty mean_intvty "
+    "median_e2e_ms mean_e2e_ms median_ttft_ms mean_ttft_ms";
+
 void columns_select(const char *words, struct column_list *list) {
     list->count = 0;
+    if (text_starts_with(words, "ranking")) {
+        columns_select(ranking_figures, list);
+        words += strlen("ranking");
+    }
     for (size_t length; (length = strcspn(words += strspn(words, " \n"), " \n")); words += length) {
         bool removes = *words == '-';
         bool marked[MOST_COLUMNS] = {0};

@@ -75,11 +75,11 @@ struct column_info {
     enum column_type type;
     unsigned role;
     enum column mean; /* for a latency: the column of its mean, which the other statistics follow */
+    unsigned rank;    /* among figures: the lower, the further left and the longer it stays */
     const char *unit; /* as a heading shows it; NULL for none */
     enum better better;
     enum rounding rounding;
-    const char *heading; /* '\n' separates its lines; NULL if the name's own words will do */
-    unsigned rank;       /* among figures: the lower, the further left and the longer it stays */
+    const char *heading;       /* '\n' separates its lines; NULL if the name's own words will do */
     const char *stands_in_for; /* a USUAL metric is shown only where this one is missing */
     const char *formula;       /* SQL on a row `r` of runs; NULL for the column as it is */
     const char *meaning;       /* its comment in the views, with the unit */
@@ -106,7 +106,8 @@ struct column_list {
 
 /* The columns that the space-separated words name, in that order and each once. A word is a column
  * or a role: series, load, brief, topology, pooled or ranged. Words joined by '+' give their
- * columns in the order of the table, and "-word" takes columns out again. */
+ * columns in the order of the table, and "-word" takes columns out again. A first word "ranking"
+ * gives the figures that curves are ranked by, in the order of preference. */
 void columns_select(const char *words, struct column_list *list);
 
 /* Whether the column has any of these roles. False for COLUMN_COUNT. */

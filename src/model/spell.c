@@ -26,6 +26,18 @@ void spell_number(struct text *out, double number, int decimals) {
     }
 }
 
+void spell_figure(struct text *out, double number) {
+    spell_number(out, number, number == trunc(number) ? 0 : spell_decimals(number));
+}
+
+void spell_plain(struct text *out, double number, int digits) {
+    if (fabs(number) >= pow(10, digits) - 1 && fabs(number) < 1e15) {
+        text_addf(out, "%.0f", number);
+    } else {
+        text_addf(out, "%.*g", digits, number);
+    }
+}
+
 /* Capacity and the ranking have rows without a load. There, NULL is the unlimited load only where
  * something was found at it. */
 static bool has_no_load(const struct rows *rows, size_t row, const char *column) {
@@ -33,9 +45,12 @@ static bool has_no_load(const struct rows *rows, size_t row, const char *column)
     if (text_equal(column, "failing_x")) {
         return !rows_text(rows, row, "failing_limit");
     }
-    return text_equal(column, "unsure_x") ||
+    if (text_equal(column, "proven_x")) {
+        return !verdict || !text_in(verdict, "meets borderline");
+    }
+    return text_in(column, "unsure_x estimated_x") ||
            (text_equal(column, "x") && rows_find(rows, "unsure_x") < rows->names.count && verdict &&
-            !text_in(verdict, "meets borderline"));
+            !text_in(verdict, "meets borderline likely"));
 }
 
 void spell_load(struct text *out, const struct rows *rows, size_t row, const char *column) {
@@ -44,14 +59,17 @@ void spell_load(struct text *out, const struct rows *rows, size_t row, const cha
     if (isnan(x) && has_no_load(rows, row, column)) {
         return;
     }
-    if (text_equal(name, "request_rate")) {
-        text_addf(out, isnan(x) ? "unlimited" : "%g/s", x);
-    } else if (!isnan(x)) {
-        text_addf(out, "%s%s%g",
+    bool is_rate = text_equal(name, "request_rate");
+    if (isnan(x)) {
+        text_add(out, is_rate ? "unlimited" : "");
+        return;
+    }
+    if (name && !is_rate) {
+        text_addf(out, "%s=",
                   text_equal(name, "concurrency")  ? "c"
                   : text_equal(name, "batch_size") ? "batch"
-                  : name                           ? name
-                                                   : "",
-                  name ? "=" : "", x);
+                                                   : name);
     }
+    spell_plain(out, x, text_equal(column, "estimated_x") ? 2 : 6);
+    text_add(out, is_rate ? "/s" : "");
 }

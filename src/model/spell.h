@@ -10,6 +10,12 @@ void spell_number(struct text *out, double number, int decimals);
 /* The decimals that give a number of this size three or four digits. */
 int spell_decimals(double typical);
 
+/* With those decimals, or none if it is whole. */
+void spell_figure(struct text *out, double number);
+
+/* As it would be typed: no separators, no exponent, and no decimals past so many digits. */
+void spell_plain(struct text *out, double number, int digits);
+
 /* The load in a row's `column`, in a few characters: "c=8", "16/s", "unlimited". Nothing if it has
  * none. */
 void spell_load(struct text *out, const struct rows *rows, size_t row, const char *column);

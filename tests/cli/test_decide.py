@@ -114,9 +114,9 @@ class Best(Deciding):
         self.assertRegex(self.told, r"closest is a at concurrency 1,")
 
     def test_limit_without_a_figure_is_named_with_the_way_out(self):
-        self.write("runs/a.csv", "concurrency,output_tok_s,ttft_p99_ms\n8,400.5,120.5\n")
+        self.write("runs/a.csv", "request_rate,output_tok_s,ttft_p99_ms\n8,400.5,120.5\n")
         self.assertEqual([row["rank"] for row in self.best().values()], [None])
-        self.assertRegex(self.told, r"no median or p99 of TPOT to.*slo tpot_ms=none")
+        self.assertRegex(self.told, r"nothing in its file tells its TPOT.*slo tpot_ms=none")
         self.benchdb("slo", "tpot_ms=none")
         self.assertEqual([row["rank"] for row in self.best().values()], [1])
 

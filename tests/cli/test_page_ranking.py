@@ -34,6 +34,10 @@ def random_run(rng, speed, load, style):
         record.update({f"p{p}_ttft_ms": 1000 * quantile([r[0] for r in requests], p / 100) for p in (90, 95)})
     elif style == "bare":
         record = {key: value for key, value in record.items() if not key.startswith(("std_", "p99_"))}
+    elif style == "stand-ins":
+        record = {key: value for key, value in record.items() if "_tpot_" not in key and not key.startswith("std_")}
+    elif style == "light" and load > 4:
+        record.update(median_ttft_ms=2 * record["p99_ttft_ms"])
     return record
 
 
@@ -76,10 +80,10 @@ class Ranking(BrowserCase):
     def test_random_results_of_every_kind_rank_as_in_best(self):
         rng = random.Random(7)
         for index in range(45):
-            style = ["requests", "summary", "percentiles", "bare", "rate"][index % 5]
+            style = ["requests", "summary", "percentiles", "bare", "rate", "stand-ins", "light"][index % 7]
             hardware = ["h100", "l4", "l40s", "a40"][index % 4]
             folder = f"results/set{index}x"
-            self.write(f"{folder}/benchdb.yaml", f"hardware: {hardware}\n" + "gpus: 2\n" * (index % 7 > 0))
+            self.write(f"{folder}/benchdb.yaml", f"hardware: {hardware}\n" + "gpus: 2\n" * (index % 8 > 0))
             speed = rng.choice([4, 4.05, 4.3, 7])
             self.write(f"{folder}/runs.jsonl", lines(*(
                 {**random_run(rng, speed, load, style), "model_id": f"model{index % 3}"}
@@ -87,7 +91,8 @@ class Ranking(BrowserCase):
         self.make_page("results")
         rows = self.assert_follows(QUESTIONS)
         seen = {name: {row[name] for row in rows} for name in ("verdict", "failing_limit", "basis", "tied")}
-        self.assertEqual(seen["verdict"], {"meets", "borderline", "unsure", "fails"})
+        self.assertEqual(seen["verdict"], {"meets", "borderline", "likely", "unsure", "fails"})
+        self.assertGreater(sum(bool(row["estimated_score"]) for row in rows), 20)
         self.assertLessEqual({"ttft", "tpot", "errors"}, seen["failing_limit"])
         self.assertEqual((seen["basis"], seen["tied"]), ({"requests", "summary"}, {"", "0", "1"}))
 

@@ -152,7 +152,7 @@ class Answers(PageCase):
         self.point("calm", 1, throughput=100)
         self.point("swamped", 64, throughput=900, ttft=105)
         self.assertEqual([row[:5] for row in cells(self.page())], [
-            ["1. calm", "1 at once", "100", "100", "borderline"],
+            ["1. calm", "1 at once", "100", "100", ""],
             ["swamped", "64 at once", "", "", "fails: slow first token"]])
 
     def test_models_and_workloads_are_ranked_apart(self):
@@ -178,7 +178,7 @@ class Answers(PageCase):
         self.point("a", 1, throughput=60, ttft=0.1)
         self.point("a", 2, throughput=120, ttft=0.5)
         self.assertEqual(cells(self.page(), "more capacity")[0][1:],
-                         ["2 at once", "20", "100%", "borderline", "run 2 again with more requests"])
+                         ["2 at once", "20", "100%", "meets", "run a higher load"])
         self.assertEqual(cells(self.page("--slo-ttft-ms", 300), "more capacity")[0][1:7],
                          ["1 at once", "10", "100%", "2 at once", "0%", "slow first token"])
 

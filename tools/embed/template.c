@@ -177,6 +177,16 @@ static struct scopes scopes_of_columns(struct expansion *expansion, const char *
     return scopes;
 }
 
+static struct scopes scopes_of_words(const char *words) {
+    struct scopes scopes = {0};
+    struct strings list = strings_split(words, ' ');
+    for (size_t i = 0; i < list.count; i++) {
+        set_variable(LIST_PUSH(&scopes), "name", mem_strdup(list.items[i]));
+    }
+    strings_free(&list);
+    return scopes;
+}
+
 static struct scopes scopes_of_files(struct expansion *expansion, const char *folder) {
     struct scopes scopes = {0};
     const struct source_files *files = expansion->files;
@@ -200,7 +210,7 @@ static struct scopes scopes_of_files(struct expansion *expansion, const char *fo
 /* Adds the rest of the line at `*at` for each of the scopes, frees them, and moves `*at` to the
  * line's end. Without any scope, the line goes. */
 static void repeat_line(struct expansion *expansion, struct text *out, const char **at,
-                        struct scopes scopes) {
+                        struct scopes scopes, const char *separator) {
     char *code = mem_strndup(*at + 1, strcspn(*at + 1, "\n"));
     *at += 1 + strlen(code);
     char *mark = strstr(code, " -- ");
@@ -213,7 +223,7 @@ static void repeat_line(struct expansion *expansion, struct text *out, const cha
     for (size_t i = 0; i < scopes.count; i++) {
         text_addf(out, "%s%*s", i ? "\n" : "", i ? indent : 0, "");
         add_expanded(expansion, out, code, &scopes.items[i]);
-        text_add(out, i + 1 < scopes.count && !text_ends_with(code, ",") ? "," : "");
+        text_add(out, i + 1 < scopes.count && !text_ends_with(code, ",") ? separator : "");
         add_expanded(expansion, out, comment, &scopes.items[i]);
         free_scope(&scopes.items[i]);
     }
@@ -267,11 +277,14 @@ static const char *expand_directive(struct expansion *expansion, struct text *ou
         add_names(out, first);
     } else if (text_equal(name, "kinds")) {
         add_kinds(out, first);
-    } else if (text_in(name, "each rest")) {
+    } else if (text_in(name, "each rest each_line")) {
         repeat_line(expansion, out, &at,
-                    scopes_of_columns(expansion, first, text_equal(name, "rest")));
+                    scopes_of_columns(expansion, first, text_equal(name, "rest")),
+                    text_equal(name, "each_line") ? "" : ",");
+    } else if (text_equal(name, "each_word")) {
+        repeat_line(expansion, out, &at, scopes_of_words(first), ",");
     } else if (text_equal(name, "each_file")) {
-        repeat_line(expansion, out, &at, scopes_of_files(expansion, first));
+        repeat_line(expansion, out, &at, scopes_of_files(expansion, first), ",");
     } else if (text_equal(name, "dialect")) {
         add_expanded(expansion, out, native ? second : first, scope);
     } else if (text_equal(name, "given") && native) {

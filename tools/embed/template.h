@@ -5,6 +5,8 @@
  *                      In it stand $name, $type, $meaning, $formula; $value, which is the formula
  *                      for a run that worked; and $place, the column's place among the pooled ones
  *   @rest(WORDS) LINE  likewise, for those that no earlier @each or @rest of the file has had
+ *   @each_line(WORDS) LINE  like @each, without the commas
+ *   @each_word(WORDS) LINE  like @each, for any words, as $name
  *   @each_file(FOLDER) LINE  likewise for each file of sql/FOLDER, with its $name, its opening
  *                      $comment and its $text
  *   @kinds(TRAIT)      the kinds of run that are served, or of_clips, as a list for IN

@@ -87,7 +87,7 @@ function makeAxis(side, points) {
 }
 
 /** @param {Point} point */
-const isHollow = point => point.kind === "serving" && judgement(point).verdict !== "meets";
+const isHollow = point => point.served > 0 && judgement(point).verdict !== "meets";
 
 /**
  * What a reader could otherwise misread.

@@ -82,7 +82,7 @@ const warnings = points.map(point => warningNames(point.warnings));
  * @type {Map<string, [(number | string)[], (point: Point) => number | string]>}
  */
 const COMPUTED = new Map([
-    ["verdict", [points.map(point => point.kind === "serving" ? "yes" : ""), point => verdictWords(judgement(point))]],
+    ["verdict", [points.map(point => point.served > 0 ? "yes" : ""), point => verdictWords(judgement(point))]],
     ["date", [dates, point => dates[point.index]]],
     ["warnings", [warnings, point => warnings[point.index]]],
     ["goodput_rps", [pointColumn("goodput_rps"), point => judgement(point).goodput]],

@@ -42,6 +42,7 @@ function lookUp(table, field, blank) {
 export const runsOf = lookUp("runs", "point_id", {
     run_id: NaN, point_id: NaN, path: "", measured_at: "", unix_s: NaN, seed: NaN, worked: NaN, pace: NaN,
     completed: NaN, failed: NaN, failed_share: NaN, duration_s: NaN, total_output_tokens: NaN,
+    past: NaN, doubts: "", stand_in_ttft_ms: NaN, stand_in_tpot_ms: NaN, stand_in_e2e_ms: NaN,
     output_throughput: NaN, total_throughput: NaN, request_throughput: NaN,
     mean_ttft_ms: NaN, std_ttft_ms: NaN, median_ttft_ms: NaN, p90_ttft_ms: NaN, p95_ttft_ms: NaN, p99_ttft_ms: NaN,
     mean_tpot_ms: NaN, std_tpot_ms: NaN, median_tpot_ms: NaN, p90_tpot_ms: NaN, p95_tpot_ms: NaN, p99_tpot_ms: NaN,
@@ -60,7 +61,7 @@ export function figureOf(run, name) {
 }
 
 export const requestsOf = lookUp("requests", "run_id", {
-    run_id: NaN, sent: NaN, ok: NaN, cut: NaN, without_ttft: NaN, without_tpot: NaN, without_e2e: NaN,
+    run_id: NaN, sent: NaN, ok: NaN, complete: NaN, cut: NaN, without_ttft: NaN, without_tpot: NaN, without_e2e: NaN,
     listed: NaN, latencies: "", good: NaN, broke: "",
 });
 /** @typedef {ReturnType<typeof requestsOf>[number]} Requests */
@@ -97,7 +98,7 @@ const places = unpack(packed.places, {group: "", setup: "", load: "", style: NaN
 /** In the summary's order: by workload, then by rank, then by load. `group` is the model and workload in words. */
 export const points = unpack(packed.points, {
     point_id: NaN, series_id: NaN, common_model: "", workload: "", kind: "", hardware: "", gpus: NaN,
-    x_name: "", x: NaN, warnings: "",
+    served: NaN, streams: NaN, commit_id: "", framework_version: "", x_name: "", x: NaN, warnings: "",
 }).map((point, index) => ({...point, ...places[index], index}));
 /** @typedef {typeof points[number]} Point */
 

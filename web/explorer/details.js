@@ -110,7 +110,7 @@ function distributions(point, runs) {
         : "these charts come from the stored requests, while the figure is the one that the benchmark tool reported";
     return drawn.length ? [make("div", {class: "charts"}, ...drawn.map(({chart}) => chart)),
         mismatches !== "" && note(`Why p99 differs from the figure above (${mismatches}): ${reason}.`)]
-        : [point.kind === "serving" && note("Its files hold only a summary, and no time for each request.")];
+        : [point.served > 0 && note("Its files hold only a summary, and no time for each request.")];
 }
 
 /**

@@ -98,13 +98,13 @@ export function priceOf({hardware}) {
 }
 
 /**
- * "meets", "borderline", "not proven" or "fails: slow tokens".
+ * "meets", "borderline", "likely", "not proven" or "fails: slow tokens".
  * @param {import("./slo.js").Judgement} judged
  */
 export function verdictWords({verdict, borderline, failingLimit}) {
     return verdict === "fails" ? `fails: ${words.breaches[failingLimit]}`
         : verdict === "unsure" ? "not proven"
-            : verdict && borderline ? "borderline" : verdict;
+            : borderline ? "borderline" : verdict;
 }
 
 /** "90% of requests succeed with TTFT under 500 ms" */

@@ -1,56 +1,100 @@
 // Ranks the curves of each model and workload. This is sql/internal/ranking.sql again, and
 // tests/cli/test_page_ranking.py holds the two equal.
 
-import {figureOf, runsOf} from "./data.js";
-import {divide, firstKnown, groupBy, known, mean, median, most, order} from "./lists.js";
+import {divide, firstKnown, groupBy, known, least, mean, median, most, order} from "./lists.js";
 import {judgement, priceOf, question} from "./question.js";
+import {PER_GPU, findRivals, setAside, usualFigure, valueOf} from "./rivals.js";
 
 /** @typedef {import("./data.js").Point} Point */
+/** @typedef {{figure: string, perGpu: boolean, aside: Set<Point>}} Rules */
 
-const MERIT = ["meets", "unsure", "fails"];
-
-/** @param {Point} point */
-const loadOf = point => firstKnown(point.x, Infinity);
+/** @type {Record<string, number>} */
+const STANDING = {meets: 0, likely: 0, unsure: 1, fails: 2};
 
 /**
- * The most throughput among the points that meet the SLO, else among those that may, else the nearest miss.
- * @param {Point} a
- * @param {Point} b
+ * A point with its score. `merit` is the score with the sign that makes higher better.
+ * @param {Point} point
+ * @param {Rules} rules
+ */
+function score(point, {figure, perGpu, aside}) {
+    const judged = judgement(point);
+    const values = judged.runs.map(run => valueOf(run, question.byCost ? "output_throughput" : figure));
+    const usdPerMillion = divide(priceOf(point) * 1e6 / 3600, judged.throughput / point.gpus);
+    const value = question.byCost ? usdPerMillion : median(values.map(one => one / (perGpu ? point.gpus : 1)));
+    return {
+        point, judged, usdPerMillion, value, repeats: known(values), believed: !aside.has(point),
+        load: firstKnown(point.x, Infinity), merit: question.byCost || figure.endsWith("_ms") ? -value : value,
+    };
+}
+/** @typedef {ReturnType<typeof score>} Scored */
+
+/**
+ * The best score among the points that meet the SLO or likely do, else among those that may, else the nearest miss.
+ * @param {Scored} a
+ * @param {Scored} b
  */
 function byMerit(a, b) {
-    const [one, other] = [judgement(a), judgement(b)];
-    const figure = one.verdict === "fails" ? "low" : "throughput";
-    return MERIT.indexOf(one.verdict) - MERIT.indexOf(other.verdict) || order(one[figure], other[figure], -1) ||
-        Number(one.high === 0) - Number(other.high === 0) || order(loadOf(a), loadOf(b)) || a.point_id - b.point_id;
+    const [one, other] = [a.judged, b.judged];
+    return Number(b.believed) - Number(a.believed) || STANDING[one.verdict] - STANDING[other.verdict] ||
+        (one.verdict === "fails" ? order(one.low, other.low, -1)
+            : order(a.merit, b.merit, -1) || order(one.throughput, other.throughput, -1)) ||
+        Number(one.high === 0) - Number(other.high === 0) || order(a.load, b.load) ||
+        a.point.point_id - b.point.point_id;
+}
+
+/**
+ * Where the first latency reaches its limit between two loads, and the score there.
+ * @param {Scored} here
+ * @param {Scored | undefined} next
+ */
+function estimateLimit(here, next) {
+    if (!next || !STANDING[next.judged.verdict] || !(here.load > 0 && next.load < Infinity)) {
+        return {estimatedX: NaN, estimatedScore: NaN};
+    }
+    const x = least(here.judged.strains.map((strain, i) => !(next.judged.strains[i] > 0) ? NaN
+        : here.load * (next.load / here.load) ** (strain >= 0 ? 0 : strain / (strain - next.judged.strains[i]))));
+    const [from, to] = [here, next].map(one => one.value > 0 ? one.load / one.value : NaN);
+    return {estimatedX: x, estimatedScore: x / (from + (to - from) * (x - here.load) / (next.load - here.load))};
 }
 
 /**
  * A curve at its best point.
  * @param {Point[]} curve
+ * @param {Rules} rules
  */
-function enter(curve) {
-    const point = curve.reduce((best, other) => byMerit(other, best) < 0 ? other : best);
-    const judged = judgement(point);
-    const met = judged.verdict === "meets";
-    const runs = met ? runsOf(point.point_id) : [];
-    const repeats = known(runs.map(run => figureOf(run, "output_throughput")));
-    const n = repeats.length;
+function enter(curve, rules) {
+    const lined = curve.map(point => score(point, rules)).sort(byMerit);
+    const [{point, judged, believed, load, repeats, ...best}] = lined;
+    const met = believed && !STANDING[judged.verdict];
+    const trusted = lined.filter(one => one.believed);
+    const [proven] = trusted.filter(one => one.judged.verdict === "meets")
+        .sort((a, b) => order(a.merit, b.merit, -1) || order(a.load, b.load));
+    const [next] = trusted.filter(one => met && one.load > load)
+        .sort((a, b) => order(a.load, b.load) || a.point.point_id - b.point.point_id);
+    const unsure = trusted.filter(one => one.judged.verdict === "unsure");
+    const unsureLoad = most(unsure.map(one => one.load));
     const throughput = met ? judged.throughput : NaN;
-    const perGpu = throughput / point.gpus;
-    const requestThroughput = median(runs.map(run => figureOf(run, "request_throughput")));
+    const requestThroughput = met ? median(judged.runs.map(run => valueOf(run, "request_throughput"))) : NaN;
     const replicas = Math.trunc(divide(question.demand, requestThroughput) - 1e-9) + 1;
-    const unsure = curve.filter(other => judgement(other).verdict === "unsure");
-    const unsureLoad = most(unsure.map(loadOf));
+    const count = repeats.length;
     return {
-        point, judged, met, n, throughput, perGpu, requestThroughput, replicas,
-        variance: divide((mean(repeats.map(x => x * x)) / mean(repeats) / mean(repeats) - 1) * n, n - 1),
-        usdPerMillion: divide(priceOf(point) * 1e6 / 3600, perGpu),
+        point, judged, believed, met, throughput, requestThroughput, replicas,
+        figure: question.byCost ? "usd_per_m_output_tokens" : rules.perGpu ? PER_GPU[rules.figure] : rules.figure,
+        n: judged.runs.filter(run => run.worked).length,
+        variance: divide((mean(repeats.map(x => x * x)) / mean(repeats) / mean(repeats) - 1) * count, count - 1),
+        perGpu: throughput / point.gpus,
+        usdPerMillion: met ? best.usdPerMillion : NaN,
         gpusNeeded: replicas * point.gpus,
         usdPerHour: replicas * point.gpus * priceOf(point),
-        unsureX: (met && unsureLoad <= loadOf(point)) || unsureLoad === Infinity ? NaN : unsureLoad,
-        unsureThroughput: most(unsure.map(other => judgement(other).throughput)),
-        atTop: point.x === most(curve.map(loadOf)),
-        score: NaN, unsureScore: NaN, rank: NaN, tied: false,
+        unsureX: (met && unsureLoad <= load) || unsureLoad === Infinity ? NaN : unsureLoad,
+        provenX: proven ? proven.point.x : NaN,
+        ...estimateLimit(lined[0], next),
+        atTop: point.x === most(trusted.map(one => one.load)),
+        score: met ? best.value : NaN,
+        merit: met ? best.merit : NaN,
+        unsureMerit: most(unsure.map(one => one.merit)),
+        freeMerit: most(trusted.filter(one => one.judged.succeeds).map(one => one.merit)),
+        rank: NaN, rankWithoutSlo: NaN, tied: false,
     };
 }
 /** @typedef {ReturnType<typeof enter>} Entry */
@@ -61,28 +105,31 @@ function enter(curve) {
  * @param {Entry} winner
  */
 function isNear(entry, winner) {
-    const gap = 1 - divide(entry.score, winner.score);
+    const gap = Math.abs(entry.score - winner.score) / Math.max(entry.score, winner.score) || 0;
     const noise = divide(firstKnown(entry.variance, winner.variance, 0), entry.n) +
         divide(firstKnown(winner.variance, entry.variance, 0), winner.n);
     return gap < 0.02 || gap * gap <= 6.25 * noise;
 }
 
-/** @param {Point[]} points of one model and workload */
+/**
+ * The rank of each merit, which equal ones share.
+ * @param {number[]} merits
+ */
+function ranksOf(merits) {
+    const places = new Map(known(merits).sort((a, b) => a - b).map((merit, i, all) => [merit, all.length - i]));
+    return merits.map(merit => places.get(merit) || NaN);
+}
+
+/** @param {Point[]} points of one model, workload and kind */
 function holdContest(points) {
-    const entries = [...groupBy(points, point => point.series_id).values()].map(enter);
-    const perGpu = question.byCost || entries.some(entry => !Number.isNaN(entry.perGpu));
-    for (const entry of entries) {
-        const price = question.byCost ? Math.max(priceOf(entry.point), 1e-12) : 1;
-        entry.score = entry.throughput / (perGpu ? entry.point.gpus : 1) / price;
-        entry.unsureScore = entry.unsureThroughput / (perGpu ? entry.point.gpus : 1) / price;
-    }
-    entries.sort((a, b) => order(a.score, b.score, -1) || order(a.judged.high, b.judged.high, -1) ||
-        order(a.point.setup, b.point.setup));
-    const ranked = entries.filter(entry => !Number.isNaN(entry.score));
-    ranked.forEach((entry, i) => {
-        entry.rank = i && entry.score === ranked[i - 1].score ? ranked[i - 1].rank : i + 1;
-    });
-    const near = ranked.filter(entry => isNear(entry, ranked[0]));
+    const rivals = findRivals(points);
+    const rules = {...usualFigure(rivals), aside: setAside(rivals)};
+    const entries = rivals.map(curve => enter(curve, rules));
+    const [ranks, freeRanks] = [ranksOf(entries.map(one => one.merit)), ranksOf(entries.map(one => one.freeMerit))];
+    entries.forEach((entry, i) => Object.assign(entry, {rank: ranks[i], rankWithoutSlo: freeRanks[i]}));
+    entries.sort((a, b) => order(a.rank, b.rank) || order(a.rankWithoutSlo, b.rankWithoutSlo) ||
+        order(a.judged.high, b.judged.high, -1) || order(a.point.setup, b.point.setup));
+    const near = entries.filter(entry => !Number.isNaN(entry.rank) && isNear(entry, entries[0]));
     near.forEach(entry => {
         entry.tied = near.length > 1;
     });
@@ -90,10 +137,7 @@ function holdContest(points) {
 }
 
 /**
- * The entries of each model and workload, the best first. Only these points take part.
+ * The entries of each model, workload and kind, the best first. Only these points take part.
  * @param {Point[]} points
  */
-export function rank(points) {
-    return [...groupBy(points.filter(point => point.kind === "serving"), point => point.group).values()]
-        .map(holdContest);
-}
+export const rank = points => [...groupBy(points, point => point.group).values()].map(holdContest);

@@ -59,11 +59,14 @@ function describeForm() {
 
 /** @param {Entry} entry */
 function remark(entry) {
-    const lack = !entry.met || !Number.isNaN(entry.rank) ? "" : Number.isNaN(entry.throughput) ? "no throughput"
-        : Number.isNaN(entry.point.gpus) ? "no GPU count" : "no price";
+    const lack = !entry.met || !Number.isNaN(entry.rank) ? ""
+        : Number.isNaN(entry.point.gpus) && !entry.figure.endsWith("_throughput") ? "no GPU count"
+            : question.byCost && !Number.isNaN(entry.throughput) ? "no price" : "no figure";
     const isUnsized = entry.met && question.demand > 0 && Number.isNaN(entry.replicas);
     return [entry.tied && "tied", verdictWords(entry.judged) !== "meets" && verdictWords(entry.judged), lack,
-        !Number.isNaN(entry.rank) && entry.atTop && "may take more load", isUnsized && "no requests/s to size it by",
+        !entry.believed && "set aside for its warning",
+        !Number.isNaN(entry.rank) && entry.point.served > 0 && entry.atTop && "may take more load",
+        isUnsized && "no requests/s to size it by",
     ].filter(Boolean).join(", ");
 }
 
@@ -74,27 +77,41 @@ function remark(entry) {
 function tell(entries) {
     const [winner] = entries;
     const rival = entries.find(entry => entry !== winner && !entry.tied && !Number.isNaN(entry.rank));
-    const lead = rival ? winner.score / rival.score : NaN;
-    const open = entries.filter(entry => entry.unsureScore > winner.score).length;
+    const isLower = winner.merit < 0;
+    const lead = rival ? (winner.score / rival.score) ** (isLower ? -1 : 1) : NaN;
+    const open = entries.filter(entry => entry.unsureMerit > winner.merit).length;
     const ties = entries.filter(entry => entry.tied && entry !== winner).length;
+    const without = winner.rankWithoutSlo === 1 ? ` Without limits on latency, ${winner.point.setup} leads.` : "";
     return Number.isNaN(winner.rank)
-        ? entries.some(entry => entry.met) ? "No set-up can be ranked." : "No set-up is proven to meet the SLO."
+        ? entries.some(entry => entry.met) ? "No set-up can be ranked."
+            : `No set-up is shown to meet the SLO.${without}`
         : [`${winner.point.setup} is ${question.byCost ? "the cheapest" : "the best"}.`,
             ties > 0 && `It is tied with ${counted(ties, "other")}.`,
-            rival && Number.isFinite(lead) && `It ${question.byCost ? `costs ${Math.round(100 - 100 / lead)}% less`
+            rival && Number.isFinite(lead) && `It ${isLower
+                ? `${question.byCost ? "costs" : "takes"} ${Math.round(100 - 100 / lead)}% less`
                 : `serves ${Math.round(100 * lead - 100)}% more`} than ${rival.point.setup}.`,
             rival && !ties && lead < CLOSE && Math.min(winner.n, rival.n) < 2 &&
                 "So small a lead needs repeats to be sure.",
-            rival && Number.isNaN(winner.perGpu) && "No GPU counts are known, so it may lead by its size alone.",
+            rival && winner.figure.endsWith("_throughput") && Number.isNaN(winner.point.gpus) &&
+                "Its GPU count is unknown, so it may lead by its size alone.",
             open > 0 && `${counted(open, "set-up")} might do better at a load that is not proven.`,
         ].filter(Boolean).join(" ");
 }
+
+/** @type {Record<string, string>} The figures that may rank, and have no column of their own. */
+const FIGURE_WORDS = {
+    tput_per_gpu: "total tokens/s per GPU", total_throughput: "total tokens/s",
+    median_intvty: "tokens/s per user", mean_intvty: "tokens/s per user", median_e2e_ms: "ms a reply",
+    mean_e2e_ms: "ms a reply", median_ttft_ms: "ms to the first token", mean_ttft_ms: "ms to the first token",
+};
 
 /** @type {import("./table.js").Field<Entry>[]} */
 const FIELDS = [
     {title: "set-up", cell: entry =>
         [pointButton(entry.point, !Number.isNaN(entry.rank) && make("span", {class: "rank"}, `${entry.rank}. `))]},
     {title: "load", cell: entry => [entry.point.load]},
+    {title: "ranked by", kind: "words", cell: entry => [FIGURE_WORDS[entry.figure] && !Number.isNaN(entry.score)
+        ? `${rounded(entry.score)} ${FIGURE_WORDS[entry.figure]}` : ""]},
     {title: "output per GPU", unit: "tokens/s", kind: "n", cell: entry => [rounded(entry.perGpu)]},
     {title: "output", unit: "tokens/s", kind: "n", cell: entry => [rounded(entry.throughput)]},
     {title: "served", unit: "requests/s", kind: "n", cell: entry => [rounded(entry.requestThroughput)]},
@@ -118,8 +135,10 @@ const recordOf = ({point, judged, ...entry}) => ({
     output_tput_per_cluster_gpu: entry.perGpu, basis: judged.basis, warnings: point.warnings,
     usd_per_m_output_tokens: entry.usdPerMillion, replicas: entry.replicas, gpus_needed: entry.gpusNeeded,
     usd_per_hour: entry.usdPerHour, x_name: point.x_name,
-    verdict: entry.met && judged.borderline ? "borderline" : judged.verdict,
-    unsure_x: entry.unsureX, failing_limit: judged.failingLimit,
+    verdict: !entry.believed ? "doubted" : judged.borderline ? "borderline" : judged.verdict,
+    unsure_x: entry.unsureX, failing_limit: judged.failingLimit, figure: entry.figure, score: entry.score,
+    proven_x: entry.provenX, estimated_x: entry.estimatedX, estimated_score: entry.estimatedScore,
+    rank_without_slo: entry.rankWithoutSlo, kind: point.kind,
 });
 
 /** @param {Entry[]} entries */
@@ -149,7 +168,7 @@ export function drawRankingTab(points) {
     const sentences = new Map(contests.map(contest => [contest[0].point.group, tell(contest)]));
     const {shown, pager} = paginate(entries, ROWS_ON_A_PAGE, "Set-ups");
     const lacking = points.filter(point => judgement(point).lacking).length;
-    fill(part("ranking"), !entries.length ? [note("Nothing to rank: that takes runs of live requests.")] : [
+    fill(part("ranking"), !entries.length ? [note("Nothing to rank.")] : [
         medium.isPaper && note(describeForm()),
         lacking > 0 && make("p", {class: "warning"}, `The requests of ${counted(lacking, "point")} were too many for ` +
             "this page, so under your limits they are judged by their summaries. benchdb best may prove more."),

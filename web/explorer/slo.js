@@ -2,6 +2,7 @@
 // tests/cli/test_page_ranking.py holds the two equal.
 
 import {figureOf, pageSlo, requestsOf, runsOf} from "./data.js";
+import {spreadOf} from "./estimates.js";
 import {divide, firstKnown, least, mean, median, most, sum} from "./lists.js";
 import {numbersOf} from "./packing.js";
 
@@ -52,14 +53,15 @@ const parsedLatencies = new Map();
  * Counts a run's good requests, and those that broke each limit. `good` is NaN where the request data can't tell,
  * and `lacking` says that this is only because the page doesn't hold it.
  * @param {import("./data.js").Requests} requests
- * @param {number[]} limits
+ * @param {number[]} limits those that apply to the run
+ * @param {Slo} slo
  */
-function countRequests(requests, limits) {
+function countRequests(requests, limits, slo) {
     const gaps = [requests.without_ttft, requests.without_tpot, requests.without_e2e];
     const judgeable = !requests.cut && limits.every((limit, i) => Number.isNaN(limit) || !gaps[i]);
     const broke = [0, 0, 0];
     if (!requests.listed) {
-        return limitsOf(pageSlo).every((limit, i) => Object.is(limit, limits[i]))
+        return limitsOf(pageSlo).every((limit, i) => Object.is(limit, limitsOf(slo)[i]))
             ? {good: requests.good, broke: numbersOf(requests.broke), lacking: false}
             : {good: NaN, broke, lacking: judgeable};
     }
@@ -82,24 +84,34 @@ function countRequests(requests, limits) {
 /**
  * `low` and `high` bound the run's share of good requests.
  * @param {Run} run
+ * @param {import("./data.js").Point} point
  * @param {Slo} slo
  */
-function judgeRun(run, slo) {
-    const limits = limitsOf(slo);
+function judgeRun(run, point, slo) {
+    const applies = [point.streams, point.streams, point.served];
+    const limits = limitsOf(slo).map((limit, i) => applies[i] ? limit : NaN);
     const n = firstKnown(run.completed, MANY);
     const errors = Number.isNaN(run.completed) && run.failed > 0 ? MANY
         : run.failed || n * run.failed_share / Math.max(1 - run.failed_share, 1e-6) || 0;
     const oneToken = run.total_output_tokens >= 1 && run.total_output_tokens <= run.completed;
-    const missed = LATENCIES.map((latency, i) =>
-        misses(run, latency, latency === "tpot" && oneToken ? NaN : limits[i], n));
+    const ownLimits = limits.map((limit, i) => LATENCIES[i] === "tpot" && oneToken ? NaN : limit);
+    const missed = LATENCIES.map((latency, i) => misses(run, latency, ownLimits[i], n));
     const [requests] = requestsOf(run.run_id);
-    const {good, broke, lacking} = requests ? countRequests(requests, limits) : {good: NaN, broke: [], lacking: false};
+    const {good, broke, lacking} = requests && point.served
+        ? countRequests(requests, limits, slo) : {good: NaN, broke: [], lacking: false};
     const attainment = requests ? divide(good, requests.sent) : NaN;
     /** @param {number} count */
     const share = count => run.worked ? firstKnown(attainment, divide(count, n + errors)) : 0;
+    const low = share(Math.max(n - sum(missed.map(miss => miss.most)), 0));
+    const high = share(n - most(missed.map(miss => miss.fewest)));
+    const success = !run.worked ? 0 : requests && requests.complete ? requests.ok / requests.sent : n / (n + errors);
+    const spreads = LATENCIES.flatMap((latency, i) =>
+        Number.isNaN(ownLimits[i]) ? [] : [spreadOf(run, latency, ownLimits[i], slo.attainment)]);
+    const estimate = spreads.reduce((product, spread) => product * spread.share, success);
     return {
-        low: share(Math.max(n - sum(missed.map(miss => miss.most)), 0)),
-        high: share(n - most(missed.map(miss => miss.fewest))),
+        run, low, high, success, spreads,
+        likeliest: low >= slo.attainment ? low : high < slo.attainment ? high
+            : Math.max(low, Math.min(high, estimate)) || 0,
         counted: !Number.isNaN(attainment),
         goodput: run.worked ? divide(good, run.duration_s) : NaN,
         sent: run.completed + (run.failed || 0),
@@ -121,29 +133,34 @@ function failingLimit(judged, target) {
 }
 
 /**
- * By the medians of its repeats. The verdict is "" for a point that is not of serving runs.
+ * By the medians of its recent repeats.
  * @param {import("./data.js").Point} point
  * @param {Slo} slo
  */
 export function judgePoint(point, slo) {
-    const runs = point.kind === "serving" ? runsOf(point.point_id) : [];
-    const judged = runs.map(run => judgeRun(run, slo));
+    const all = runsOf(point.point_id).map(run => judgeRun(run, point, slo));
+    const judged = all.filter(({run}) => !run.past);
+    const runs = judged.map(({run}) => run);
     const [lows, highs] = [judged.map(run => run.low), judged.map(run => run.high)];
     const [low, high, pace] = [median(lows), median(highs), median(runs.map(run => run.pace))];
     const target = slo.attainment;
     const sent = sum(judged.map(run => run.sent));
     /** @param {number} share whether the target lies in its 95% Wilson interval */
     const nearTarget = share => (share - target) * (share - target) * sent <= 3.8415 * target * (1 - target);
-    const verdict = !runs.length ? "" : high < target || pace < 1 ? "fails"
-        : low >= target && pace === 2 ? "meets" : "unsure";
+    const verdict = high < target || pace < 1 ? "fails" : pace < 2 ? "unsure" : low >= target ? "meets"
+        : median(judged.map(run => run.likeliest)) >= target ? "likely" : "unsure";
+    const spreads = judged.filter(({run}) => run.worked).flatMap(run => run.spreads);
     return {
-        verdict, low, high, pace,
-        borderline: (most(lows) >= target && least(highs) < target) ||
-            (nearTarget(mean(lows)) && nearTarget(mean(highs))),
+        verdict, low, high, pace, runs,
+        succeeds: median(judged.map(run => run.success)) >= target,
+        strains: LATENCIES.map(latency => mean(spreads.filter(one => one.latency === latency).map(one => one.strain))),
+        borderline: point.served > 0 && verdict === "meets" && ((most(lows) >= target && least(highs) < target) ||
+            (nearTarget(mean(lows)) && nearTarget(mean(highs)) &&
+                judged.some(run => run.high < 1 || run.spreads.some(spread => spread.near)))),
         failingLimit: verdict === "fails" ? failingLimit(judged, target) : "",
         basis: judged.every(run => run.counted) ? "requests" : "summary",
-        throughput: median(runs.map(run => figureOf(run, "output_throughput"))),
-        goodput: median(judged.map(run => run.goodput)),
+        throughput: median(runs.map(run => figureOf(run, "output_throughput") || NaN)),
+        goodput: median(all.map(run => run.goodput)),
         lacking: judged.some(run => run.lacking),
     };
 }

@@ -222,7 +222,7 @@ static bool asks_ranking(const struct args *args) {
 
 static enum exit_status body(const struct args *args, struct store *store, struct error *error) {
     double at_intvty = NAN;
-    struct ranking asked = {.demand_rps = NAN};
+    struct question asked = {.demand_rps = NAN};
     if (!args_number(args, "at-intvty", 0, &at_intvty, error) ||
         (asks_ranking(args) && !question_ask(args, store, &asked, error))) {
         return EXIT_USAGE;
@@ -231,7 +231,7 @@ static enum exit_status body(const struct args *args, struct store *store, struc
         return list_views(args, store, error) ? EXIT_DONE : EXIT_FAILED;
     }
     struct html_request request = {
-        .at_intvty = at_intvty, .by_cost = asked.by_cost, .demand_rps = asked.demand_rps};
+        .at_intvty = at_intvty, .by_cost = asked.figure != NULL, .demand_rps = asked.demand_rps};
     bool ok = is_document(args) ? print_document(args, store, request, error)
                                 : print_view(args, store, at_intvty, error);
     return ok ? EXIT_DONE : EXIT_FAILED;
@@ -269,6 +269,9 @@ static const struct option options[] = {
     {"sort", "LIST", "sort by these columns; -NAME sorts from high to low", 0},
     {"at-intvty", "N", "with frontier or html: each curve's throughput at N tokens/s per user", 0},
     {"title", "TEXT", "with html: the page's heading", 0},
+    {"by", "throughput|cost",
+     "with html: rank by output tokens/s per GPU (the default), or by dollars per token", 0},
+    {"demand-rps", "N", "with html: size each deployment for N requests/s", 0},
     {"format", "table|csv|tsv|json|markdown|html|xlsx|svg",
      "how to print it (default: by the suffix of -o, else table)", 0},
     {"output", "FILE", "write to FILE, which appears whole or not at all", 'o'},
@@ -289,6 +292,6 @@ const struct command report_command = {
         "benchdb report frontier --at-intvty 30\nbenchdb report --format html -o report.html\nbenchdb report -o report.xlsx",
     .words =
         "points per_gpu intvty goodput quantiles gpu_health batch_scaling overview metrics checks frontier capacity cost repeats series ranking settings",
-    .options = {options, question_options, filter_options, slo_options},
+    .options = {options, filter_options, slo_options},
     .run = run,
 };

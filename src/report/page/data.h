@@ -30,7 +30,7 @@ struct html_setup {
     struct html_span points;
     char *workload;   /* its model and workload in words */
     const char *name; /* tells it from the others of its workload */
-    size_t place;     /* its row in HTML_RANKING; SIZE_MAX unless it is a serving curve */
+    size_t place;     /* its row in HTML_RANKING; SIZE_MAX for an earlier version of a set-up */
     size_t style;     /* its colour and mark, which all curves of that name share */
 };
 

@@ -9,8 +9,10 @@
 #include <math.h>
 
 static struct ranking ranking_of(const struct html_data *data) {
-    return (struct ranking){&data->rows[HTML_RANKING], &data->rows[HTML_SUMMARY],
-                            data->request->by_cost, data->request->demand_rps};
+    return (struct ranking){&data->rows[HTML_RANKING],
+                            &data->rows[HTML_SUMMARY],
+                            {.figure = data->request->by_cost ? COST_FIGURE : NULL,
+                             .demand_rps = data->request->demand_rps}};
 }
 
 static void add_at_speed(struct grid *grid, const struct rows *rows, double series_id) {
@@ -38,30 +40,35 @@ static void fill_headline(cJSON *card, const struct ranking *ranking,
                           const struct html_workload *workload) {
     const struct rows *rows = ranking->rows;
     size_t row = workload->setups->place;
+    struct text figure = {0};
     if (isnan(rows_number(rows, row, "rank"))) {
-        fill_text(card, "no_winner",
-                  text_in(rows_text(rows, row, "verdict"), "meets borderline")
-                      ? "No set-up can be ranked"
-                      : "No set-up is proven to meet the SLO");
+        text_add(&figure, ranking_meets(rows, row) ? "No set-up can be ranked"
+                                                   : "No set-up is shown to meet the SLO");
+        if (rows_number(rows, row, "rank_without_slo") == 1) {
+            text_addf(&figure, "; without it, %s leads with ", workload->setups->name);
+            ranking_add_score(&figure, rows, row, "free_score");
+        }
+        fill_take(card, "no_winner", &figure);
         return;
     }
-    double per_gpu = rows_number(rows, row, "output_tput_per_cluster_gpu");
-    struct text figure = {0};
-    if (ranking->by_cost) {
-        text_add(&figure, "$");
-        spell_number(&figure, rows_number(rows, row, "usd_per_m_output_tokens"), 2);
-        text_add(&figure, " a million output tokens");
-    } else {
-        html_number(&figure,
-                    isnan(per_gpu) ? rows_number(rows, row, "output_throughput") : per_gpu);
-        text_add(&figure, isnan(per_gpu) ? " tokens/s" : " tokens/s per GPU");
-    }
+    ranking_add_score(&figure, rows, row, "score");
     text_add(&figure, rows_number(rows, row, "tied") == 1 ? ", tied" : "");
-    text_add(&figure,
-             text_equal(rows_text(rows, row, "verdict"), "borderline") ? ", borderline" : "");
+    if (!text_equal(rows_text(rows, row, "verdict"), "meets")) {
+        text_join(&figure, ", ", rows_text(rows, row, "verdict"));
+    }
     text_add(&figure, rows_text(rows, row, "warnings") ? ", with warnings" : "");
     fill_text(card, "winner", workload->setups->name);
     fill_take(card, "figure", &figure);
+}
+
+void html_fill_verdict(cJSON *card, const struct html_data *data,
+                       const struct html_workload *workload) {
+    const struct ranking ranking = ranking_of(data);
+    size_t winner = workload->setups->place;
+    char *verdict = ranking_tell(&ranking, winner, ranking_contest_end(ranking.rows, winner));
+    fill_headline(card, &ranking, workload);
+    fill_text(card, "verdict", verdict);
+    free(verdict);
 }
 
 void html_fill_ranking(cJSON *card, const struct html_data *data,
@@ -70,9 +77,14 @@ void html_fill_ranking(cJSON *card, const struct html_data *data,
     const struct rows *rows = ranking.rows;
     size_t winner = workload->setups->place;
     size_t end = ranking_contest_end(rows, winner);
-    char *verdict = ranking_tell(&ranking, winner, end);
+    const char *figure = rows_text(rows, winner, "figure");
+    struct display of_score = display_of(figure ? figure : "score");
+    char *score_title = display_words(figure ? figure : "score");
+    bool has_own_column =
+        !figure || text_in(figure, "output_tput_per_cluster_gpu output_throughput " COST_FIGURE);
     char *speed = text_format("%g tokens/s per user", data->request->at_intvty);
     const struct grid_column parts[] = {
+        {has_own_column ? "" : "score", score_title, of_score.unit, "n"},
         {"output_tput_per_cluster_gpu", "output per GPU", "tokens/s", "n"},
         {"output_throughput", "output", "tokens/s", "n"},
         {"usd_per_m_output_tokens", "cost", "1M output tokens", "n"},
@@ -87,10 +99,10 @@ void html_fill_ranking(cJSON *card, const struct html_data *data,
     for (const struct html_setup *at = workload->setups; at < workload->setups + workload->count;
          at++) {
         cJSON *row = grid_add_row(&grid, at, html_load_name(rows, at->place, "judged_x"));
-        double share = rows_number(rows, at->place, "score") / rows_number(rows, winner, "score");
-        if (share > 0 && end > winner + 1) {
+        double share = ranking_lead(rows, at->place, winner, "score");
+        if (!isnan(rows_number(rows, at->place, "rank")) && end > winner + 1) {
             fill_format(row, "rank", "%.0f", rows_number(rows, at->place, "rank"));
-            fill_format(row, "share", "%.0f", 100 * share);
+            fill_format(row, "share", "%.0f", 100 * (isnan(share) ? 1 : share));
         }
         grid_add_figures(&grid, rows, at->place);
         add_at_speed(&grid, &data->at_speed, at->series_id);
@@ -98,8 +110,6 @@ void html_fill_ranking(cJSON *card, const struct html_data *data,
         grid_add_warnings(&grid, rows, at->place);
     }
     grid_finish(&grid, card, "table", "load");
-    fill_headline(card, &ranking, workload);
-    fill_text(card, "verdict", verdict);
-    free(verdict);
+    free(score_title);
     free(speed);
 }

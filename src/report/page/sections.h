@@ -11,6 +11,8 @@ void html_fill_workloads(cJSON *section, const struct html_data *data);
 void html_fill_findings(cJSON *section, const struct html_data *data);
 
 /* Each adds its part to the card of a workload of serving runs. */
+void html_fill_verdict(cJSON *card, const struct html_data *data,
+                       const struct html_workload *workload);
 void html_fill_ranking(cJSON *card, const struct html_data *data,
                        const struct html_workload *workload);
 void html_fill_capacity(cJSON *card, const struct html_data *data,

@@ -1,5 +1,6 @@
 /* The first part of the summary: a card for each model and workload, with its answer and charts. */
 #include "base/mem.h"
+#include "model/kinds.h"
 #include "report/page/chart_style.h"
 #include "report/page/grid.h"
 #include "report/page/sections.h"
@@ -81,21 +82,33 @@ static void fill_card(cJSON *card, const struct html_data *data, size_t index) {
     const struct rows *points = &data->rows[HTML_POINTS];
     const struct html_workload *whole = &data->workloads.items[index];
     struct html_workload listed = *whole;
-    listed.count = whole->count < HTML_MOST_SETUPS ? whole->count : HTML_MOST_SETUPS;
+    while (listed.count && whole->setups[listed.count - 1].place == SIZE_MAX) {
+        listed.count--;
+    }
+    size_t rivals = listed.count;
+    listed.count = rivals < HTML_MOST_SETUPS ? rivals : HTML_MOST_SETUPS;
     fill_text(card, "title", whole->title);
     fill_flag(card, "is_open", index < OPEN_CARDS);
     fill_flag(card, "is_first", !index);
     fill_format(card, "point", "%.0f",
                 rows_number(points, whole->setups->points.first, "point_id"));
     fill_shared(card, points, whole);
-    if (whole->setups->place == SIZE_MAX) {
+    if (rivals) {
+        html_fill_verdict(card, data, &listed);
+    }
+    if (!rivals || !kind_has(rows_text(points, whole->setups->points.first, "kind"), KIND_SERVED)) {
         fill_points(card, points, whole);
     } else {
         html_fill_ranking(card, data, &listed);
         html_fill_capacity(card, data, &listed);
-        if (listed.count < whole->count) {
+        if (listed.count < rivals) {
             FILL_NOTE(card, "Left out of the tables: the last %zu of %zu set-ups.",
-                      whole->count - listed.count, whole->count);
+                      rivals - listed.count, rivals);
+        }
+        if (rivals < whole->count) {
+            FILL_NOTE(card,
+                      "Left out of the tables: %zu earlier commits or versions of these set-ups.",
+                      whole->count - rivals);
         }
     }
     if (index < CHARTED_CARDS && whole->points > 1) {

@@ -45,17 +45,21 @@ struct display display_of(const char *name) {
                             .prose = info.role & PROSE};
 }
 
-char *display_axis(const char *name) {
-    struct display display = display_of(name ? name : "x");
-    struct text words = {0};
-    text_add(&words, display.heading ? display.heading : name);
-    for (char *at = words.data; (at = strpbrk(at, "_\n"));) {
+char *display_words(const char *name) {
+    struct display display = display_of(name);
+    char *words = mem_strdup(display.heading ? display.heading : name);
+    for (char *at = words; (at = strpbrk(at, "_\n"));) {
         *at = ' ';
     }
-    if (*display.unit) {
-        text_addf(&words, " (%s)", display.unit);
-    }
-    return text_take(&words);
+    return words;
+}
+
+char *display_axis(const char *name) {
+    const char *unit = display_of(name ? name : "x").unit;
+    char *words = display_words(name ? name : "x");
+    char *axis = *unit ? text_format("%s (%s)", words, unit) : mem_strdup(words);
+    free(words);
+    return axis;
 }
 
 void display_workload(struct text *out, const struct rows *points, size_t row) {

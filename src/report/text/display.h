@@ -23,6 +23,9 @@ struct display {
 
 struct display display_of(const char *name);
 
+/* A column's name in words: "TTFT p99". The caller frees it. */
+char *display_words(const char *name);
+
 /* A column's name for an axis or a title: "TTFT p99 (ms)". The caller frees it. */
 char *display_axis(const char *name);
 

@@ -39,9 +39,6 @@ struct strings store_doubt_selection(struct store *store, const char *view);
 /* Whether the selection's `where` is about the rows of the view, and not about runs. */
 bool store_where_tests_rows(const struct store *store);
 
-/* After store_select(): makes the ranking go by cost, and size for a demand, which may be NaN. */
-void store_ask_ranking(struct store *store, bool by_cost, double demand_rps);
-
 /* Lets writers in. What is read after this may be of a later state. */
 void store_release(struct store *store);
 

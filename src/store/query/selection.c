@@ -233,7 +233,7 @@ sqlite3_stmt *db_prepare_reading(struct store *store, const char *sql) {
     return statement;
 }
 
-static void create_temp(struct store *store, const char *sql) {
+void db_run_one(struct store *store, const char *sql) {
     sqlite3_stmt *create = prepare_one(store, sql);
     db_run(store, create);
     sqlite3_finalize(create);
@@ -243,7 +243,7 @@ static void create_temp(struct store *store, const char *sql) {
 static void hide_rows(struct store *store, const char *table, const char *conditions) {
     char *sql = text_format("CREATE TEMP VIEW %s AS SELECT * FROM main.%s WHERE 1%s", table, table,
                             conditions);
-    create_temp(store, sql);
+    db_run_one(store, sql);
     free(sql);
 }
 
@@ -376,14 +376,6 @@ struct strings store_doubt_selection(struct store *store, const char *view) {
 
 bool store_where_tests_rows(const struct store *store) {
     return store->selection->where && !store->where_on_runs;
-}
-
-void store_ask_ranking(struct store *store, bool by_cost, double demand_rps) {
-    db_exec(store, "PRAGMA query_only = 0; DROP VIEW IF EXISTS temp.benchdb_question;"
-                   "CREATE TEMP TABLE benchdb_question (by_cost, demand_rps)");
-    DB_RUN(store, "INSERT INTO temp.benchdb_question VALUES (?, ?)",
-           {INT(by_cost), REAL(demand_rps)});
-    db_exec(store, "PRAGMA query_only = 1");
 }
 
 void store_release(struct store *store) {

@@ -24,4 +24,7 @@ void db_add_where(struct text *sql, const char *where);
 /* Prepares exactly one statement that only reads, without caching it; or fails the store. */
 sqlite3_stmt *db_prepare_reading(struct store *store, const char *sql);
 
+/* Runs exactly one statement, which may hold a condition of the user's. */
+void db_run_one(struct store *store, const char *sql);
+
 #endif

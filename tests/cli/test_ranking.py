@@ -1,0 +1,191 @@
+"""Who `best` ranks, by what, and what it estimates. Expected values are worked out by hand."""
+
+import math
+from datetime import date, timedelta
+
+from harness import Case
+from synthetic import alike, sglang
+
+
+def summary(load, tokens, ttft=100.0, tpot=20.0, isl=1024, count=400, **keys):
+    """vLLM's summary of replies of 128 tokens. Each p99 is a tenth above its median."""
+    duration = count * 128 / tokens
+    latencies = {f"{statistic}_{name}_ms": median * factor for name, median in (("ttft", ttft), ("tpot", tpot))
+                 for statistic, factor in (("mean", 1.0), ("median", 1.0), ("std", 0.05), ("p99", 1.1))}
+    return {"date": "20260301-120000", "backend": "vllm", "model_id": "m", "num_prompts": count, "request_rate": "inf",
+            "max_concurrency": load, "duration": duration, "completed": count, "total_input_tokens": count * isl,
+            "total_output_tokens": count * 128, "request_throughput": count / duration, "output_throughput": tokens,
+            "total_token_throughput": count * (isl + 128) / duration, **latencies, **keys}
+
+
+class Ranking(Case):
+    def put(self, config, *points, **keys):
+        for point in points:
+            self.write(f"runs/lab/load/{config}/c{point[0]}-s1.jsonl", summary(*point, **keys))
+
+    def load(self, *flags):
+        self.benchdb("import", "runs", "--set", "gpus=1", *flags)
+        self.benchdb("slo", "ttft_ms=500", "tpot_ms=50")
+
+    def best(self, *flags):
+        """The rows by config. Without flags, the stock shell must give the same."""
+        self.told = " ".join(self.benchdb("best", *flags).stdout.split())
+        rows = {row["config"]: row for row in self.json("best", *flags)}
+        for stock in [] if flags else self.rows("SELECT * FROM ranking"):
+            self.expect(stock, **rows[stock["config"]])
+        return rows
+
+
+class Likely(Ranking):
+    def estimate(self, columns, values):
+        self.db.unlink(missing_ok=True)
+        self.benchdb("import", self.write("a.csv", f"concurrency,output_tok_s,{columns}\n8,400.5,{values}\n"))
+        return self.row("SELECT * FROM goodput")
+
+    def test_one_statistic_has_its_p90_at_two_and_a_half_medians(self):
+        self.estimate("ttft_p50_ms", "400.0")
+        self.shell("UPDATE slo SET tpot_ms = NULL")
+        self.expect(self.row("SELECT * FROM goodput"), attainment_low=0.5, attainment_estimate=0.9, attainment=None)
+
+    def test_mean_and_deviation_give_a_log_normal(self):
+        sigma = math.sqrt(math.log(1.25))
+        self.estimate("ttft_mean_ms,ttft_std_ms", "200.0,100.0")
+        self.shell(f"UPDATE slo SET tpot_ms = NULL, ttft_ms = {200 * math.exp(1.2816 * sigma - sigma ** 2 / 2)}")
+        self.expect(self.row("SELECT * FROM goodput"), attainment_estimate=0.9)
+
+    def test_users_over_throughput_stand_in_for_tpot(self):
+        """Eight users at 400 tokens/s wait 20 ms a token."""
+        self.assertGreater(self.estimate("ttft_p99_ms", "90.5")["attainment_estimate"], 0.98)
+        self.shell("UPDATE slo SET tpot_ms = 15")
+        self.assertLess(self.value("SELECT attainment_estimate FROM goodput"), 0.5)
+
+    def test_limit_that_nothing_bears_on_leaves_no_estimate(self):
+        self.expect(self.estimate("tpot_p99_ms", "21.5"), attainment_estimate=None)
+        self.expect(self.json("best")[0], verdict="unsure", rank=None, rank_without_slo=1)
+
+    def test_likely_load_wins_and_the_sentence_says_how_to_settle_it(self):
+        self.put("a", (16, 800), (32, 1170, 200))
+        self.put("b", (16, 870))
+        self.put("b", (32, 1320, 345), mean_ttft_ms=350, std_ttft_ms=75, p99_ttft_ms=530)
+        self.load()
+        self.expect(self.best()["b"], rank=1, x=32, verdict="likely", proven_x=16, score=1320)
+        self.assertRegex(self.told, "By proven loads alone, a leads, with 1,170 .* on b: benchdb collect http "
+                                    "--url URL --concurrencies 32 --isl 1024 --osl 128")
+        self.expect(self.best("--proven")["b"], rank=2, x=16, verdict="meets")
+        self.expect(self.row("SELECT * FROM capacity WHERE config = 'b'"), x=16)
+
+    def test_few_requests_are_borderline_only_near_a_limit(self):
+        for config, ttft in (("far", 0.025), ("near", 0.45)):
+            self.write(f"runs/lab/load/{config}/c1-s1.jsonl", sglang(alike(12, ttft=ttft)))
+        self.load()
+        self.assertEqual({name: row["verdict"] for name, row in self.best().items()},
+                         {"far": "meets", "near": "borderline"})
+
+
+class Limit(Ranking):
+    def test_limit_lies_between_two_loads_and_never_beyond_the_last(self):
+        """TPOT doubles with the load, and its p90 is 6.5% above its median; a token takes load / throughput."""
+        self.put("a", (32, 1000, 100, 32), (64, 1100, 100, 64))
+        self.put("b", (8, 1020))
+        self.load()
+        rows = self.best()
+        sigma = math.sqrt(math.log(1.0025))
+        x = 50 / math.exp(1.2816 * sigma - sigma ** 2 / 2)
+        self.expect(rows["a"], rank=2, x=32, estimated_x=x,
+                    estimated_score=x / (32 / 1000 + (64 / 1100 - 32 / 1000) * (x - 32) / 32))
+        self.expect(rows["b"], rank=1, estimated_x=None, estimated_score=None)
+        self.assertRegex(self.told, "a would lead, with an estimated 1,06. .*--concurrencies 46")
+
+
+class Figures(Ranking):
+    def test_any_figure_ranks_in_its_own_direction_or_the_one_given(self):
+        self.put("a", (1, 50, 90), (32, 1000, 300))
+        self.put("b", (1, 45, 60), (32, 800, 400))
+        self.load()
+        self.expect(self.best("--by", "median_ttft_ms")["b"], rank=1, x=1, score=60, figure="median_ttft_ms")
+        self.assertIn("TTFT p50 60 ms at concurrency 1. That is 33% less", self.told)
+        self.expect(self.best("--by", "-output_throughput")["b"], rank=1, score=45)
+        self.assertIn("median_ttft_ms", self.benchdb("best", "--by", "median_tftt_ms", status=2).stderr)
+
+    def test_requirement_chooses_the_points_that_take_part(self):
+        self.put("a", (1, 50, 90), (32, 1000, 300))
+        self.put("b", (1, 55, 60), (32, 800, 400))
+        self.load()
+        rows = self.best("--require", "p99_ttft_ms < 200")
+        self.expect(rows["b"], rank=1, score=55)
+        self.expect(rows["a"], rank=2, score=50)
+        self.assertIn("p99_ttft_ms", self.benchdb("best", "--require", "p99_tft_ms < 1", status=2).stderr)
+        self.benchdb("best", "--require", "1); DROP TABLE runs; --", status=2)
+        self.assertIn("no point meets", self.benchdb("best", "--require", "n > 9").stderr)
+
+    def test_offline_tests_are_ranked_without_limits(self):
+        for config, prefill, decode in (("a", 900, 4), ("b", 700, 5)):
+            self.write(f"r/{config}.md", "| model | size | params | backend | ngl | test | t/s |\n"
+                       "| --- | ---: | ---: | --- | --: | ---: | ---: |\n" + "".join(
+                           f"| llama 8B Q4_0 | 4.33 GiB | 8.03 B | CUDA | 99 | {test} | {speed:.2f} ± 0.10 |\n"
+                           for test, speed in (("pp512", prefill), ("tg128", decode))))
+        self.benchdb("import", "r")
+        self.assertEqual(sorted(round(row["score"]) for row in self.json("best") if row["rank"] == 1), [5, 900])
+
+    def test_unknown_gpu_count_leaves_a_setup_out_only_if_the_known_ones_differ(self):
+        for config, tokens in (("a", 800), ("b", 500), ("c", 600)):
+            self.put(config, (8, tokens))
+        self.benchdb("import", "runs")
+        self.benchdb("label", "gpus=2", "--config", "a")
+        self.assertEqual([row["rank"] for _, row in sorted(self.best().items())], [1, 3, 2])
+        self.benchdb("label", "gpus=1", "--config", "b")
+        self.assertEqual([row["rank"] for _, row in sorted(self.best().items())], [2, 1, None])
+        self.assertIn("Not ranked for lack of a GPU count: c.", self.told)
+
+    def test_setups_that_all_miss_the_slo_have_an_order_without_it(self):
+        self.put("a", (1, 30, 9000, 30), (4, 60, 30000, 60))
+        self.put("b", (1, 40, 9000, 20), (4, 45, 42000, 80))
+        self.put("broken", (4, 90, 20000), failed=400, num_prompts=800)
+        self.load()
+        self.assertEqual({name: (row["rank"], row["rank_without_slo"]) for name, row in self.best().items()},
+                         {"a": (None, 1), "b": (None, 2), "broken": (None, None)})
+        self.assertRegex(self.told, "a serves the most: 60.0 .* The fastest for one user is b, with 50 tokens/s")
+
+
+class Belief(Ranking):
+    def test_lighter_work_is_set_aside_unless_most_rivals_share_it(self):
+        self.put("a", (16, 700))
+        self.put("b", (16, 630))
+        self.put("b", (32, 3000), median_ttft_ms=900)
+        self.load()
+        self.expect(self.best()["b"], rank=2, rank_without_slo=2, x=16)
+        self.assertIn("A load of b was set aside", self.told)
+        self.put("a", (32, 2000), median_ttft_ms=900)
+        self.load()
+        self.expect(self.best()["b"], rank_without_slo=1)
+
+    def test_setup_stands_at_its_last_five_days(self):
+        for night in range(20):
+            for config, tokens in (("fell", 2000 if night < 17 else 1400), ("steady", 1800 if night < 19 else 900)):
+                day = f"{date(2026, 4, 1) + timedelta(night):%Y%m%d}-020000"
+                self.write(f"runs/lab/load/{config}/c8-s{night}.jsonl", summary(8, tokens + night / 1000, date=day))
+        self.load()
+        for flags in ((), ("--by", "output_throughput")):
+            rows = self.best(*flags)
+            self.expect(rows["steady"], rel=1e-4, rank=1, score=1800)
+            self.expect(rows["fell"], rel=1e-4, rank=2, score=1400)
+
+
+class ShortForm(Ranking):
+    def test_past_three_workloads_each_gets_a_line_and_wins_are_counted(self):
+        for step, ratio in enumerate((2, 2, 2, 0.5)):
+            for config, tokens in (("a", 400), ("b", 400 * ratio)):
+                self.write(f"runs/lab/in{step}/{config}/c8-s1.jsonl", summary(8, tokens + step / 1000, isl=128 << step))
+        self.load()
+        short = self.benchdb("best").stdout
+        self.assertEqual(len([line for line in short.splitlines() if "output tokens/s" in line]), 4)
+        self.assertRegex(short, r"\nb +3 +4 +4 +84.1\n")  # the fourth root of 0.5
+        self.assertRegex(short, r"\na +1 +4 +4 +59.5\n")
+        self.assertEqual(self.benchdb("best", "--all").stdout.count("For m on"), 4)
+
+    def test_models_are_listed_by_speed_and_none_is_the_best(self):
+        for index, tokens in enumerate((300, 900, 100, 500)):
+            self.put(f"s{index}", (8, tokens), model_id=f"model{index}")
+        self.load()
+        self.best()
+        self.assertRegex(self.told, "none is called the best.*model1 .*model3 .*model0 .*model2 ")
