@@ -20,6 +20,9 @@
     X(llama_batched_importer)                                                                      \
     X(llama_tables_importer)                                                                       \
     X(benchy_importer)                                                                             \
+    X(ollama_importer)                                                                             \
+    X(llama_reply_importer)                                                                        \
+    X(ais_bench_importer)                                                                          \
     X(guidellm_importer)                                                                           \
     X(llmperf_importer)                                                                            \
     X(trtllm_importer)                                                                             \
@@ -32,6 +35,12 @@
     X(serving_console_importer)                                                                    \
     X(aiperf_console_importer)                                                                     \
     X(mlperf_importer)                                                                             \
+    X(vllm_offline_console_importer)                                                               \
+    X(sglang_offline_console_importer)                                                             \
+    X(lmdeploy_importer)                                                                           \
+    X(ollama_console_importer)                                                                     \
+    X(llama_timings_importer)                                                                      \
+    X(mlx_importer)                                                                                \
     X(custom_importer)                                                                             \
     X(gpu_table_importer)                                                                          \
     X(server_metrics_importer)                                                                     \

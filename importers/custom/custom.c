@@ -12,116 +12,54 @@ bool custom_is_json(const struct input *input) {
     return pattern_search(&start, input->data, input->end, NULL);
 }
 
+bool custom_names_runs(const struct strings *header) {
+    bool has_speed = false;
+    bool has_label = false;
+    for (size_t i = 0; i < header->count; i++) {
+        struct meaning meaning = meaning_of(header->items[i]);
+        if (sense_has(meaning.sense, IS_LATENCY)) {
+            return true;
+        }
+        has_speed |= meaning_is_result(&meaning) && !text_equal(header->items[i], "t_s");
+        has_label |= sense_has(meaning.sense, IN_POINT) || meaning.sense == AS_MODEL;
+    }
+    return has_speed && has_label;
+}
+
 void custom_load(struct sheets *sheets, struct reading *reading, struct input *input) {
-    const struct mapping *mapping = reading->mapping;
-    bool is_json =
+    sheets->is_json =
         custom_is_json(input) || name_has_suffix(path_name(reading->path), ".json .jsonl .ndjson");
-    (is_json ? sheets_from_json : sheets_from_tables)(sheets, reading, input, mapping);
-    sheets->is_json = is_json;
-    for (size_t i = 0; i < sheets->count; i++) {
-        if (mapping && mapping->bindings.count) {
-            mapping_apply(mapping, sheets->items[i]);
-        } else {
-            sheet_settle(sheets->items[i]);
+    (sheets->is_json ? sheets_from_json : sheets_from_tables)(sheets, reading, input);
+    for (size_t i = 0; i < sheets->count && !sheets->is_full; i++) {
+        if (!reading->mapping || !reading->mapping->bindings.count) {
+            sheet_unfold(sheets, sheets->items[i]);
         }
-        sheet_settle_unmapped(sheets->items[i]);
-        sheet_choose_settings(sheets->items[i]);
+        sheet_draft(sheets->items[i], reading);
     }
 }
 
-static size_t count_results(const struct sheet *sheet) {
-    size_t count = 0;
-    for (size_t i = 0; i < sheet->fields.count; i++) {
-        count += meaning_is_result(&sheet->fields.items[i].meaning);
-    }
-    return count;
-}
-
-/* Whether rows of one parent differ in a label, and so are more than its parts. */
-static bool has_own_labels(const struct sheet *sheet) {
-    uint64_t *groups = groups_start(sheet);
-    for (size_t row = 0; row < sheet->rows.count; row++) {
-        groups[row] = sheet->rows.items[row].parent;
-    }
-    size_t parents = groups_count(sheet, groups, NULL);
-    for (size_t i = 0; i < sheet->fields.count; i++) {
-        const struct field *field = &sheet->fields.items[i];
-        enum column column = field->meaning.column;
-        if (field->meaning.sense == IS_LABEL && column != RUN_MEASURED_AT && column != RUN_SEED) {
-            groups_split(sheet, groups, field);
-        }
-    }
-    bool differ = groups_count(sheet, groups, NULL) > parents;
-    free(groups);
-    return differ;
-}
-
-/* Requests, slices and lesser repeats belong to the summary around them. */
-static bool is_part_of_parent(const struct sheet *sheet) {
-    return sheet->parent && sheet_has_results(sheet->parent) && !has_own_labels(sheet) &&
-           (sheet->lists_requests || count_results(sheet) < count_results(sheet->parent) ||
-            sheet_field(sheet, IS_REPEAT, COLUMN_COUNT));
-}
-
-struct sheet *custom_main_sheet(const struct sheets *sheets) {
-    struct sheet *best = NULL;
-    double most = -1;
-    for (size_t i = 0; i < sheets->count; i++) {
-        struct sheet *sheet = sheets->items[i];
-        /* A summary goes before the same runs' requests, however many they are. */
-        double rows =
-            sheet->lists_requests ? (double)(1 + has_own_labels(sheet)) : (double)sheet->rows.count;
-        double score = rows * ((double)count_results(sheet) + 0.01) *
-                       (sheet_has_results(sheet) ? 1e6 : 1) *
-                       (sheet->parent && has_own_labels(sheet) && !sheet->lists_requests ? 100 : 1);
-        if (score > most && !is_part_of_parent(sheet)) {
-            best = sheet;
-            most = score;
-        }
-    }
-    return best;
-}
-
-static void add_runs(struct reading *reading, const struct sheets *sheets,
-                     const struct sheet *sheet) {
-    const struct sheet *requests = NULL;
-    for (size_t i = 0; i < sheets->count && !requests; i++) {
-        const struct sheet *inner = sheets->items[i];
-        requests = inner->parent == sheet && inner->lists_requests && sheet_has_results(inner) &&
-                           is_part_of_parent(inner)
-                       ? inner
-                       : NULL;
-    }
-    if (sheet->lists_requests) {
-        sheet_add_listed_runs(reading, sheet);
-    } else {
-        sheet_add_runs(reading, sheet, requests);
-    }
-}
-
-static void note_open_names(struct reading *reading, const struct sheet *sheet) {
+/* Those that could fill a column which nothing else does. The caller frees them. */
+static char *open_names(const struct sheet *sheet) {
     struct text names = {0};
-    for (size_t i = 0, count = 0; i < sheet->fields.count && count <= MOST_NAMED; i++) {
-        const struct field *field = &sheet->fields.items[i];
-        if (field->meaning.sense == IS_OPEN && meaning_is_result(&field->meaning) &&
-            !sheet_field(sheet, IS_FIGURE, field->meaning.column)) {
+    size_t count = 0;
+    EACH_FIELD (field, sheet) {
+        enum sense sense = field->meaning.sense;
+        bool is_share = sense == AS_FAILED_SHARE || sense == AS_COMPLETED_SHARE;
+        bool is_known = sheet_field(sheet, is_share ? AS_FAILED : sense) ||
+                        (sense == AS_MEAN_INTVTY && sheet_field(sheet, AS_MEAN_TPOT_MS));
+        if (field->meaning.is_open && (meaning_is_result(&field->meaning) || is_share) &&
+            !is_known && count <= MOST_NAMED) {
             text_join(&names, ", ", count++ < MOST_NAMED ? field->name : "...");
         }
     }
-    if (names.length) {
-        strings_adopt(
-            &reading->notes,
-            text_format(
-                "has names that leave the meaning or unit open, so they fill no column: %s; " SUGGEST,
-                names.data));
-    }
-    text_free(&names);
+    return names.data;
 }
 
 static void note_text_cells(struct reading *reading, const struct sheet *sheet) {
-    for (size_t i = 0; !sheet->lists_requests && i < sheet->fields.count; i++) {
-        const struct field *field = &sheet->fields.items[i];
-        for (size_t row = 0; field->meaning.sense == IS_FIGURE && row < field->cells.count; row++) {
+    EACH_FIELD (field, sheet) {
+        bool is_figure = !sheet->lists_requests && !field->meaning.is_open &&
+                         sense_has(field->meaning.sense, IS_MEASURED);
+        for (size_t row = 0; is_figure && row < field->cells.count; row++) {
             if (isnan(field->cells.items[row].number) && field->cells.items[row].text) {
                 strings_adopt(
                     &reading->notes,
@@ -134,63 +72,44 @@ static void note_text_cells(struct reading *reading, const struct sheet *sheet) 
     }
 }
 
-/* Tables of one file are runs apart, even where their labels are the same. */
-static void add_tables(struct reading *reading, const struct sheets *sheets) {
-    for (size_t i = 0; i < sheets->count; i++) {
-        size_t first = reading->runs.count;
-        if (sheet_has_results(sheets->items[i])) {
-            add_runs(reading, sheets, sheets->items[i]);
-        }
-        for (size_t j = first; j < reading->runs.count; j++) {
-            strings_add(&reading->runs.items[j]->surroundings, sheets->items[i]->place);
-            strings_adopt(&reading->runs.items[j]->surroundings, text_format("table%zu", i + 1));
-        }
+static const char *reason_for_none(const struct sheet *sheet, bool is_open) {
+    bool names_result = false;
+    EACH_FIELD (field, sheet) {
+        names_result |= meaning_is_result(&field->meaning);
     }
-    reading_keep_apart(reading, 0, false);
-}
-
-static void note_other_sheets(struct reading *reading, const struct sheets *sheets,
-                              const struct sheet *main) {
-    for (size_t i = 0; i < sheets->count; i++) {
-        const struct sheet *sheet = sheets->items[i];
-        if (sheet != main && sheet != main->parent && !sheet->lists_requests &&
-            sheet_has_results(sheet) && !is_part_of_parent(sheet)) {
-            strings_adopt(
-                &reading->notes,
-                text_format(
-                    "also has figures under \"%.60s\", which were not read; a mapping with \"each\" chooses the runs",
-                    *sheet->place ? sheet->place : "its root"));
-            return;
-        }
-    }
+    return !names_result           ? NULL
+           : sheet->is_time_series ? "a time series, whose rows are moments and no runs"
+           : is_open               ? "the names leave a meaning or unit open; " SUGGEST
+                     : "has times or rates, but none that is known to be of inference; " SUGGEST;
 }
 
 bool custom_read(struct reading *reading, struct input *input) {
     struct sheets sheets = {0};
     custom_load(&sheets, reading, input);
-    const struct sheet *main = custom_main_sheet(&sheets);
-    bool readable = main && sheet_has_results(main);
+    const struct sheet *main = sheets.is_full ? NULL : sheets_main(&sheets);
+    char *open = main ? open_names(main) : NULL;
     if (sheets.is_full) {
         READING_FAIL(reading, "the table has more than the limit of %d cells; split the file",
                      MOST_SHEET_CELLS);
-    } else if (readable && sheets.is_json) {
-        add_runs(reading, &sheets, main);
-        note_other_sheets(reading, &sheets, main);
-        reading_note_encoding(reading, 0);
-    } else if (readable) {
-        add_tables(reading, &sheets);
+    } else if (main && sheet_has_results(main)) {
+        sheets_read(reading, &sheets);
     }
-    if (reading->runs.count) {
-        note_open_names(reading, main);
+    if (main && reading->runs.count) {
+        if (open) {
+            strings_adopt(&reading->notes,
+                          text_format("has names that leave the meaning or unit open, so they fill "
+                                      "no column: %s; " SUGGEST,
+                                      open));
+        }
         note_text_cells(reading, main);
-    } else if (main && count_results(main) && !reading->mapping) {
-        bool is_open = sheet_field(main, IS_OPEN, COLUMN_COUNT) != NULL;
-        reading->skipped =
-            main->is_time_series ? "a time series, whose rows are moments and no runs"
-            : is_open            ? "the names leave a meaning or unit open; " SUGGEST
-                      : "has times or rates, but none that is known to be of inference; " SUGGEST;
+        if (sheets.is_json) {
+            reading_note_encoding(reading, 0);
+        }
+    } else if (main && !reading->mapping) {
+        reading->skipped = reason_for_none(main, open);
     }
     bool taken = sheets.is_full || reading->runs.count || reading->skipped;
+    free(open);
     sheets_free(&sheets);
     return taken;
 }
@@ -214,8 +133,8 @@ void custom_try_mapping(const char *path, const struct mapping *mapping, bool *f
             for (size_t k = 0; k < mapping->bindings.count; k++) {
                 const struct binding *binding = &mapping->bindings.items[k];
                 found[k] |= binding_names(binding, field->name) &&
-                            (binding->meaning.sense != IS_FIGURE || field_has_numbers(field) ||
-                             !field->cells.count);
+                            (!sense_has(binding->meaning.sense, IS_MEASURED) ||
+                             field_has_numbers(field) || !field->cells.count);
             }
         }
     }
@@ -224,4 +143,4 @@ void custom_try_mapping(const char *path, const struct mapping *mapping, bool *f
     reading_free(&reading);
 }
 
-const struct importer custom_importer = {.name = "custom", .version = 1};
+const struct importer custom_importer = {.name = "custom", .version = 2};

@@ -18,11 +18,11 @@ void custom_try_mapping(const char *path, const struct mapping *mapping, bool *f
 /* Adds an entry of `formats:` for the file, under the name `shown`. */
 bool custom_suggest(const char *path, const char *shown, struct text *yaml, struct error *error);
 
-/* For those three: loads the file's sheets and settles their meanings. */
+/* For those three: loads the file's sheets and drafts their mappings. */
 void custom_load(struct sheets *sheets, struct reading *reading, struct input *input);
 
-/* The sheet that has a JSON file's runs, or failing that its best candidate; NULL without any. */
-struct sheet *custom_main_sheet(const struct sheets *sheets);
+/* Whether a header is that of runs: it has a latency, or a speed and a load or a model. */
+bool custom_names_runs(const struct strings *header);
 
 /* Whether the input starts as JSON does. */
 bool custom_is_json(const struct input *input);

@@ -1,58 +1,56 @@
 #include "importers/custom/mapping.h"
 
 #include "base/suggest.h"
+#include "importers/kit/one_user.h"
 #include "read/yaml.h"
 
 #include <strings.h>
 
-/* The keys that are no column of runs: those of a request, and those that a run's columns follow
- * from. A NULL key ends each list. */
-struct own_key {
-    const char *key;
+/* The keys that are no column of runs. */
+static const struct own_key {
     enum sense sense;
-    enum column column;
-};
-
-static const struct own_key request_keys[] = {
-    {"ttft_ms", IS_FIGURE, RUN_MEAN_TTFT_MS},
-    {"tpot_ms", IS_FIGURE, RUN_MEAN_TPOT_MS},
-    {"itl_mean_ms", IS_FIGURE, RUN_MEAN_ITL_MS},
-    {"e2e_ms", IS_FIGURE, RUN_MEAN_E2E_MS},
-    {"input_tokens", IS_TOKENS, RUN_TOTAL_INPUT_TOKENS},
-    {"output_tokens", IS_TOKENS, RUN_TOTAL_OUTPUT_TOKENS},
-    {"start_s", IS_START, 0},
-    {"status", IS_OK, 0},
-    {"error", IS_ERROR, 0},
-    {0},
-};
-
-static const struct own_key run_keys[] = {
-    {"sent", IS_SENT, 0},
-    {"mean_input_tokens", IS_MEAN_LENGTH, RUN_TOTAL_INPUT_TOKENS},
-    {"mean_output_tokens", IS_MEAN_LENGTH, RUN_TOTAL_OUTPUT_TOKENS},
-    {"mean_intvty", IS_DECODE_SPEED, RUN_MEAN_TPOT_MS},
-    {"median_intvty", IS_DECODE_SPEED, RUN_MEDIAN_TPOT_MS},
-    {0},
+    const char *keys[2]; /* under `columns`, and under `requests` */
+} own_keys[] = {
+    {AS_MEAN_TTFT_MS, {NULL, "ttft_ms"}},
+    {AS_MEAN_TPOT_MS, {NULL, "tpot_ms"}},
+    {AS_MEAN_ITL_MS, {NULL, "itl_mean_ms"}},
+    {AS_MEAN_E2E_MS, {NULL, "e2e_ms"}},
+    {AS_MEAN_INPUT, {"mean_input_tokens", "input_tokens"}},
+    {AS_MEAN_OUTPUT, {"mean_output_tokens", "output_tokens"}},
+    {AS_MEAN_INTVTY, {"mean_intvty", "intvty"}},
+    {AS_MEDIAN_INTVTY, {"median_intvty"}},
+    {AS_PREFILL_SPEED, {PREFILL_SPEED, PREFILL_SPEED}},
+    {AS_PREFILL_TIME, {"prefill_ms", "prefill_ms"}},
+    {AS_DECODE_TIME, {"decode_ms", "decode_ms"}},
+    {AS_START, {NULL, "start_s"}},
+    {AS_STATUS, {"status", "status"}},
+    {AS_ERROR, {"error", "error"}},
+    {AS_SENT, {"sent"}},
+    {AS_OUT_OF, {"completed_of_sent"}},
+    {AS_FAILED_SHARE, {"failed_share"}},
+    {AS_COMPLETED_SHARE, {"completed_share"}},
 };
 
 static const char *const time_units[] = {"ns", "us", "ms", "s", "minutes"};
 
-const char *mapping_own_key(const struct meaning *meaning, bool of_request) {
-    enum sense sense = meaning->sense == IS_OPEN ? IS_FIGURE : meaning->sense;
-    const struct own_key *own = of_request ? request_keys : run_keys;
-    while (own->key && (sense != own->sense || (own->column && meaning->column != own->column))) {
-        own++;
+const char *mapping_key(enum sense sense, bool of_request) {
+    for (const struct own_key *own = own_keys; own < own_keys + COUNT(own_keys); own++) {
+        if (own->sense == sense && own->keys[of_request]) {
+            return own->keys[of_request];
+        }
     }
-    return own->key;
+    return sense < AS_SENT && !of_request ? columns[sense].name : NULL;
 }
 
-static bool take_own_key(struct binding *binding, const struct own_key *own) {
-    while (own->key && !text_equal(binding->key, own->key)) {
-        own++;
+static bool take_key(struct binding *binding, bool of_request) {
+    for (enum sense sense = 0; sense < AS_WARM_UP; sense++) {
+        if (text_equal(mapping_key(sense, of_request), binding->key) &&
+            (sense > AS_OSL || sense == AS_MEASURED_AT)) {
+            binding->meaning.sense = sense;
+            return true;
+        }
     }
-    binding->meaning.sense = own->sense;
-    binding->meaning.column = own->column;
-    return own->key != NULL;
+    return false;
 }
 
 const char *mapping_unit_name(double to_ms) {
@@ -65,27 +63,32 @@ const char *mapping_unit_name(double to_ms) {
 
 static bool parse_request_key(struct binding *binding, struct error *error) {
     struct text known = {0};
-    for (const struct own_key *own = request_keys; own->key; own++) {
-        text_join(&known, ", ", own->key);
+    for (size_t i = 0; i < COUNT(own_keys); i++) {
+        if (own_keys[i].keys[1]) {
+            text_join(&known, ", ", own_keys[i].keys[1]);
+        }
     }
-    bool ok = take_own_key(binding, request_keys) ||
+    bool ok = take_key(binding, true) ||
               FAIL(error, "a request has no %s; it has %s", binding->key, known.data);
     text_free(&known);
     return ok;
 }
 
-/* Any other key goes into variant, so a figure's name that is nearly right must not pass. */
+static bool parse_measure_key(struct binding *binding, struct error *error) {
+    static struct pattern plain = {.source = "\\A[A-Za-z]\\w{0,62}\\z"};
+    binding->meaning.sense = AS_MEASURE;
+    return (pattern_find(&plain, binding->key, NULL) && !column_named(binding->key)) ||
+           FAIL(error,
+                "a measure needs a name of letters, digits and _ that is no column, unlike %s",
+                binding->key);
+}
+
+/* Any other key is the user's own, so a figure's name that is nearly right must not pass. */
 static bool parse_column_key(struct binding *binding, struct error *error) {
-    if (take_own_key(binding, run_keys)) {
+    if (take_key(binding, false)) {
         return true;
     }
     enum column column = column_find(binding->key);
-    if (column != COLUMN_COUNT && (column >= RUN_DURATION_S || column == RUN_MEASURED_AT) &&
-        column != RUN_ERROR) {
-        binding->meaning.sense = column == RUN_MEASURED_AT ? IS_LABEL : IS_FIGURE;
-        binding->meaning.column = column;
-        return true;
-    }
     struct suggestion suggestion = {.typed = binding->key};
     struct meaning meant = meaning_of(binding->key);
     for (enum column other = RUN_DURATION_S; other < COLUMN_COUNT; other++) {
@@ -97,21 +100,28 @@ static bool parse_column_key(struct binding *binding, struct error *error) {
         return FAIL(
             error,
             "unknown column %s; did you mean %s? To use it as a key of your own, write variant.%s",
-            binding->key, meaning_is_result(&meant) ? columns[meant.column].name : suggestion.best,
+            binding->key,
+            meaning_is_result(&meant) ? mapping_key(meant.sense, false) : suggestion.best,
             binding->key);
     }
+    /* Under a name such as "accuracy", numbers are a measure and words a setting. */
+    bool may_measure = column == COLUMN_COUNT && !strchr(binding->key, '.');
     binding->key = evidence_user_key(binding->key, error);
-    binding->meaning.sense = column == COLUMN_COUNT ? IS_SETTING : IS_LABEL;
-    binding->meaning.column = column == COLUMN_COUNT ? 0 : column;
+    binding->meaning.sense = column != COLUMN_COUNT                     ? (enum sense)column
+                             : may_measure && meant.sense == AS_MEASURE ? AS_UNKNOWN
+                                                                        : AS_SETTING;
     return binding->key != NULL;
 }
 
 static bool parse_unit(struct binding *binding, const char *unit, struct error *error) {
     struct meaning *meaning = &binding->meaning;
-    bool in_seconds = meaning->column == RUN_DURATION_S || meaning->sense == IS_START;
-    meaning->scale = in_seconds ? 1000 : 1;
-    bool is_time =
-        in_seconds || (column_is_latency(meaning->column) && meaning->sense != IS_DECODE_SPEED);
+    meaning->scale = meaning->sense == AS_DURATION_S || meaning->sense == AS_START ? 1000 : 1;
+    bool is_time = sense_is_time(meaning->sense);
+    if (meaning->sense == AS_FAILED_SHARE || meaning->sense == AS_COMPLETED_SHARE) {
+        meaning->wording = wording_of(unit ? unit : binding->from);
+        return !unit || meaning->wording.words & W_PERCENT ||
+               FAIL(error, "unknown unit \"%s\" for %s; use percent, or none", unit, binding->key);
+    }
     if (!unit) {
         double own = is_time ? wording_of(binding->from).to_ms : 0;
         meaning->scale = own > 0 ? own : meaning->scale;
@@ -123,7 +133,8 @@ static bool parse_unit(struct binding *binding, const char *unit, struct error *
                FAIL(error, "unknown unit \"%s\" for %s; use ns, us, ms, s or minutes", unit,
                     binding->key);
     }
-    if (!meaning_is_result(meaning) && meaning->column != RUN_REQUEST_RATE) {
+    if (!meaning_is_result(meaning) && meaning->sense != AS_REQUEST_RATE &&
+        meaning->sense != AS_PREFILL_SPEED) {
         return FAIL(error, "%s takes no unit, but has \"%s\"", binding->key, unit);
     }
     struct wording wording = wording_of(unit);
@@ -143,7 +154,9 @@ static bool has_only(const cJSON *map, const char *keys, struct error *error) {
     return true;
 }
 
-static bool parse_binding(struct mapping *mapping, const cJSON *item, bool of_request,
+typedef bool key_parser(struct binding *binding, struct error *error);
+
+static bool parse_binding(struct mapping *mapping, const cJSON *item, key_parser *parse_key,
                           struct error *error) {
     struct binding *binding = LIST_PUSH(&mapping->bindings);
     bool is_map = cJSON_IsObject(item);
@@ -154,19 +167,19 @@ static bool parse_binding(struct mapping *mapping, const cJSON *item, bool of_re
         (!is_map || has_only(item, "from unit", error)) &&
         (binding->from ||
          FAIL(error, "%s needs a name from the file, or {from: NAME, unit: s}", item->string)) &&
-        (of_request ? parse_request_key : parse_column_key)(binding, error) &&
+        parse_key(binding, error) &&
         parse_unit(binding, json_string(json_get(item, "unit")), error);
     error->line = ok || error->line ? error->line : binding->line;
     return ok;
 }
 
 static bool parse_bindings(struct mapping *mapping, const cJSON *entry, const char *key,
-                           struct error *error) {
+                           key_parser *parse_key, struct error *error) {
     const cJSON *map = json_get(entry, key);
     bool ok = !map || cJSON_IsObject(map) ||
               FAIL_AT(error, yaml_line(map), "%s takes lines of \"column: name\"", key);
     for (const cJSON *item = ok && map ? map->child : NULL; ok && item; item = item->next) {
-        ok = parse_binding(mapping, item, text_equal(key, "requests"), error);
+        ok = parse_binding(mapping, item, parse_key, error);
     }
     return ok;
 }
@@ -177,8 +190,10 @@ bool mapping_parse(const cJSON *entry, struct mapping *mapping, struct error *er
     *mapping = (struct mapping){.each = json_string(each),
                                 .line = yaml_line(entry),
                                 .each_line = each ? yaml_line(each) : 0,
-                                .lists_requests = json_get(entry, "requests") != NULL};
-    if (cJSON_IsObject(entry) && !has_only(entry, "files each columns requests", error)) {
+                                .lists_requests = json_get(entry, "requests") != NULL,
+                                .is_one_user = json_flag(json_get(entry, "one_user")) == 1};
+    if (cJSON_IsObject(entry) &&
+        !has_only(entry, "files each one_user columns requests measures", error)) {
         return false;
     }
     if (!json_string(cJSON_IsArray(files) ? files->child : files)) {
@@ -192,8 +207,9 @@ bool mapping_parse(const cJSON *entry, struct mapping *mapping, struct error *er
         ok = path_patterns_add(&mapping->files, json_string(glob) ? json_string(glob) : "",
                                yaml_line(glob), error);
     }
-    return ok && parse_bindings(mapping, entry, "columns", error) &&
-           parse_bindings(mapping, entry, "requests", error);
+    return ok && parse_bindings(mapping, entry, "columns", parse_column_key, error) &&
+           parse_bindings(mapping, entry, "requests", parse_request_key, error) &&
+           parse_bindings(mapping, entry, "measures", parse_measure_key, error);
 }
 
 void mapping_free(struct mapping *mapping) {
@@ -205,19 +221,6 @@ bool binding_names(const struct binding *binding, const char *name) {
     return strcasecmp(binding->from, name) == 0;
 }
 
-/* One name may fill two columns, so a field that is mapped already gets a copy. */
-static struct field *field_for(struct sheet *sheet, size_t index) {
-    if (!sheet->fields.items[index].is_mapped) {
-        return &sheet->fields.items[index];
-    }
-    struct field *copy = sheet_add_field(sheet, sheet->fields.items[index].name);
-    const struct field *field = &sheet->fields.items[index];
-    for (size_t row = 0; row < field->cells.count; row++) {
-        *LIST_PUSH(&copy->cells) = field->cells.items[row];
-    }
-    return copy;
-}
-
 void mapping_apply(const struct mapping *mapping, struct sheet *sheet) {
     size_t count = sheet->fields.count;
     sheet->lists_requests = mapping->lists_requests;
@@ -227,26 +230,30 @@ void mapping_apply(const struct mapping *mapping, struct sheet *sheet) {
         while (at < count && !binding_names(binding, sheet->fields.items[at].name)) {
             at++;
         }
-        if (at < count) {
-            struct field *field = field_for(sheet, at);
+        if (at < count) { /* one name may fill two columns */
+            struct field *field = sheet->fields.items[at].key ? sheet_copy_field(sheet, at)
+                                                              : &sheet->fields.items[at];
             field->meaning = binding->meaning;
             field->key = binding->key;
-            field->is_mapped = true;
+            if (field_is(field, AS_UNKNOWN)) {
+                field_settle(field, field_has_numbers(field) ? AS_MEASURE : AS_SETTING);
+            }
         }
     }
-    for (size_t i = 0; i < count; i++) {
-        struct field *field = &sheet->fields.items[i];
-        enum sense *sense = &field->meaning.sense;
+    EACH_FIELD (field, sheet) {
+        enum sense sense = field->meaning.sense;
         bool is_taken = false;
         for (size_t j = 0; j < mapping->bindings.count; j++) {
-            is_taken |= *sense == IS_LABEL &&
-                        mapping->bindings.items[j].meaning.column == field->meaning.column;
+            is_taken |= mapping->bindings.items[j].meaning.sense == sense;
         }
-        if (!field->is_mapped && (*sense == IS_SETTING || is_taken)) {
-            *sense = IS_UNKNOWN;
-        } else if (!field->is_mapped && *sense != IS_UNKNOWN && *sense != IS_LABEL &&
-                   *sense != IS_REPEAT && *sense != IS_WARM_UP && *sense != IS_SHARE) {
-            *sense = IS_EXTRA;
+        if (field->key ||
+            (!is_taken && (sense == AS_FAILED_SHARE || sense == AS_COMPLETED_SHARE))) {
+            continue;
+        }
+        if (sense == AS_SETTING || (is_taken && sense_is_label(sense))) {
+            field_settle(field, AS_UNKNOWN);
+        } else if (sense_is_figure(sense) || field->meaning.is_open) {
+            field_settle(field, AS_REMARK);
         }
     }
 }

@@ -19,6 +19,7 @@ struct mapping {
     long line;
     long each_line;
     bool lists_requests;
+    bool is_one_user;
     struct {
         struct binding *items; /* without any, the names are read as in any home-made file */
         size_t count;
@@ -36,8 +37,8 @@ bool binding_names(const struct binding *binding, const char *name);
 /* Gives the sheet's fields their mapped meanings, and takes figures from all others. */
 void mapping_apply(const struct mapping *mapping, struct sheet *sheet);
 
-/* The key under `requests:` or `columns:` for a meaning that is no column of runs; else NULL. */
-const char *mapping_own_key(const struct meaning *meaning, bool of_request);
+/* The key for a figure or a label under `requests:` or `columns:`; NULL if there is none. */
+const char *mapping_key(enum sense sense, bool of_request);
 
 /* A unit that is so many ms. */
 const char *mapping_unit_name(double to_ms);

@@ -1,75 +1,104 @@
 /* Runs from a sheet that has a row for each request. */
+#include "base/map.h"
 #include "base/order.h"
 #include "importers/custom/steps.h"
+#include "importers/kit/one_user.h"
 #include "model/figures.h"
 
-static const struct {
-    enum column mean;
-    size_t offset;
-    const char *key;
-} latencies[] = {
-    {RUN_MEAN_TTFT_MS, offsetof(struct request, ttft_ms), "ttft_ms"},
-    {RUN_MEAN_TPOT_MS, offsetof(struct request, tpot_ms), "tpot_ms"},
-    {RUN_MEAN_ITL_MS, offsetof(struct request, itl_mean_ms), "itl_mean_ms"},
-    {RUN_MEAN_E2E_MS, offsetof(struct request, e2e_ms), "e2e_ms"},
-};
-
-static double *latency_in(struct request *request, size_t index) {
-    return (double *)((char *)request + latencies[index].offset);
+bool row_is_warm_up(const struct sheet *sheet, size_t row) {
+    EACH_FIELD (field, sheet) {
+        struct datum cell = field_cell(field, row);
+        /* In a row for a whole run, such a flag says that it had one. */
+        if ((field_is(field, AS_WARM_UP) && (cell.number == 1 || text_in(cell.text, "y yes")) &&
+             !field->is_inherited &&
+             (sheet->lists_requests || sheet->is_one_user ||
+              field->meaning.wording.words & W_IS)) ||
+            (isnan(cell.number) && cell.text && (*cell.text | 0x20) == 'w' &&
+             text_in(cell.text, "warmup warm-up warm_up"))) {
+            return true;
+        }
+    }
+    return false;
 }
 
-static bool has_failed(const struct sheet *sheet, size_t row, const char **cause) {
+/* A request has failed unless its status says that it succeeded. A run's may say anything. */
+bool row_has_failed(const struct sheet *sheet, size_t row, const char **cause) {
+    static const char successes[] = "ok success succeeded successful completed complete done y yes "
+                                    "pass passed finished stop length measured ✓ ✅";
+    static struct pattern failure = {
+        .source = "(?i)\\A(fail|error|oom|out.of.memory|timed?.?out|crash|abort)"};
     bool failed = false;
-    for (size_t i = 0; i < sheet->fields.count; i++) {
-        const struct field *field = &sheet->fields.items[i];
+    EACH_FIELD (field, sheet) {
         struct datum cell = field_cell(field, row);
-        bool is_text = isnan(cell.number);
-        bool says_so =
-            field->meaning.sense == IS_ERROR
-                ? cell.number > 0 || (is_text && cell.text && !text_in(cell.text, "no ok"))
-                : field->meaning.sense == IS_OK &&
-                      (cell.number == 0 || cell.number >= 300 ||
-                       (is_text && cell.text &&
-                        !text_in(
-                            cell.text,
-                            "ok success succeeded successful completed complete done yes pass passed finished")));
+        const char *text = isnan(cell.number) ? cell.text : NULL;
+        bool says_so = false;
+        if (field_is(field, AS_ERROR)) {
+            says_so = cell.number > 0 || (text && !text_in(text, "n no ok"));
+        } else if (field_is(field, AS_STATUS) && !field->is_inherited && sheet->lists_requests) {
+            says_so = cell.number == 0 || cell.number >= 300 || (text && !text_in(text, successes));
+        } else if (field_is(field, AS_STATUS) && !field->is_inherited) {
+            says_so =
+                (cell.is_flag && cell.number == 0) || (text && pattern_find(&failure, text, NULL));
+        }
         failed |= says_so;
-        *cause = says_so && is_text ? cell.text : *cause;
+        *cause = !says_so                               ? *cause
+                 : text && strlen(text) > 2             ? text
+                 : field_is(field, AS_ERROR) && !*cause ? field->name
+                                                        : *cause;
     }
     return failed;
 }
 
-static double tokens_of(const struct sheet *sheet, size_t row, enum column total) {
-    double tokens = field_value(sheet_field(sheet, IS_TOKENS, total), row);
-    return column_objection(total, tokens) ? NAN : tokens;
+/* Scripts write 0 for "not measured". */
+static double measured(const struct sheet *sheet, enum sense sense, size_t row) {
+    double value = sheet_value(sheet, sense, row);
+    return value > 0 ? value : NAN;
 }
 
-void sheet_add_request(struct run *run, const struct sheet *sheet, size_t row) {
-    struct request request = {REQUEST_OK, 0, NULL, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+static double first_of(double value, double otherwise) {
+    return isnan(value) ? otherwise : value;
+}
+
+struct request row_as_request(const struct sheet *sheet, size_t row) {
+    struct request request = {.start_s = sheet_value(sheet, AS_START, row) / 1000,
+                              .input_tokens = sheet_value(sheet, AS_MEAN_INPUT, row),
+                              .output_tokens = sheet_value(sheet, AS_MEAN_OUTPUT, row),
+                              .chunks = NAN,
+                              .ttft_ms = measured(sheet, AS_MEAN_TTFT_MS, row),
+                              .tpot_ms = measured(sheet, AS_MEAN_TPOT_MS, row),
+                              .itl_mean_ms = measured(sheet, AS_MEAN_ITL_MS, row),
+                              .e2e_ms = measured(sheet, AS_MEAN_E2E_MS, row)};
+    double rest = formula_tpot(request.e2e_ms - request.ttft_ms, request.output_tokens);
+    double timed = measured(sheet, AS_DECODE_TIME, row) / measured(sheet, AS_MEAN_OUTPUT, row);
+    request.tpot_ms = first_of(request.tpot_ms, 1000 / measured(sheet, AS_MEAN_INTVTY, row));
+    request.tpot_ms = first_of(request.tpot_ms, first_of(timed, rest >= 0 ? rest : NAN));
+    /* With no one else to wait for, the first token comes when the prompt has been read. */
+    if (sheet->is_one_user || sheet_value(sheet, AS_CONCURRENCY, row) == 1) {
+        request.ttft_ms = first_of(request.ttft_ms, measured(sheet, AS_PREFILL_TIME, row));
+    }
+    return request;
+}
+
+static bool add_request(struct reading *reading, struct run *run, const struct sheet *sheet,
+                        size_t row) {
+    struct request request = row_as_request(sheet, row);
     const char *cause = NULL;
-    bool failed = has_failed(sheet, row, &cause);
-    bool is_timed = false;
-    request.start_s = field_value(sheet_field(sheet, IS_START, COLUMN_COUNT), row);
-    request.input_tokens = tokens_of(sheet, row, RUN_TOTAL_INPUT_TOKENS);
-    for (size_t i = 0; i < COUNT(latencies) && !failed; i++) {
-        double value = field_value(sheet_field(sheet, IS_FIGURE, latencies[i].mean), row);
-        *latency_in(&request, i) = value > 0 ? value : NAN; /* scripts write 0 for "not measured" */
-        is_timed |= value > 0;
-    }
-    double speed =
-        failed ? NAN : field_value(sheet_field(sheet, IS_DECODE_SPEED, COLUMN_COUNT), row);
-    if (failed) {
+    if (row_has_failed(sheet, row, &cause)) {
+        request.output_tokens = request.ttft_ms = request.tpot_ms = NAN;
+        request.itl_mean_ms = request.e2e_ms = NAN;
         request_fail(&request, cause);
-    } else if (!is_timed && !(speed > 0)) {
-        return; /* a remark, or a line about something else */
-    } else {
-        request.output_tokens = tokens_of(sheet, row, RUN_TOTAL_OUTPUT_TOKENS);
+    } else if (isnan(fmax(fmax(request.ttft_ms, request.tpot_ms),
+                          fmax(request.itl_mean_ms, request.e2e_ms)))) {
+        reading->rows[ROW_NO_FIGURE]++;
+        return false;
     }
-    double derived = formula_tpot(request.e2e_ms - request.ttft_ms, request.output_tokens);
-    if (isnan(request.tpot_ms)) {
-        request.tpot_ms = derived >= 0 ? derived : speed > 0 ? 1000 / speed : NAN;
+    double *counts[] = {&request.input_tokens, &request.output_tokens};
+    for (size_t i = 0; i < COUNT(counts); i++) {
+        *counts[i] = column_objection(RUN_ISL, *counts[i]) ? NAN : *counts[i];
     }
+    reading->rows[ROW_READ]++;
     *run_add_request(run) = request;
+    return request.status == REQUEST_OK;
 }
 
 static int compare_numbers(const void *a, const void *b) {
@@ -78,120 +107,147 @@ static int compare_numbers(const void *a, const void *b) {
 
 /* A summary of these requests may have picked a percentile by any of several rules, all of which
  * give something between the values that lie next to it. */
-static void note_latency(struct run *run, size_t index, double step, double *values) {
+static void note_statistics(struct run *run, enum sense mean, const double *sorted, size_t count,
+                            double step) {
     static const double shares[] = {
         [STAT_MEDIAN] = 0.5, [STAT_P90] = 0.9, [STAT_P95] = 0.95, [STAT_P99] = 0.99};
-    size_t count = 0;
     double sum = 0;
-    for (size_t i = 0; i < run->requests.count; i++) {
-        values[count] = *latency_in(&run->requests.items[i], index);
-        sum += isnan(values[count]) ? 0 : values[count];
-        count += isnan(values[count]) == 0;
+    for (size_t i = 0; i < count; i++) {
+        sum += sorted[i];
     }
-    qsort(values, count, sizeof *values, compare_numbers);
-    for (enum column i = 0; count && i < COUNT(shares); i++) {
-        const char *name = columns[latencies[index].mean + i].name;
-        double place = shares[i] * (double)count;
-        if (i == (enum column)STAT_MEAN) {
-            run_note_figure(run, name, sum / (double)count, step);
-        } else if (place > 0) {
-            figures_add(&run->figures, name, values[(size_t)fmax(floor(place) - 1, 0)] - step / 2,
-                        values[(size_t)fmin(floor(place), (double)count - 1)] + step / 2);
+    step = fmax(step, 1e-9 * sum / (double)count);
+    for (unsigned i = 0; i < (mean == AS_MEAN_INTVTY ? STAT_MEDIAN + 1 : COUNT(shares)); i++) {
+        double place = floor(shares[i] * (double)count);
+        double low = i ? sorted[(size_t)fmax(place - 1, 0)] : sum / (double)count;
+        double high = i ? sorted[(size_t)fmin(place, (double)count - 1)] : low;
+        if (i != STAT_STD) {
+            figures_add(&run->figures, mapping_key(mean + i, false), low - 0.55 * step,
+                        high + 0.55 * step);
         }
     }
 }
 
-static void finish(struct run *run, const struct sheet *sheet, size_t row) {
-    double *values = mem_zeroed(run->requests.count, sizeof(double));
-    for (size_t i = 0; i < COUNT(latencies); i++) {
-        const struct field *field = sheet_field(sheet, IS_FIGURE, latencies[i].mean);
-        if (field && latencies[i].mean != RUN_MEAN_ITL_MS) {
-            double step = field_step(field, row);
-            note_latency(run, i, isfinite(step) ? step : 0, values);
-        }
+/* What a field's cells in those rows, which succeeded, say about their run. */
+static void sum_up(struct run *run, const struct sheet *sheet, const struct field *field,
+                   const size_t *rows, size_t count) {
+    enum sense sense = field->meaning.is_open ? AS_REMARK : field->meaning.sense;
+    char *measure = field_measure_name(sheet, field);
+    bool is_noted =
+        run->identity.grade == GRADE_LISTED &&
+        (sense == AS_MEAN_INTVTY ||
+         (sense_has(sense, IS_LATENCY) && sense != AS_MEAN_ITL_MS && mapping_key(sense, true)));
+    double *values = mem_zeroed(count, sizeof *values);
+    size_t known = 0;
+    double step = 0;
+    for (size_t i = 0; i < count && (measure || is_noted); i++) {
+        values[known] = measure ? field_cell(field, rows[i]).number : field_value(field, rows[i]);
+        step = i < 8 && is_noted ? fmin(i ? step : NAN, field_step(field, rows[i])) : step;
+        known += values[known] > 0 || (measure && !isnan(values[known]));
+    }
+    qsort(values, known, sizeof *values, compare_numbers);
+    if (known && is_noted) {
+        note_statistics(run, sense, values, known, isfinite(step) ? step : 0);
+    } else if (known && *measure) {
+        double statistics[STAT_COUNT] = {NAN, 0, 0, 0, 0, 0};
+        stats_fill(values, known, statistics);
+        run_add_measure(run, measure, statistics[STAT_MEAN]);
+    }
+    if (run->identity.grade == GRADE_LISTED && mapping_key(sense, true)) {
+        run_note_source(run, mapping_key(sense, true), field);
+    }
+    if (count && field->key && sense < AS_SENT && sense_is_figure(sense) &&
+        text_equal(field->key, columns[sense].name) && sense != AS_ERROR) {
+        run_put_figure(run, field, *rows);
     }
     free(values);
-    double ok = 0;
-    for (size_t i = 0; i < run->requests.count; i++) {
-        ok += run->requests.items[i].status == REQUEST_OK;
-    }
-    run_note_figure(run, columns[RUN_COMPLETED].name, ok, 0);
-    for (size_t i = 0; i < sheet->fields.count; i++) {
-        const char *key = mapping_own_key(&sheet->fields.items[i].meaning, true);
-        if (key && sheet->fields.items[i].meaning.sense != IS_OPEN) {
-            run_note_source(run, key, &sheet->fields.items[i]);
-        }
-    }
-    sheet_fill_run(run, sheet, row);
-}
-
-struct member {
-    uint64_t group;
-    size_t row;
-    size_t first; /* row of its group */
-};
-
-static int by_group(const void *a, const void *b) {
-    const struct member *first = a;
-    const struct member *second = b;
-    int order = ORDER(first->first, second->first);
-    order = order ? order : ORDER(first->group, second->group);
-    return order ? order : ORDER(first->row, second->row);
+    free(measure);
 }
 
 /* Chosen prompt lengths, and repeats, make runs of their own where each still has several requests.
  */
-static uint64_t *group_rows(const struct sheet *sheet, const struct field **length) {
-    uint64_t *groups = groups_start(sheet);
-    groups_split_by_labels(sheet, groups);
+static uint64_t *group_rows(const struct sheet *sheet, struct run **owners, bool *by_length) {
+    uint64_t *groups = groups_by_labels(sheet);
     for (size_t row = 0; row < sheet->rows.count; row++) {
         groups[row] += sheet->rows.items[row].parent;
     }
-    const struct field *input = sheet_field(sheet, IS_TOKENS, RUN_TOTAL_INPUT_TOKENS);
-    *length = input && !sheet_field(sheet, IS_LABEL, RUN_ISL) && !sheet_mixes(sheet, input) &&
-                      field_is_round(input)
-                  ? input
-                  : NULL;
-    groups_split(sheet, groups, *length);
-    const struct field *repeats[] = {sheet_field(sheet, IS_REPEAT, COLUMN_COUNT),
-                                     sheet_field(sheet, IS_LABEL, RUN_SEED)};
+    *by_length = groups_split_by_length(sheet, groups);
+    const struct field *repeats[] = {sheet_field(sheet, AS_REPEAT), sheet_field(sheet, AS_SEED)};
     for (size_t i = 0; i < COUNT(repeats); i++) {
         if (repeats[i] && 5 * groups_count(sheet, groups, repeats[i]) <= sheet->rows.count) {
             groups_split(sheet, groups, repeats[i]);
         }
     }
+    for (size_t row = 0; row < sheet->rows.count; row++) {
+        groups[row] = owners[row] ? (uint64_t)owners[row]->record : groups[row];
+    }
     return groups;
 }
 
-void sheet_add_listed_runs(struct reading *reading, const struct sheet *sheet) {
-    const struct field *length;
-    uint64_t *groups = group_rows(sheet, &length);
-    struct member *members = mem_zeroed(sheet->rows.count, sizeof *members);
-    size_t count = 0;
-    for (size_t row = 0; row < sheet->rows.count; row++) {
-        members[count] = (struct member){groups[row], row, 0};
-        count += !row_is_warm_up(sheet, row);
-    }
-    free(groups);
-    qsort(members, count, sizeof *members, by_group);
+static void add_group(struct reading *reading, const struct sheet *sheet, struct run *owner,
+                      const size_t *members, size_t count, bool by_length) {
+    struct run *run = owner ? owner : sheet_start_run(reading, sheet, *members);
+    size_t *good = mem_zeroed(count, sizeof *good);
+    size_t ok = 0;
     for (size_t i = 0; i < count; i++) {
-        members[i].first =
-            i && members[i].group == members[i - 1].group ? members[i - 1].first : members[i].row;
-    }
-    qsort(members, count, sizeof *members, by_group);
-    for (size_t i = 0; i < count;) {
-        size_t first = members[i].first;
-        struct run *run = sheet_start_run(reading, sheet, first);
-        run_set(run, RUN_ISL, length ? tokens_of(sheet, first, RUN_TOTAL_INPUT_TOKENS) : NAN);
-        for (; i < count && members[i].first == first; i++) {
-            sheet_add_request(run, sheet, members[i].row);
-            key_add_bytes(&run->hash, &sheet->rows.items[members[i].row].key, sizeof(struct key));
-        }
-        if (run->requests.count) {
-            finish(run, sheet, first);
-        } else {
-            reading_drop_runs(reading, reading->runs.count - 1);
+        good[ok] = members[i];
+        ok += add_request(reading, run, sheet, members[i]);
+        if (!owner) {
+            key_add_bytes(&run->hash, &sheet->rows.items[members[i]].key, sizeof(struct key));
         }
     }
+    EACH_FIELD (field, sheet) {
+        sum_up(run, sheet, field, good, ok);
+    }
+    double length = sheet_value(sheet, AS_MEAN_INPUT, ok ? *good : *members);
+    run_default(run, RUN_ISL,
+                by_length && !owner && !column_objection(RUN_ISL, length) ? length : NAN);
+    free(good);
+    if (!owner && !run->requests.count) {
+        reading_drop_runs(reading, reading->runs.count - 1);
+        return;
+    }
+    run_note_figure(run, columns[RUN_COMPLETED].name, owner ? NAN : (double)ok, 0);
+    run_default(run, RUN_CONCURRENCY, sheet->is_one_user && run->load_in_path ? 1 : NAN);
+    if (!(run_number(run, RUN_COMPLETED) > (double)ok)) {
+        run_time_requests(run);
+        /* The mean of their TPOTs is exact, where the inverse of a mean speed is low. */
+        const cJSON *source = json_at(run->extra, "columns/mean_tpot_ms");
+        if (owner && ok && source && meaning_of(source->valuestring).sense != AS_MEAN_TPOT_MS &&
+            !isnan(run->requests.items[0].tpot_ms)) {
+            run_clear_latency(run, RUN_MEAN_TPOT_MS);
+        }
+    }
+}
+
+void sheet_add_requests(struct reading *reading, const struct sheet *sheet, struct run **owners) {
+    bool by_length;
+    uint64_t *groups = group_rows(sheet, owners, &by_length);
+    /* Each row leads to the next of its group, in the order of the file. */
+    size_t count = sheet->rows.count;
+    size_t *next = mem_zeroed(count, sizeof *next);
+    struct map firsts = {0};
+    for (size_t row = count; row--;) {
+        bool is_warm_up = row_is_warm_up(sheet, row);
+        reading->rows[ROW_WARM_UP] += is_warm_up;
+        if (!is_warm_up) {
+            int64_t *first = map_at(&firsts, groups[row]);
+            next[row] = (size_t)*first;
+            *first = (int64_t)row + 1;
+        }
+    }
+    size_t *members = mem_zeroed(count, sizeof *members);
+    for (size_t row = 0; row < count; row++) {
+        size_t size = 0;
+        for (size_t at = map_get(&firsts, groups[row]) == (int64_t)row + 1 ? row + 1 : 0; at;
+             at = next[at - 1]) {
+            members[size++] = at - 1;
+        }
+        if (size) {
+            add_group(reading, sheet, owners[row], members, size, by_length);
+        }
+    }
+    map_free(&firsts);
     free(members);
+    free(next);
+    free(groups);
 }

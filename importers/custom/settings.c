@@ -1,301 +1,224 @@
-/* Which of a sheet's other fields keep its runs apart, and a row's labels. A split curve is a
- * nuisance and a false repeat a wrong number, so a field in doubt splits. */
-#include "base/redact.h"
+/* Which of a sheet's other fields are settings. A split curve is a nuisance and a false repeat a
+ * wrong number, so a field in doubt is one. */
+#include "base/map.h"
+#include "base/order.h"
 #include "importers/custom/steps.h"
-#include "labels/path.h"
-#include "model/formulas.h"
 
-static bool is_label(const struct field *field) {
-    enum column column = field->meaning.column;
-    return field->meaning.sense == IS_SETTING ||
-           (field->meaning.sense == IS_LABEL && column != RUN_MEASURED_AT && column != RUN_SEED);
-}
-
-void groups_split_by_labels(const struct sheet *sheet, uint64_t *groups) {
-    for (size_t i = 0; i < sheet->fields.count; i++) {
-        if (is_label(&sheet->fields.items[i])) {
-            groups_split(sheet, groups, &sheet->fields.items[i]);
+void field_keep_lasting(struct field *field) {
+    static struct pattern passing = {
+        .source =
+            "(?i)[-_ ]?(?<![[:alnum:]])(?:20\\d\\d-?[01]\\d-?[0-3]\\d(?:[-_T ]?\\d\\d[-:]?\\d\\d"
+            "(?:[-:]?\\d\\d)?[\\d.:+Z]*(?:[-_][0-9a-f]{6,})?)?|"
+            "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=[a-f]*\\d)[0-9a-f]{10,}|"
+            "(?:run|rep|repeat|trial|iter|iteration)[-_ ]?\\d+)(?![[:alnum:]])"};
+    for (size_t row = 0; row < field->cells.count; row++) {
+        struct datum *cell = &field->cells.items[row];
+        char *text = isnan(cell->number) ? (char *)cell->text : NULL;
+        for (struct match match; text && pattern_find(&passing, text, &match);) {
+            char *start = text + (match.groups[0].start - text);
+            const char *rest = start + match.groups[0].length;
+            rest += start == text ? strspn(rest, "_ ") : 0;
+            memmove(start, rest, strlen(rest) + 1);
+            field->names_each_run = true;
         }
     }
 }
 
 /* How often its value changes from one row to the next. */
 static size_t changes(const struct sheet *sheet, const struct field *field) {
-    uint64_t *groups = groups_start(sheet);
-    groups_split(sheet, groups, field);
     size_t count = 0;
     for (size_t row = 1; row < sheet->rows.count; row++) {
-        count += groups[row] != groups[row - 1];
+        count += cell_hash(field_cell(field, row)) != cell_hash(field_cell(field, row - 1));
     }
-    free(groups);
     return count;
 }
 
 bool sheet_mixes(const struct sheet *sheet, const struct field *field) {
-    const struct field *load = sheet_field(sheet, IS_LABEL, RUN_CONCURRENCY);
-    bool overlap = sheet_field(sheet, IS_START, COLUMN_COUNT) ||
-                   sheet_field(sheet, IS_LABEL, RUN_REQUEST_RATE) ||
-                   field_cell(load, sheet->rows.count - 1).number > 1;
-    size_t count = changes(sheet, field);
-    return overlap && count >= field_distinct(sheet, field) && 3 * count > sheet->rows.count;
+    size_t count =
+        sheet_field(sheet, AS_START) || sheet_has_crowd(sheet) ? changes(sheet, field) : 0;
+    return 3 * count > sheet->rows.count && count >= field_distinct(sheet, field);
 }
 
-/* People write what they chose before what they measured. */
-static size_t first_result_of(const struct sheet *sheet) {
-    size_t i = 0;
-    while (i < sheet->fields.count && !meaning_is_result(&sheet->fields.items[i].meaning)) {
-        i++;
+struct length {
+    double tokens;
+    size_t row;
+};
+
+static int by_tokens(const void *a, const void *b) {
+    return ORDER(((const struct length *)a)->tokens, ((const struct length *)b)->tokens);
+}
+
+/* Chosen lengths are round, or lie in tight clusters that are far apart. */
+bool groups_split_by_length(const struct sheet *sheet, uint64_t *groups) {
+    const struct field *input = NULL;
+    EACH_FIELD (field, sheet) {
+        input = field->meaning.sense == AS_MEAN_INPUT && !input ? field : input;
     }
-    return i;
+    if (!input || sheet_field(sheet, AS_ISL) || sheet_mixes(sheet, input)) {
+        return false;
+    }
+    if (field_is_round(input)) {
+        groups_split(sheet, groups, input);
+        return true;
+    }
+    struct length *lengths = mem_zeroed(sheet->rows.count, sizeof *lengths);
+    size_t count = 0;
+    for (size_t row = 0; row < sheet->rows.count; row++) {
+        lengths[count] = (struct length){field_cell(input, row).number, row};
+        count += lengths[count].tokens > 0;
+    }
+    qsort(lengths, count, sizeof *lengths, by_tokens);
+    bool is_chosen = count && lengths[count - 1].tokens >= fmax(400, 3.5 * lengths[0].tokens);
+    for (int splits = 0; splits < 2; splits++) {
+        for (size_t i = 0, start = 0; is_chosen && i < count; i++) {
+            double ratio = (lengths[i].tokens + 100) / (lengths[start].tokens + 100);
+            is_chosen = ratio < 1.1 || ratio > 1.2;
+            start = ratio > 1.2 ? i : start;
+            groups[lengths[i].row] +=
+                splits ? cell_hash((struct datum){.number = (double)start}) : 0;
+        }
+    }
+    free(lengths);
+    return is_chosen;
+}
+
+static bool is_plain_number(const struct field *field) {
+    return field_is_round(field) || (field_is_multiple(field, 0.05) && field_largest(field) <= 64);
+}
+
+bool field_looks_chosen(const struct sheet *sheet, const struct field *field) {
+    return !field_has_numbers(field) || is_plain_number(field) ||
+           (field_is_multiple(field, 0.01) &&
+            2 * field_distinct(sheet, field) <= sheet->rows.count);
+}
+
+/* Each value of a setting gets about as many requests, where an outcome has rare ones. */
+static bool is_balanced(const struct sheet *sheet, const struct field *field) {
+    struct map counts = {0};
+    for (size_t row = 0; row < sheet->rows.count; row++) {
+        ++*map_at(&counts, cell_hash(field_cell(field, row)));
+    }
+    bool balanced = true;
+    for (size_t row = 0; row < sheet->rows.count && balanced; row++) {
+        size_t count = (size_t)map_get(&counts, cell_hash(field_cell(field, row)));
+        balanced = 5 * count * counts.count >= 2 * sheet->rows.count;
+    }
+    map_free(&counts);
+    return balanced;
 }
 
 /* A run's setting holds for many requests in a row. It may take turns if its name says that it is
  * one, or if it is one of a few numbers and the requests didn't overlap. */
-static void choose_for_requests(struct sheet *sheet) {
+static bool holds_for_requests(const struct sheet *sheet, const struct field *field) {
     static struct pattern sender = {.source = "(?i)id$|worker|thread|user|session|slot|turn"};
+    uint64_t words = field->meaning.wording.words;
     size_t rows = sheet->rows.count;
-    size_t first_result = first_result_of(sheet);
-    for (size_t i = 0; i < sheet->fields.count; i++) {
-        struct field *field = &sheet->fields.items[i];
-        struct meaning *meaning = &field->meaning;
-        bool of_prompts = meaning->wording.words & (W_INPUT | W_REQUESTS) && !field->is_inherited;
-        if (field->is_mapped) {
-            continue;
-        }
-        if (meaning->sense == IS_LABEL &&
-            (meaning->column == RUN_ISL || meaning->column == RUN_OSL)) {
-            meaning->sense = sheet_mixes(sheet, field) ? IS_EXTRA : IS_LABEL;
-        } else if (meaning->sense == IS_SETTING && 2 * field_distinct(sheet, field) > rows &&
-                   rows > 2) {
-            meaning->sense = IS_EXTRA;
-        } else if (meaning->sense == IS_UNKNOWN || (meaning->sense == IS_SETTING && of_prompts)) {
-            size_t count = changes(sheet, field);
-            bool holds =
-                count && 3 * (count + 1) <= rows && count < 4 * field_distinct(sheet, field);
-            holds |= count && i < first_result && field_is_multiple(field, 1) &&
-                     2 * field_distinct(sheet, field) <= rows && !sheet_mixes(sheet, field) &&
-                     !of_prompts && !pattern_find(&sender, field->name, NULL);
-            meaning->sense = holds && !(meaning->wording.words & W_TOKENS) ? IS_SETTING : IS_EXTRA;
-        }
+    size_t distinct = field_distinct(sheet, field);
+    bool of_prompts = words & (W_INPUT | W_REQUESTS) && !(words & W_LENGTH) && !field->is_inherited;
+    if (field_is(field, AS_SETTING) && !of_prompts) {
+        return (2 * distinct <= rows || rows <= 2) &&
+               !(words & W_LENGTH && sheet_mixes(sheet, field));
     }
+    size_t count = changes(sheet, field);
+    bool takes_turns = 3 * distinct <= rows && !sheet_mixes(sheet, field) && !of_prompts &&
+                       count > distinct && is_balanced(sheet, field) &&
+                       !pattern_find(&sender, field->name, NULL) && !(field_largest(field) > 64) &&
+                       !field_cell(field, 0).is_flag;
+    return count && !(words & W_TOKENS) && field_looks_chosen(sheet, field) &&
+           (field->is_inherited || takes_turns ||
+            ((field_has_numbers(field) ? 3 : 2) * (count + 1) <= rows && count < 4 * distinct &&
+             (count < distinct || !field_has_numbers(field) || is_balanced(sheet, field))));
 }
 
-static bool is_short(const struct field *field) {
-    return !field_has_numbers(field) || field_is_multiple(field, 0.01);
+/* A word is a setting unless it is each row's id. So is a plain number that stands around the rows,
+ * or is the same in all of several. */
+static bool holds_for_runs(const struct sheet *sheet, const struct field *field, bool is_mapped) {
+    size_t distinct = field_distinct(sheet, field);
+    if (field_is(field, AS_SETTING)) {
+        return !field_has_numbers(field) || field_is_multiple(field, 0.01);
+    }
+    if (field_has_numbers(field) || field_cell(field, 0).is_flag) {
+        return distinct > 1 ? field->is_inherited && field_looks_chosen(sheet, field)
+                            : !is_mapped && sheet->rows.count > 2 && !strchr(field->name, '.') &&
+                                  field_largest(field) > 0 && is_plain_number(field);
+    }
+    return !is_mapped &&
+           !(field->meaning.wording.words & W_INDEX && distinct == sheet->rows.count) &&
+           (distinct > 1 || !strchr(field->name, '.'));
 }
 
-static void choose_for_runs(struct sheet *sheet) {
-    size_t rows = sheet->rows.count;
-    size_t first_result = first_result_of(sheet);
-    bool is_mapped = false;
-    for (size_t i = 0; i < sheet->fields.count; i++) {
-        is_mapped |= sheet->fields.items[i].is_mapped;
+static bool may_tell_apart(const struct sheet *sheet, const struct field *field) {
+    static struct pattern path = {.source = "^\\S*/\\S*/|\\.(json|csv|log|txt)l?$"};
+    const char *first = field_cell(field, 0).text;
+    bool is_remark = field_is(field, AS_REMARK) && field->meaning.wording.words & W_INCIDENTAL &&
+                     !field_has_numbers(field) && *field->name &&
+                     !(first && pattern_find(&path, first, NULL));
+    return is_remark || (field_is(field, AS_UNKNOWN) && field_looks_chosen(sheet, field)) ||
+           (field->meaning.is_open && field->meaning.others[0] == AS_REQUEST_RATE);
+}
+
+/* Rows that have the same labels are repeats only if no other field may have been chosen. Of those
+ * that tell them apart, the ones with the fewest values stay. */
+static void add_needed_settings(struct sheet *sheet) {
+    uint64_t *groups = groups_by_labels(sheet);
+    groups_split(sheet, groups, sheet_field(sheet, AS_REPEAT));
+    groups_split(sheet, groups, sheet_field(sheet, AS_SEED));
+    size_t *values = mem_zeroed(sheet->fields.count, sizeof *values);
+    bool has_alike = groups_count(sheet, groups, NULL) < sheet->rows.count;
+    for (size_t i = 0; has_alike && i < sheet->fields.count; i++) {
+        const struct field *field = &sheet->fields.items[i];
+        values[i] = may_tell_apart(sheet, field) ? field_distinct(sheet, field) : 0;
+        groups_split(sheet, groups, values[i] > 1 ? field : NULL);
     }
-    for (size_t i = 0; i < sheet->fields.count; i++) {
-        struct field *field = &sheet->fields.items[i];
-        enum sense *sense = &field->meaning.sense;
-        if (*sense == IS_SETTING && !field->is_mapped && !is_short(field)) {
-            *sense = IS_EXTRA;
-        } else if (*sense == IS_UNKNOWN && (i < first_result || field->is_inherited) &&
-                   is_short(field)) {
-            size_t distinct = field_distinct(sheet, field);
-            bool recurs = distinct > 1 && 2 * distinct <= rows;
-            bool is_word = !field_has_numbers(field) && !is_mapped &&
-                           (distinct > 1 || !strchr(field->name, '.'));
-            *sense = recurs || is_word ? IS_SETTING : IS_UNKNOWN;
+    for (size_t count = groups_count(sheet, groups, NULL); has_alike;) {
+        size_t most = 0;
+        for (size_t i = 0; i < sheet->fields.count; i++) {
+            most = values[i] >= values[most] ? i : most;
+        }
+        if (!sheet->fields.count || values[most] <= 1) {
+            break;
+        }
+        values[most] = 0;
+        groups_join(sheet, groups, &sheet->fields.items[most]);
+        if (groups_count(sheet, groups, NULL) < count) {
+            bool is_open = sheet->fields.items[most].meaning.is_open;
+            groups_split(sheet, groups, &sheet->fields.items[most]);
+            field_settle(is_open ? sheet_copy_field(sheet, most) : &sheet->fields.items[most],
+                         AS_SETTING);
+            values = mem_resize(values, sheet->fields.count, sizeof *values);
+            values[is_open ? sheet->fields.count - 1 : most] = 0;
         }
     }
-    uint64_t *groups = groups_start(sheet);
-    groups_split_by_labels(sheet, groups);
-    groups_split(sheet, groups, sheet_field(sheet, IS_REPEAT, COLUMN_COUNT));
-    groups_split(sheet, groups, sheet_field(sheet, IS_LABEL, RUN_SEED));
-    size_t count = groups_count(sheet, groups, NULL);
-    for (size_t i = 0; i < sheet->fields.count && count < rows; i++) {
-        struct field *field = &sheet->fields.items[i];
-        /* A remark may be all that tells two set-ups apart. */
-        bool is_remark = field->meaning.sense == IS_EXTRA &&
-                         field->meaning.wording.words & W_INCIDENTAL && !field_has_numbers(field) &&
-                         *field->name;
-        bool may_be = (field->meaning.sense == IS_UNKNOWN && is_short(field)) || is_remark;
-        if (may_be &&
-            (i < first_result || !field_has_numbers(field) ||
-             2 * field_distinct(sheet, field) <= rows) &&
-            groups_count(sheet, groups, field) > count) {
-            field->meaning.sense = IS_SETTING;
-            groups_split(sheet, groups, field);
-            count = groups_count(sheet, groups, NULL);
-        }
-    }
+    free(values);
     free(groups);
 }
 
 void sheet_choose_settings(struct sheet *sheet) {
-    (sheet->lists_requests ? choose_for_requests : choose_for_runs)(sheet);
-}
-
-void run_note_source(struct run *run, const char *column, const struct field *field) {
-    cJSON *sources = cJSON_GetObjectItemCaseSensitive(run->extra, "columns");
-    if (!cJSON_IsObject(sources)) {
-        json_put(run->extra, "columns", sources = cJSON_CreateObject());
+    bool is_mapped = false;
+    EACH_FIELD (field, sheet) {
+        is_mapped |= field->key != NULL;
     }
-    if (!json_has(sources, column)) {
-        json_put(sources, column, cJSON_CreateString(field->name));
-    }
-}
-
-/* Times, ids and numbers of repeats. */
-static struct pattern passing = {
-    .source =
-        "(?i)[-_ ]?(?<![[:alnum:]])(?:20\\d\\d-?[01]\\d-?[0-3]\\d(?:[-_T ]?\\d\\d[-:]?\\d\\d(?:[-:]?\\d\\d)?[\\d.:+Z]*)?|"
-        "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=[a-f]*\\d)[0-9a-f]{10,}|"
-        "(?:run|rep|repeat|trial|iter|iteration)[-_ ]?\\d+)(?![[:alnum:]])"};
-
-bool field_names_each_run(const struct field *field) {
-    bool found = false;
-    for (size_t row = 0; row < field->cells.count && !found; row++) {
-        struct datum cell = field->cells.items[row];
-        found = cell.text && isnan(cell.number) && pattern_find(&passing, cell.text, NULL);
-    }
-    return found;
-}
-
-/* Without what differs from run to run. The caller frees it. */
-static char *lasting_part(const char *text) {
-    struct text kept = {0};
-    struct match match;
-    for (; pattern_find(&passing, text, &match);
-         text = match.groups[0].start + match.groups[0].length) {
-        text_append(&kept, text, (size_t)(match.groups[0].start - text));
-    }
-    text_add(&kept, kept.length ? text : text + strspn(text, "_ "));
-    return text_take(&kept);
-}
-
-/* A setting's text as it is stored; a digest stands for what may be a prompt. The caller frees it.
- */
-static char *setting_text(const struct field *field, struct datum cell) {
-    static struct pattern sentence = {.source = "\\?|\\b[a-z]+ [a-z]+ [a-z]+\\b"};
-    if (!cell.text || field->key || !isnan(cell.number)) {
-        return mem_strdup(cell.text);
-    }
-    uint64_t words = field->meaning.wording.words;
-    bool may_be_prompt =
-        words == W_INPUT || (!(words & W_SETTING) && pattern_find(&sentence, cell.text, NULL));
-    return may_be_prompt ? redact_digest(cell.text) : lasting_part(cell.text);
-}
-
-static void put_setting(struct run *run, const struct field *field, struct datum cell) {
-    const char *inner = strchr(field->name, '.');
-    bool has_key = field->key && column_find(field->key) == COLUMN_COUNT;
-    char *key = has_key ? mem_strdup(field->key)
-                        : csv_name(inner && inner[1] > '9' ? inner + 1 : field->name, NULL);
-    if (!has_key &&
-        (!*key || column_find(key) != COLUMN_COUNT || evidence_best(&run->evidence, key))) {
-        char *whole = csv_name(field->name, NULL);
-        free(key);
-        key =
-            text_format("%s%s", whole, *whole && column_find(whole) == COLUMN_COUNT ? "" : "_name");
-        free(whole);
-    }
-    char *text = setting_text(field, cell);
-    cJSON node = {.type = isnan(cell.number) ? cJSON_String : cJSON_Number,
-                  .valuedouble = cell.number,
-                  .valuestring = cell.is_flag ? NULL : text};
-    if (isnan(cell.number)) {
-        evidence_setting(&run->evidence, run->rank, key, text);
-    } else {
-        run_variant_as_written(run, key, &node);
-    }
-    free(text);
-    free(key);
-}
-
-/* False if it doesn't suit its column, or that is filled with something else. */
-static bool put_label(struct reading *reading, struct run *run, const struct field *field,
-                      size_t row) {
-    enum column column = field->meaning.column;
-    struct datum cell = field_cell(field, row);
-    if (column == RUN_MEASURED_AT) {
-        reading_date(reading, run,
-                     &(cJSON){.type = isnan(cell.number) ? cJSON_String : cJSON_Number,
-                              .valuedouble = cell.number,
-                              .valuestring = (char *)cell.text});
-        return true;
-    }
-    if (columns[column].type == TYPE_TEXT) {
-        struct text digits = {0};
-        if (!cell.text) {
-            text_add_number(&digits, cell.number);
+    EACH_FIELD (field, sheet) {
+        bool is_length = field_is(field, AS_ISL) || field_is(field, AS_OSL);
+        if (field->key) {
+            continue;
         }
-        char *safe = redact_setting(columns[column].name, cell.text ? cell.text : digits.data);
-        run_set_text(run, column, run_text(run, column) ? NULL : safe);
-        bool fits = text_equal(run_text(run, column), safe);
-        free(safe);
-        text_free(&digits);
-        return fits;
-    }
-    double value = field_value(field, row);
-    bool is_unlimited = cell.number <= 0 || text_in(cell.text, "inf infinity unlimited max");
-    if (!column_objection(column, value) && !(is_unlimited && column == RUN_REQUEST_RATE)) {
-        run_default(run, column, value);
-    }
-    return is_unlimited || run_number(run, column) == value;
-}
-
-/* Whether the parallel sizes may be those of one server among several. */
-static bool names_servers(const struct sheet *sheet) {
-    static struct pattern servers = {.source = "(?i)replica|instances|nodes|disagg|_tp|_workers"};
-    bool found = false;
-    for (size_t i = 0; i < sheet->fields.count && !found; i++) {
-        const struct field *field = &sheet->fields.items[i];
-        found = !meaning_is_result(&field->meaning) && field->meaning.sense != IS_LABEL &&
-                pattern_find(&servers, field->name, NULL);
-    }
-    return found;
-}
-
-struct run *sheet_start_run(struct reading *reading, const struct sheet *sheet, size_t row) {
-    bool is_offline = sheet_field(sheet, IS_LABEL, RUN_BATCH_SIZE) &&
-                      !sheet_field(sheet, IS_LABEL, RUN_CONCURRENCY) &&
-                      !sheet_field(sheet, IS_LABEL, RUN_REQUEST_RATE);
-    struct run *run = reading_add_run(reading, "custom", is_offline ? "offline" : "serving", NULL);
-    run->hash = sheet->rows.items[row].key;
-    run->identity.grade = sheet->lists_requests ? GRADE_LISTED : GRADE_TABULATED;
-    reading->line = sheet->rows.items[row].line;
-    for (size_t i = 0; i < sheet->fields.count; i++) {
-        const struct field *field = &sheet->fields.items[i];
-        struct datum cell = field_cell(field, row);
-        enum sense sense = cell_is_empty(cell) ? IS_EXTRA : field->meaning.sense;
-        if (sense == IS_LABEL && put_label(reading, run, field, row)) {
-            run_note_source(run, columns[field->meaning.column].name, field);
-        } else if (sense == IS_SETTING ||
-                   (sense == IS_LABEL && field->meaning.column != RUN_SEED)) {
-            put_setting(run, field, cell);
-        }
-        if (sense == IS_SETTING && cell.text && text_in(field->name, "backend server")) {
-            evidence_text(&run->evidence, RANK_CLIENT, RUN_FRAMEWORK, labels_engine_in(cell.text));
+        if (field_is(field, AS_SETTING) || field_is(field, AS_UNKNOWN)) {
+            bool holds = sheet->lists_requests ? holds_for_requests(sheet, field)
+                                               : holds_for_runs(sheet, field, is_mapped);
+            field_settle(field, holds ? AS_SETTING : AS_UNKNOWN);
+        } else if (is_length && sheet->lists_requests && sheet_mixes(sheet, field)) {
+            field_settle(field, AS_REMARK);
         }
     }
-    if (!isnan(run_number(run, RUN_TP)) && !(run_number(run, RUN_DP) > 1) &&
-        !names_servers(sheet)) {
-        run_default(run, RUN_GPUS,
-                    formula_gpus(run_number(run, RUN_TP), run_number(run, RUN_PP), NAN, false));
+    if (!sheet->lists_requests) {
+        add_needed_settings(sheet);
     }
-    run->load_in_path = isnan(run_number(run, RUN_CONCURRENCY)) &&
-                        isnan(run_number(run, RUN_REQUEST_RATE)) && !is_offline;
-    return run;
-}
-
-bool row_is_warm_up(const struct sheet *sheet, size_t row) {
-    for (size_t i = 0; i < sheet->fields.count; i++) {
-        const struct field *field = &sheet->fields.items[i];
-        struct datum cell = field_cell(field, row);
-        /* In a row for a whole run, such a flag says that it had one. */
-        if ((field->meaning.sense == IS_WARM_UP && cell.number == 1 && sheet->lists_requests &&
-             !field->is_inherited) ||
-            (isnan(cell.number) && text_in(cell.text, "warmup warm-up warm_up"))) {
-            return true;
+    EACH_FIELD (field, sheet) {
+        if (field_is(field, AS_UNKNOWN)) {
+            bool is_figure = field_has_numbers(field) && !field->is_inherited &&
+                             !(field->meaning.wording.words & (W_INDEX | W_SETTING));
+            field_settle(field, is_figure ? AS_MEASURE : AS_REMARK);
         }
     }
-    return false;
 }

@@ -1,6 +1,6 @@
 #include "importers/custom/sheet.h"
 
-#include "base/order.h"
+#include "base/map.h"
 #include "model/figures.h"
 
 enum { LONGEST_TEXT = 300 };
@@ -12,15 +12,19 @@ struct sheet *sheets_add(struct sheets *sheets, const char *place) {
     return sheet;
 }
 
+void sheet_free_rows(struct sheet *sheet) {
+    EACH_FIELD (field, sheet) {
+        free(field->name);
+        free(field->cells.items);
+    }
+    free(sheet->fields.items);
+    free(sheet->rows.items);
+}
+
 void sheets_free(struct sheets *sheets) {
     for (size_t i = 0; i < sheets->count; i++) {
         struct sheet *sheet = sheets->items[i];
-        for (size_t j = 0; j < sheet->fields.count; j++) {
-            free(sheet->fields.items[j].name);
-            free(sheet->fields.items[j].cells.items);
-        }
-        free(sheet->fields.items);
-        free(sheet->rows.items);
+        sheet_free_rows(sheet);
         arena_free(&sheet->texts);
         free(sheet->place);
         free(sheet);
@@ -46,15 +50,62 @@ struct field *sheet_add_field(struct sheet *sheet, const char *name) {
     return field;
 }
 
-struct field *sheet_field(const struct sheet *sheet, enum sense sense, enum column column) {
-    for (size_t i = 0; i < sheet->fields.count; i++) {
-        struct field *field = &sheet->fields.items[i];
-        if (field->meaning.sense == sense &&
-            (column == COLUMN_COUNT || field->meaning.column == column)) {
+struct field *sheet_named(struct sheet *sheet, const char *name) {
+    struct field *field = sheet_find(sheet, name);
+    if (!field) {
+        field = sheet_add_field(sheet, name);
+        field->meaning = meaning_of(name);
+    }
+    return field;
+}
+
+struct field *sheet_copy_field(struct sheet *sheet, size_t index) {
+    struct field *copy = sheet_add_field(sheet, sheet->fields.items[index].name);
+    const struct field *field = &sheet->fields.items[index];
+    copy->meaning = field->meaning;
+    for (size_t row = 0; row < field->cells.count; row++) {
+        *LIST_PUSH(&copy->cells) = field->cells.items[row];
+    }
+    return copy;
+}
+
+bool field_is(const struct field *field, enum sense sense) {
+    return field->meaning.sense == sense && !field->meaning.is_open;
+}
+
+void field_settle(struct field *field, enum sense sense) {
+    field->meaning =
+        (struct meaning){sense, .scale = field->meaning.scale, .wording = field->meaning.wording};
+}
+
+struct field *sheet_field(const struct sheet *sheet, enum sense sense) {
+    EACH_FIELD (field, sheet) {
+        if (field_is(field, sense)) {
             return field;
         }
     }
     return NULL;
+}
+
+double sheet_value(const struct sheet *sheet, enum sense sense, size_t row) {
+    double value = NAN;
+    EACH_FIELD (field, sheet) {
+        value = field_is(field, sense) && isnan(value) ? field_value(field, row) : value;
+    }
+    return value;
+}
+
+double sheet_most(const struct sheet *sheet, enum sense sense) {
+    double most = NAN;
+    EACH_FIELD (field, sheet) {
+        most = field_is(field, sense) ? fmax(most, field_largest(field)) : most;
+    }
+    return most;
+}
+
+bool sheet_has_crowd(const struct sheet *sheet) {
+    return sheet_most(sheet, AS_CONCURRENCY) > 1 || sheet_most(sheet, AS_BATCH_SIZE) > 1 ||
+           sheet_field(sheet, AS_REQUEST_RATE);
 }
 
 bool cell_is_empty(struct datum cell) {
@@ -103,17 +154,17 @@ struct datum field_cell(const struct field *field, size_t row) {
 }
 
 static double scale_of(const struct field *field, struct datum cell) {
-    enum column column = field->meaning.column;
-    bool is_time =
-        column_is_latency(column) || column == RUN_DURATION_S || field->meaning.sense == IS_START;
-    double scale = is_time && cell.to_ms > 0 ? cell.to_ms : field->meaning.scale;
-    return scale == 0 ? NAN : is_time && !column_is_latency(column) ? scale / 1000 : scale;
+    double scale = !sense_is_figure(field->meaning.sense) && field->meaning.sense != AS_REQUEST_RATE
+                       ? 1
+                   : cell.to_ms > 0 && sense_is_time(field->meaning.sense) ? cell.to_ms
+                                                                           : field->meaning.scale;
+    return scale == 0 ? NAN : scale;
 }
 
 double field_value(const struct field *field, size_t row) {
     struct datum cell = field_cell(field, row);
     double value = field ? cell.number * scale_of(field, cell) : NAN;
-    return column_objection(RUN_DURATION_S, value) ? NAN : value;
+    return value >= 0 && value < 1e15 ? value : NAN;
 }
 
 double field_step(const struct field *field, size_t row) {
@@ -130,32 +181,58 @@ uint64_t *groups_start(const struct sheet *sheet) {
     return mem_zeroed(sheet->rows.count, sizeof(uint64_t));
 }
 
-void groups_split(const struct sheet *sheet, uint64_t *groups, const struct field *field) {
+uint64_t cell_hash(struct datum cell) {
+    struct key key = {0};
+    if (isnan(cell.number)) {
+        key_add_text(&key, cell.text);
+    } else {
+        key_add_number(&key, cell.number);
+    }
+    return key.low;
+}
+
+/* A row's hash is a sum over its fields, so that one of them can be taken out again. */
+static void add_to_groups(const struct sheet *sheet, uint64_t *groups, const struct field *field,
+                          uint64_t sign) {
+    struct key name = {0};
+    key_add_text(&name, field ? field->name : NULL);
     for (size_t row = 0; field && row < sheet->rows.count; row++) {
-        struct datum cell = field_cell(field, row);
-        struct key key = {.low = groups[row]};
-        if (isnan(cell.number)) {
-            key_add_text(&key, cell.text);
-        } else {
-            key_add_number(&key, cell.number);
-        }
-        groups[row] = key.low;
+        groups[row] += sign * (name.low | 1) * cell_hash(field_cell(field, row));
     }
 }
 
-static int compare_groups(const void *a, const void *b) {
-    return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
+void groups_split(const struct sheet *sheet, uint64_t *groups, const struct field *field) {
+    add_to_groups(sheet, groups, field, 1);
+}
+
+void groups_join(const struct sheet *sheet, uint64_t *groups, const struct field *field) {
+    add_to_groups(sheet, groups, field, UINT64_MAX);
+}
+
+bool field_tells_apart(const struct field *field) {
+    enum sense sense = field->meaning.sense;
+    return !field->meaning.is_open &&
+           (sense == AS_SETTING || (sense_has(sense, LABELLED) && sense != AS_SEED));
+}
+
+uint64_t *groups_by_labels(const struct sheet *sheet) {
+    uint64_t *groups = groups_start(sheet);
+    EACH_FIELD (field, sheet) {
+        groups_split(sheet, groups, field_tells_apart(field) ? field : NULL);
+    }
+    return groups;
 }
 
 size_t groups_count(const struct sheet *sheet, const uint64_t *groups, const struct field *field) {
-    uint64_t *sorted = memcpy(groups_start(sheet), groups, sheet->rows.count * sizeof *groups);
-    groups_split(sheet, sorted, field);
-    qsort(sorted, sheet->rows.count, sizeof *sorted, compare_groups);
-    size_t count = 0;
-    for (size_t i = 0; i < sheet->rows.count; i++) {
-        count += !i || sorted[i] != sorted[i - 1];
+    uint64_t *split = memcpy(groups_start(sheet), groups, sheet->rows.count * sizeof *groups);
+    groups_split(sheet, split, field);
+    struct map seen = {0};
+    for (size_t row = 0; row < sheet->rows.count; row++) {
+        *map_at(&seen, split[row]) = 1;
     }
-    free(sorted);
+    size_t count = seen.count;
+    map_free(&seen);
+    free(split);
     return count;
 }
 
@@ -185,10 +262,6 @@ bool field_is_multiple(const struct field *field, double step) {
     return field_has_numbers(field);
 }
 
-struct field *sheet_figure(const struct sheet *sheet, enum column column) {
-    return sheet_field(sheet, IS_FIGURE, column);
-}
-
 bool sheet_has_word(const struct sheet *sheet, uint64_t words) {
     for (size_t i = 0; i < sheet->fields.count; i++) {
         if (sheet->fields.items[i].meaning.wording.words & words) {
@@ -204,15 +277,6 @@ double field_largest(const struct field *field) {
         most = fmax(most, field->cells.items[i].number);
     }
     return most;
-}
-
-bool field_is_length(const struct field *field) {
-    return field->meaning.sense == IS_LABEL &&
-           (field->meaning.column == RUN_ISL || field->meaning.column == RUN_OSL);
-}
-
-double sheet_most(const struct sheet *sheet, enum column label) {
-    return field_largest(sheet_field(sheet, IS_LABEL, label));
 }
 
 bool field_is_round(const struct field *field) {

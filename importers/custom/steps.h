@@ -1,49 +1,62 @@
-/* The steps from a home-made file to its runs: load sheets, settle what their fields mean, and
- * build the runs. */
+/* The steps from a home-made file to its runs: load its sheets, draft a mapping for each, and read
+ * the rows by that mapping. */
 #ifndef BENCHDB_IMPORTERS_CUSTOM_STEPS_H
 #define BENCHDB_IMPORTERS_CUSTOM_STEPS_H
 
 #include "importers/custom/mapping.h"
 
-/* Each adds a sheet for every table, or for every place in the JSON that has rows, with the
- * meanings that the names have by themselves. `mapping` may be NULL. */
-void sheets_from_tables(struct sheets *sheets, struct reading *reading, struct input *input,
-                        const struct mapping *mapping);
-void sheets_from_json(struct sheets *sheets, struct reading *reading, struct input *input,
-                      const struct mapping *mapping);
+/* Loading. Each adds a sheet for every table, or for every place in the JSON that has rows, with
+ * the meanings that the names have by themselves. */
+void sheets_from_tables(struct sheets *sheets, struct reading *reading, struct input *input);
+void sheets_from_json(struct sheets *sheets, struct reading *reading, struct input *input);
+
+/* If the object's members are the columns of a table: the same object with a list of `rows` in
+ * their place. Else NULL. The caller deletes it. */
+cJSON *json_by_rows(const cJSON *object);
 
 /* Puts a name that stands for a row, such as a key of a map, into the sheet's last one: "c8" as its
  * concurrency, and a plain word as its `group`. `around` is the name above it. */
 void sheet_put_row_name(struct sheets *sheets, struct sheet *sheet, const char *name,
                         const char *around);
 
-/* Decides by the values whether the rows are requests, and what the names leave undecided. */
-void sheet_settle(struct sheet *sheet);
+/* Whether a name with that meaning makes its table worth loading. */
+bool name_shows_result(const char *name, const struct meaning *meaning);
 
-/* Its parts. */
-bool sheet_lists_requests(const struct sheet *sheet);
-void sheet_settle_request_field(const struct sheet *sheet, struct field *field);
-void sheet_settle_runs(struct sheet *sheet);
+/* Where names hold a load, as "Output tok/s (c32)" does, makes a row for each row and load. */
+void sheet_unfold(struct sheets *sheets, struct sheet *sheet);
 
-/* For the fields that count with or without a mapping: brings shares within 1, and takes their
- * sense from labels that describe something other than the run. */
-void sheet_settle_unmapped(struct sheet *sheet);
+/* Drafting. It starts from the user's mapping, if the reading has one. */
+void sheet_draft(struct sheet *sheet, const struct reading *reading);
 
-/* Makes settings of the unknown fields that tell runs apart, and extras of the rest. */
+/* Settles the open senses and units that arithmetic proves, and opens what it refutes. With
+ * `is_single`, a row without a load counts as one request. */
+void sheet_apply_laws(struct sheet *sheet, bool is_single);
+
+/* Makes a setting, a measure or a remark of each field that is still unknown. */
 void sheet_choose_settings(struct sheet *sheet);
+
+/* Whether someone may have picked its values. */
+bool field_looks_chosen(const struct sheet *sheet, const struct field *field);
+
+/* Takes times, ids and numbers of repeats out of the field's texts. */
+void field_keep_lasting(struct field *field);
 
 /* Whether requests that ran side by side take turns in the field's value, and so are one run. */
 bool sheet_mixes(const struct sheet *sheet, const struct field *field);
 
-/* Whether it has a latency or a throughput that is certain, and shows that it is about inference.
- */
+/* Splits the groups by the lengths of the prompts, if these were chosen and are no mix. */
+bool groups_split_by_length(const struct sheet *sheet, uint64_t *groups);
+
+/* Reading. It goes by the mapping alone. */
+
+/* Adds the runs of all sheets that have results, and counts the rows. */
+void sheets_read(struct reading *reading, const struct sheets *sheets);
+
+/* Whether it has a latency or a speed that is certain, and shows that it is about inference. */
 bool sheet_has_results(const struct sheet *sheet);
 
-/* Whether its text holds a time, an id or a repeat's number, and so differs from run to run. */
-bool field_names_each_run(const struct field *field);
-
-/* Splits the groups by each label and setting. */
-void groups_split_by_labels(const struct sheet *sheet, uint64_t *groups);
+/* The sheet that has a file's runs, or failing that its best candidate; NULL without any. */
+struct sheet *sheets_main(const struct sheets *sheets);
 
 /* Starts a run with the row's labels and settings. */
 struct run *sheet_start_run(struct reading *reading, const struct sheet *sheet, size_t row);
@@ -51,19 +64,24 @@ struct run *sheet_start_run(struct reading *reading, const struct sheet *sheet, 
 /* Notes in the run that the field filled the column. */
 void run_note_source(struct run *run, const char *column, const struct field *field);
 
-/* Fills the run from the row's figures. In a sheet of requests, only from mapped ones. */
-void sheet_fill_run(struct run *run, const struct sheet *sheet, size_t row);
+/* Fills the column that is the field's sense, unless it is filled. */
+void run_put_figure(struct run *run, const struct field *field, size_t row);
 
-/* Adds a run for each row. `requests`, which may be NULL, is a sheet of its rows' requests. */
-void sheet_add_runs(struct reading *reading, const struct sheet *sheet,
-                    const struct sheet *requests);
+/* The run of a row that is one; NULL if the row is left out. */
+struct run *sheet_add_run(struct reading *reading, const struct sheet *sheet, size_t row);
 
-/* Adds a run for each group of rows that have the same labels. */
-void sheet_add_listed_runs(struct reading *reading, const struct sheet *sheet);
+/* Adds each row as a request to its run in `owners`, which has one for each row. Rows that have
+ * NULL there make a run for each group with the same labels. */
+void sheet_add_requests(struct reading *reading, const struct sheet *sheet, struct run **owners);
 
-/* Adds the row to the run as a request. */
-void sheet_add_request(struct run *run, const struct sheet *sheet, size_t row);
-
+/* A row as one request, or as the mean of its run's requests. */
+struct request row_as_request(const struct sheet *sheet, size_t row);
 bool row_is_warm_up(const struct sheet *sheet, size_t row);
+
+/* Whether its status or its error says so. `*cause` gets any words of theirs. */
+bool row_has_failed(const struct sheet *sheet, size_t row, const char **cause);
+
+/* The name of a field in `measures`, or NULL if it is none. The caller frees it. */
+char *field_measure_name(const struct sheet *sheet, const struct field *field);
 
 #endif

@@ -1,4 +1,4 @@
-/* A mapping to start from: what is certain filled in, and the other names as comments. */
+/* The drafted mapping as YAML: what is certain filled in, and the other names as comments. */
 #include "base/redact.h"
 #include "importers/custom/custom.h"
 #include "importers/custom/steps.h"
@@ -39,40 +39,53 @@ static char *variant_key(const char *name) {
     return key;
 }
 
+enum section { COLUMNS, REQUESTS, MEASURES, SECTION_COUNT };
+
+static enum section section_of(const struct sheet *sheet, const struct field *field) {
+    enum sense sense = field->meaning.sense;
+    return sense == AS_MEASURE                                                      ? MEASURES
+           : sheet->lists_requests && !sense_is_label(sense) && sense != AS_SETTING ? REQUESTS
+                                                                                    : COLUMNS;
+}
+
 /* A field's key, and whether that is certain. The caller frees it. */
 static char *key_of(const struct sheet *sheet, const struct field *field, bool *is_certain) {
-    const struct meaning *meaning = &field->meaning;
-    const char *key = mapping_own_key(meaning, sheet->lists_requests);
-    *is_certain = meaning->sense == IS_LABEL || meaning->sense == IS_FIGURE ||
-                  (key && meaning->sense != IS_OPEN && meaning->scale > 0);
-    if (key || *is_certain || meaning->sense == IS_OPEN) {
-        *is_certain = *is_certain && sheet_field(sheet, meaning->sense, meaning->column) == field;
-        return mem_strdup(key ? key : columns[meaning->column].name);
+    enum sense sense = field->meaning.sense;
+    const char *key = mapping_key(sense, section_of(sheet, field) == REQUESTS);
+    *is_certain = sheet_field(sheet, sense) == field;
+    if (key) {
+        return mem_strdup(key);
     }
-    char *name = csv_name(field->name, NULL);
-    *is_certain = meaning->sense == IS_SETTING && sheet_has_results(sheet) && *name &&
-                  !redact_is_private(name) && !field_names_each_run(field);
-    char *own = *is_certain ? variant_key(name) : mem_strdup("COLUMN");
+    char *name =
+        sense == AS_MEASURE ? field_measure_name(sheet, field) : csv_name(field->name, NULL);
+    *is_certain = (sense == AS_SETTING || sense == AS_MEASURE) && sheet_has_results(sheet) &&
+                  name && *name >= 'a' && !redact_is_private(name) && !field->names_each_run &&
+                  !(sense == AS_MEASURE && (column_named(name) || strlen(name) > 60));
+    char *own = !*is_certain          ? mem_strdup("COLUMN")
+                : sense == AS_SETTING ? variant_key(name)
+                                      : mem_strdup(name);
     free(name);
     return own;
 }
 
 /* NULL where the key's own unit is right. */
-static const char *unit_of(const char *key, const struct meaning *meaning, bool is_certain) {
-    double usual = text_ends_with(key, "_ms") ? 1 : text_ends_with(key, "_s") ? 1000 : 0;
-    if (usual == 0) {
-        return is_certain && meaning->scale < 1 ? "/min" : NULL;
+static const char *unit_of(const struct meaning *meaning) {
+    enum sense sense = meaning->sense;
+    if (sense == AS_FAILED_SHARE || sense == AS_COMPLETED_SHARE) {
+        return meaning->scale < 1 ? "percent" : NULL;
     }
-    if (meaning->scale == 0) { /* if it is certain, each cell has its own */
-        return is_certain ? NULL : "ms or s";
+    if (!sense_is_time(sense)) {
+        return sense < AS_WARM_UP && meaning->scale < 1 ? "/min" : NULL;
     }
-    return meaning->scale == usual ? NULL : mapping_unit_name(meaning->scale);
+    double usual = sense == AS_DURATION_S || sense == AS_START ? 1000 : 1;
+    return meaning->scale == 0       ? "ms or s"
+           : meaning->scale == usual ? NULL
+                                     : mapping_unit_name(meaning->scale);
 }
 
-static void add_field(struct text *yaml, const struct sheet *sheet, const struct field *field) {
-    bool is_certain;
-    char *key = key_of(sheet, field, &is_certain);
-    const char *unit = unit_of(key, &field->meaning, is_certain);
+static void add_field(struct text *yaml, const struct field *field, const char *key,
+                      bool is_certain) {
+    const char *unit = unit_of(&field->meaning);
     text_addf(yaml, "      %s%s: %s", is_certain ? "" : "# ", key, unit ? "{from: " : "");
     add_name(yaml, field->name);
     if (unit) {
@@ -82,23 +95,27 @@ static void add_field(struct text *yaml, const struct sheet *sheet, const struct
         add_sample(yaml, field);
     }
     text_add_char(yaml, '\n');
-    free(key);
 }
 
-static void add_section(struct text *yaml, const struct sheet *sheet, bool of_requests) {
-    text_addf(yaml, "    %s:\n", of_requests ? "requests" : "columns");
+static void add_section(struct text *yaml, const struct sheet *sheet, enum section section) {
+    static const char *const titles[] = {"columns", "requests", "measures"};
+    struct text lines = {0};
     for (int certain = 1; certain >= 0; certain--) {
-        for (size_t i = 0; i < sheet->fields.count; i++) {
-            const struct field *field = &sheet->fields.items[i];
-            bool is_label = field->meaning.sense == IS_LABEL || field->meaning.sense == IS_SETTING;
+        EACH_FIELD (field, sheet) {
             bool is_certain;
-            free(key_of(sheet, field, &is_certain));
+            char *key = key_of(sheet, field, &is_certain);
+            bool is_guess = field->meaning.sense == AS_MEASURE && !is_certain;
             if (is_certain == certain && *field->name && field->cells.count &&
-                (sheet->lists_requests && !is_label) == of_requests) {
-                add_field(yaml, sheet, field);
+                (is_guess ? COLUMNS : section_of(sheet, field)) == section) {
+                add_field(&lines, field, key, is_certain);
             }
+            free(key);
         }
     }
+    if (lines.length) {
+        text_addf(yaml, "    %s:\n%s", titles[section], lines.data);
+    }
+    text_free(&lines);
 }
 
 bool custom_suggest(const char *path, const char *shown, struct text *yaml, struct error *error) {
@@ -114,7 +131,7 @@ bool custom_suggest(const char *path, const char *shown, struct text *yaml, stru
         if (reading_restart(&reading, &input)) {
             custom_load(&sheets, &reading, &input);
         }
-        sheet = custom_main_sheet(&sheets);
+        sheet = sheets_main(&sheets);
         for (size_t i = 0; sheet && i < sheet->fields.count; i++) {
             names_result |= meaning_is_result(&sheet->fields.items[i].meaning);
         }
@@ -128,9 +145,9 @@ bool custom_suggest(const char *path, const char *shown, struct text *yaml, stru
             add_name(yaml, sheet->place);
             text_add_char(yaml, '\n');
         }
-        add_section(yaml, sheet, false);
-        if (sheet->lists_requests) {
-            add_section(yaml, sheet, true);
+        text_add(yaml, sheet->is_one_user ? "    one_user: true\n" : "");
+        for (enum section section = COLUMNS; section < SECTION_COUNT; section++) {
+            add_section(yaml, sheet, section);
         }
     } else {
         *error = reading.error;

@@ -11,6 +11,7 @@ enum { FIRST_RECORDS = 16, MOST_DEPTH = 8, MOST_NAMES = 20000 };
 struct name {
     char *text; /* first, so that it is found as a string */
     struct meaning meaning;
+    bool shows_result;
 };
 
 struct walk {
@@ -50,7 +51,8 @@ static void free_name(void *name) {
 }
 
 static const struct name *name_of(struct walk *walk, const char *prefix, const char *key) {
-    static const struct name too_many = {"", {.sense = IS_EXTRA, .wording.words = W_UNKNOWN}};
+    static const struct name too_many = {
+        "", {.sense = AS_REMARK, .wording.words = W_UNKNOWN}, false};
     char *text = *prefix ? text_format("%s.%s", prefix, key) : mem_strdup(key);
     struct name **known = tfind(&text, &walk->names, compare_names);
     if (known || walk->name_count >= MOST_NAMES) {
@@ -58,7 +60,8 @@ static const struct name *name_of(struct walk *walk, const char *prefix, const c
         return known ? *known : &too_many;
     }
     struct name *name = mem_zeroed(1, sizeof *name);
-    *name = (struct name){text, meaning_of(text)};
+    *name = (struct name){text, meaning_of(text), false};
+    name->shows_result = name_shows_result(text, &name->meaning);
     mem_check(tsearch(name, &walk->names, compare_names));
     walk->name_count++;
     return name;
@@ -77,7 +80,7 @@ static bool holds_result(struct walk *walk, const cJSON *node, size_t depth, boo
             break;
         }
         if ((item->string &&
-             (meaning_is_result(&name_of(walk, "", item->string)->meaning) ||
+             (name_of(walk, "", item->string)->shows_result ||
               (walk->reading->takes_any_table && cJSON_IsNumber(item) && in_array))) ||
             holds_result(walk, item, depth + 1, in_array || cJSON_IsArray(node))) {
             return true;
@@ -89,7 +92,8 @@ static bool holds_result(struct walk *walk, const cJSON *node, size_t depth, boo
 /* Whether a key of an object is a part of its members' names, as "latency" or "metrics" is. */
 static bool qualifies(struct walk *walk, const char *key) {
     return !(name_of(walk, "", key)->meaning.wording.words &
-             (W_UNKNOWN | W_SHARE | W_USERS | W_BATCH));
+             (W_UNKNOWN | W_SHARE | W_USERS | W_BATCH | W_REPEAT | W_INDEX | W_SETTING | W_DEVICE |
+              W_NO_RUN | W_IS));
 }
 
 static void flatten(struct walk *walk, struct scope *scope, const cJSON *object, const char *prefix,
@@ -173,9 +177,25 @@ static void put_mapped(struct walk *walk, const struct scope *scope) {
     }
 }
 
-static bool is_heritable(enum sense sense) {
-    return sense == IS_LABEL || sense == IS_SETTING || sense == IS_UNKNOWN || sense == IS_REPEAT ||
-           sense == IS_RPS;
+/* Whether a value around a row is part of what the row is, and so of its key. */
+static bool is_heritable(const struct meaning *meaning) {
+    enum sense sense = meaning->sense;
+    return sense_has(sense, LABELLED) || sense == AS_SETTING || sense == AS_UNKNOWN ||
+           sense == AS_REPEAT || meaning->others[0] == AS_REQUEST_RATE;
+}
+
+/* Whether an object nearer to the row has the same label, in the same or another spelling. */
+static bool is_shadowed(const struct scope *scope, const struct scope *from,
+                        const struct meaning *meaning) {
+    for (; scope != from && sense_is_label(meaning->sense); scope = scope->outer) {
+        for (size_t i = 0; i < scope->values.count; i++) {
+            const struct meaning *other = &scope->values.items[i].name->meaning;
+            if (other->sense == meaning->sense && other->wording.words == meaning->wording.words) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 static void add_row(struct walk *walk, struct scope *scope, const char *place) {
@@ -194,15 +214,19 @@ static void add_row(struct walk *walk, struct scope *scope, const char *place) {
     struct sheet_row *row = LIST_PUSH(&sheet->rows);
     *row = (struct sheet_row){.line = walk->reading->line,
                               .parent = scope->outer ? scope->outer->row : 0};
+    if (sheet->parent) {
+        sheet->parent->rows.items[row->parent].has_inner = true;
+    }
     key_add_json(&row->key, scope->object);
     for (const struct scope *from = scope; from; from = from->outer) {
         for (size_t i = 0; i < from->values.count; i++) {
             const struct member *entry = &from->values.items[i];
-            if (from == scope || is_heritable(entry->name->meaning.sense)) {
+            const struct meaning *meaning = &entry->name->meaning;
+            if (from == scope || meaning->sense == AS_MEASURED_AT || meaning->sense == AS_STATUS ||
+                (is_heritable(meaning) && !is_shadowed(scope, from, meaning))) {
                 put(walk, sheet, entry, from != scope);
             }
-            if (from != scope && is_heritable(entry->name->meaning.sense) &&
-                entry->name->meaning.column != RUN_MEASURED_AT) {
+            if (from != scope && is_heritable(meaning)) {
                 key_add_json(&row->key, entry->node);
             }
         }
@@ -255,8 +279,14 @@ static bool has_twin(const struct scope *scope, const cJSON *array) {
     const cJSON *own = json_at(array, "0");
     for (size_t i = 0; own && own->child && i < scope->inner.count; i++) {
         const cJSON *other = json_at(scope->inner.items[i].node, "0");
-        if (other && other != own && !other->string && other->child &&
+        int shared = 0;
+        for (const cJSON *item = other && other != own ? own->child : NULL; item && shared < 50;
+             item = item->next) {
+            shared += item->string && json_has(other, item->string);
+        }
+        if (shared && !other->string && other->child &&
             text_equal(other->child->string, own->child->string) &&
+            (shared == 50 || 2 * shared > cJSON_GetArraySize(own)) &&
             abs(cJSON_GetArraySize(other) - cJSON_GetArraySize(own)) <= 2) {
             return true;
         }
@@ -290,6 +320,8 @@ static void visit(struct walk *walk, struct scope scope, const char *place, cons
     if (!cJSON_IsObject(scope.object) || scope.depth >= MOST_DEPTH || walk->sheets->is_full) {
         return;
     }
+    cJSON *turned = json_by_rows(scope.object);
+    scope.object = turned ? turned : scope.object;
     flatten(walk, &scope, scope.object, "", 0, scope.depth);
     if (each && *each) {
         follow(walk, &scope, scope.object, each);
@@ -301,10 +333,11 @@ static void visit(struct walk *walk, struct scope scope, const char *place, cons
     }
     free(scope.values.items);
     free(scope.inner.items);
+    cJSON_Delete(turned);
 }
 
-void sheets_from_json(struct sheets *sheets, struct reading *reading, struct input *input,
-                      const struct mapping *mapping) {
+void sheets_from_json(struct sheets *sheets, struct reading *reading, struct input *input) {
+    const struct mapping *mapping = reading->mapping;
     struct walk walk = {sheets, reading, mapping, NULL, 0};
     struct records records = {.input = input, .keys = mapping ? NULL : catalog_special_keys()};
     struct error fault = {0};
@@ -313,7 +346,8 @@ void sheets_from_json(struct sheets *sheets, struct reading *reading, struct inp
          (has_result || seen < FIRST_RECORDS) && !sheets->is_full && records_next(&records, &fault);
          seen++) {
         reading->line = records.value_line;
-        has_result = has_result || holds_result(&walk, records.value, 0, false);
+        has_result = has_result || holds_result(&walk, records.value, 0, false) ||
+                     json_has(records.value, "columns");
         visit(&walk, scope_in(NULL, records.value, NULL, ""), "", mapping ? mapping->each : NULL);
     }
     if (error_is_set(&fault)) {

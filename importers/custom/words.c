@@ -23,14 +23,16 @@ static const struct {
     {"wall wallclock wall_clock walltime makespan benchmark_duration test_duration run_duration",
      W_WALL},
     {"token tokens tok toks tk t", W_TOKENS},
-    {"request requests req reqs prompts queries", W_REQUESTS},
+    {"request requests req reqs prompts queries samples", W_REQUESTS},
     {"input in prompt", W_INPUT},
-    {"output out completion generated gen new", W_OUTPUT},
+    {"output out completion new", W_OUTPUT},
+    {"gen generated", W_OUTPUT | W_GEN},
     {"isl", W_INPUT | W_LENGTH},
     {"osl", W_OUTPUT | W_LENGTH},
     {"total tot", W_TOTAL},
-    {"prefill pp prompt_eval", W_PREFILL},
-    {"decode decoding tg generation eval", W_DECODE},
+    {"prefill pp prompt_eval prompt_processing", W_PREFILL},
+    {"decode decoding tg eval text_generation", W_DECODE},
+    {"generation", W_DECODE | W_GEN},
     {"throughput tput thpt thrpt thr", W_THROUGHPUT},
     {"rate speed lambda", W_RATE},
     {"tps tokps tokens_ps", W_TOKENS | W_PER_SECOND},
@@ -39,41 +41,50 @@ static const struct {
     {"per_token per_tok", W_PER_TOKEN},
     {"per_request per_req per_user per_stream per_client per_seq per_session", W_PER_REQUEST},
     {"ok success successes successful succeeded completed", W_SUCCESS},
-    {"failed failures failure fail fails errors error errs err errored", W_FAILED},
+    {"failed failures failure fail fails errors error errs err errored timed_out timedout timeouts",
+     W_FAILED},
     {"n num number count nb", W_COUNT},
     {"len length size seq sequence", W_LENGTH},
     {"target configured offered requested arrival nominal", W_ASKED},
     {"achieved actual measured observed effective", W_ACHIEVED},
     {"max maximum", W_MAX},
     {"system sys aggregate aggregated agg overall", W_SYSTEM},
-    {"concurrency concurrent conc concur c users clients parallel streams vus 并发 并发数",
-     W_USERS},
+    {"concurrency concurrent conc concur c users clients streams vus 并发 并发数", W_USERS},
+    {"parallel", W_USERS | W_SLOTS},
     {"batch bs", W_BATCH},
-    {"start started sent send", W_START},
+    {"start started sent send attempted submitted", W_START},
     {"share frac fraction", W_SHARE | W_MEASURED},
     {"ratio", W_SHARE | W_NO_RUN},
     {"pct percent percentage %", W_SHARE | W_PERCENT | W_MEASURED},
     {"percentile percentiles pctl th q quantile quantiles", W_PERCENTILE},
+    {"run rep repeat repetition trial iteration iter round attempt", W_REPEAT},
+    {"id idx index i no rid uuid", W_INDEX},
+    {"warmup warm_up", W_WARM_UP | W_NO_RUN},
+    {"gpu gpus sku chip chips accelerator accelerators hardware hw card cards npu tpu", W_DEVICE},
+    {"name type model", W_NAME | W_SETTING},
+    {"context ctx", W_CONTEXT | W_SETTING},
+    {"is was", W_IS},
     {"of the at level value values metric metrics stats statistics summary result results client perf "
      "performance benchmark bench data timing timings usage",
      0},
     {"util utilization utilisation used usage_pct mem memory vram ram rss power watts energy joules "
      "temp temperature_c clock mhz peak cost usd price accuracy score hit hits "
      "goodput efficiency queue wait waiting running load_time cv jitter met pass passed verdict "
-     "chars bytes words chunks mb gb gib mib finish reason cached reasoning accepted acceptance drafts drafted stopped",
+     "chars bytes words chunks mb gb gib mib finish reason cached reasoning accepted acceptance drafts drafted stopped "
+     "draft_n cache_n perplexity ppl loss quality correct rank winner feasibility bandwidth gflops tflops mfu",
      W_UNKNOWN | W_MEASURED},
     {"config configuration cfg args params parameters settings options setup mode variant scenario "
      "workload regime policy strategy method scheduler experiment exp case condition arm label tag "
-     "name type kind category profile preset suite test threads layers ngl workers replicas slots "
-     "context ctx depth cache caching prefix chunked eager spec speculative draft block seqs batched "
+     "kind category profile preset suite test threads layers ngl workers replicas nodes slots "
+     "depth cache caching prefix chunked eager spec speculative draft block seqs batched "
      "temperature stream streaming device enable enabled use limit dtype quant lora provider "
      "gpu_memory_utilization gpu_mem_util mem_fraction power_limit power_cap",
      W_UNKNOWN | W_SETTING},
-    {"url uri host hostname port endpoint path dir file filename source log note notes comment "
-     "comments description remarks timeout verbose schema pid uuid user date timestamp ts "
-     "message msg text preview unit units index idx repeats repetitions trials iterations",
+    {"url uri host hostname port endpoint path paths dir file files filename source sources log logs note notes comment "
+     "comments description remarks timeout verbose schema pid user date timestamp ts "
+     "message msg text preview unit units runs repeats repetitions trials iterations",
      W_UNKNOWN | W_INCIDENTAL},
-    {"warmup warm_up slo sla threshold thresholds budget delta diff difference change "
+    {"slo sla threshold thresholds budget delta diff difference change "
      "speedup improvement gain vs comparison expected estimate estimated predicted theoretical "
      "simulated best capacity",
      W_UNKNOWN | W_NO_RUN},
@@ -173,6 +184,7 @@ static struct strings split_words(const char *name) {
             "(?:µ|μ)s|[A-Z]+(?![a-z])|[A-Z]+(?=ms\\b)|[A-Z]?[a-z]+|\\d+|[/%]|"
             "(?:（|）|↑|↓)(*SKIP)(*FAIL)|(?:(?!（|）)[\\x80-\\xff])+"};
     static struct pattern ranks = {.source = "(?i)percentile|quantile|pctl|\\dth|\\d%|(\\b|_)q\\d"};
+    static struct pattern timing = {.source = "predicted_(n|ms|per_\\w+)$"};
     bool has_rank = pattern_find(&ranks, name, NULL);
     struct strings words = {0};
     struct match match;
@@ -186,9 +198,11 @@ static struct strings split_words(const char *name) {
             bool is_whole = !text[digits] || strtod(text + digits + 1, NULL) == 0;
             text[digits] = is_whole ? '\0' : '.';
         }
+        /* llama.cpp calls its output "predicted". */
+        bool is_decode = text_equal(text, "predicted") && pattern_find(&timing, at, NULL);
+        const char *plain = *text == '/' ? "per" : is_decode ? "decode" : text;
         if (!(has_rank && *text == '%')) {
-            strings_adopt(&words, text_format("%s%s", is_number && has_rank ? "p" : "",
-                                              *text == '/' ? "per" : text));
+            strings_adopt(&words, text_format("%s%s", is_number && has_rank ? "p" : "", plain));
         }
         free(text);
     }

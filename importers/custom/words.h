@@ -46,6 +46,16 @@
 #define W_NO_RUN (1ULL << 35)     /* a limit, a forecast, a difference, a warm-up */
 #define W_SHARE (1ULL << 36)
 #define W_PERCENT (1ULL << 37)
+#define W_REPEAT (1ULL << 38)
+#define W_INDEX (1ULL << 39)
+#define W_WARM_UP (1ULL << 40)
+#define W_DEVICE (1ULL << 41)
+#define W_NAME (1ULL << 42)
+#define W_CONTEXT (1ULL << 43)
+#define W_IS (1ULL << 44)
+/* These two only shade another word. */
+#define W_GEN (1ULL << 45)   /* "gen" for output, as local engines say for their decode phase */
+#define W_SLOTS (1ULL << 46) /* "parallel", which may be the server's and not the client's */
 
 enum { NO_STATISTIC = -1, OTHER_STATISTIC = STAT_COUNT };
 

@@ -12,9 +12,9 @@ struct unwrapping {
 };
 
 static void put_label(struct run *run, const struct meaning *meaning, const cJSON *value) {
-    enum column column = meaning->column;
-    if (meaning->sense != IS_LABEL || !value_is_null(&run->values[column]) ||
-        column == RUN_MEASURED_AT ||
+    enum column column = (enum column)meaning->sense;
+    if (!sense_is_label(meaning->sense) || meaning->is_open ||
+        !value_is_null(&run->values[column]) || column == RUN_MEASURED_AT ||
         (column == RUN_BATCH_SIZE &&
          text_starts_with(run_text(run, RUN_TOOL), "llama"))) { /* there, n_batch */
         return;
@@ -44,7 +44,7 @@ static void put_value(struct run *run, const char *name, const struct meaning *m
         text.length > LONGEST_VALUE
             ? NULL
             : redact_setting(value->string, json_string(value) ? value->valuestring : text.data);
-    if (meaning->column != RUN_GPUS ||
+    if (meaning->sense != AS_GPUS ||
         !name_counts_spare_gpus(name, json_number(value), !isnan(run_number(run, RUN_TP)))) {
         put_label(run, meaning, value);
     }
@@ -52,11 +52,10 @@ static void put_value(struct run *run, const char *name, const struct meaning *m
         json_put(run->extra, name,
                  json_string(value) ? cJSON_CreateString(safe) : cJSON_Duplicate(value, false));
     }
-    bool is_remark = meaning->sense == IS_EXTRA && json_string(value) &&
-                     !strpbrk(value->valuestring, "0123456789");
-    if (safe && (meaning->sense == IS_SETTING || meaning->sense == IS_UNKNOWN || is_remark ||
-                 (meaning->sense == IS_LABEL && meaning->column != RUN_MEASURED_AT &&
-                  meaning->column != RUN_SEED))) {
+    bool is_remark = (meaning->sense == AS_REMARK || meaning->sense == AS_MEASURE) &&
+                     json_string(value) && !strpbrk(value->valuestring, "0123456789");
+    if (safe && (meaning->sense == AS_SETTING || meaning->sense == AS_UNKNOWN || is_remark ||
+                 (sense_has(meaning->sense, LABELLED) && meaning->sense != AS_SEED))) {
         add_surrounding(run, value->string, safe);
     }
     free(safe);
@@ -102,7 +101,7 @@ static void descend(struct unwrapping *work, const cJSON *node, size_t depth) {
         }
         for (size_t i = before; item->string && i < reading->runs.count; i++) {
             add_surrounding(reading->runs.items[i], "",
-                            meaning_of(item->string).sense == IS_REPEAT ? "" : item->string);
+                            meaning_of(item->string).sense == AS_REPEAT ? "" : item->string);
         }
     }
     if (holders.count) {
@@ -115,7 +114,9 @@ const struct importer *custom_unwrap(struct reading *reading, const cJSON *recor
                                      const struct importer *(*find)(const cJSON *record)) {
     struct unwrapping work = {reading, find, NULL};
     size_t first = reading->runs.count;
+    reading->is_wrapped = true;
     descend(&work, record, 0);
+    reading->is_wrapped = false;
     for (size_t i = first; i < reading->runs.count; i++) { /* they were added from the inside */
         struct strings *list = &reading->runs.items[i]->surroundings;
         for (size_t j = 0; j < list->count / 2; j++) {

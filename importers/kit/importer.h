@@ -60,6 +60,7 @@ struct importer {
      * which are zeros at the start and after each NULL. All of every log is searched for the
      * marker, so it should start with plain text. */
     struct pattern *marker;
+    bool is_last_resort; /* beside a benchmark, such lines are a trial or a by-product */
     size_t state_size;
     void (*read_line)(struct reading *reading, void *state, const char *line);
 

@@ -66,6 +66,28 @@ void reading_drop_runs(struct reading *reading, size_t kept) {
     }
 }
 
+void reading_note_rows(struct reading *reading) {
+    static const char *const reasons[ROW_FATES] = {
+        [ROW_WARM_UP] = "of warm-up",       [ROW_RESTATES] = "restating others",
+        [ROW_NO_FIGURE] = "with no figure", [ROW_OPEN] = "whose names leave the meaning open",
+        [ROW_UNKNOWN] = "of no known kind",
+    };
+    struct text left = {0};
+    size_t all = reading->rows[ROW_READ];
+    for (enum row_fate fate = ROW_WARM_UP; fate < ROW_FATES; fate++) {
+        if (reading->rows[fate]) {
+            text_addf(&left, "%s%zu %s", left.length ? ", " : "", reading->rows[fate],
+                      reasons[fate]);
+            all += reading->rows[fate];
+        }
+    }
+    if (left.length && reading->runs.count) {
+        strings_adopt(&reading->notes, text_format("(read %zu of %zu rows) has %s",
+                                                   reading->rows[ROW_READ], all, left.data));
+    }
+    text_free(&left);
+}
+
 bool reading_restart(struct reading *reading, struct input *input) {
     input_close(input);
     return input_open(input, reading->path, reading->limit, &reading->error);

@@ -8,6 +8,17 @@
 #include "read/csv.h"
 #include "read/json.h"
 
+/* What became of a row or a record. */
+enum row_fate {
+    ROW_READ,
+    ROW_WARM_UP,
+    ROW_RESTATES,
+    ROW_NO_FIGURE,
+    ROW_OPEN,
+    ROW_UNKNOWN,
+    ROW_FATES
+};
+
 /* What the importer is told, and what it found. */
 struct reading {
     const char *path;
@@ -15,6 +26,7 @@ struct reading {
     const struct mapping *mapping; /* the user's for this file, or NULL */
     bool is_neighbour;             /* of a named file, and so of interest only as a tool's own */
     bool takes_any_table; /* even one whose names show no result, to suggest a mapping for it */
+    bool is_wrapped;      /* the current record lies inside the user's own JSON */
     size_t limit;         /* bytes for one record */
     size_t jobs;          /* threads that one large file may be read on */
     long line;            /* of the current record, row or line of text */
@@ -28,7 +40,8 @@ struct reading {
         size_t count;
         size_t capacity;
     } runs;
-    long position; /* of the last run in the file */
+    long position;          /* of the last run in the file */
+    size_t rows[ROW_FATES]; /* how many met each fate */
     struct gpu_log log;
     struct strings notes;
     const char *skipped; /* why a file of a known kind adds nothing */
@@ -81,6 +94,9 @@ void reading_drop_runs(struct reading *reading, size_t kept);
  * show that they are repeats. */
 enum { MOST_SURROUNDINGS = 32 };
 void reading_keep_apart(struct reading *reading, size_t first, bool by_position_too);
+
+/* Adds a note with the count of the rows that were left out, and why, if there are any. */
+void reading_note_rows(struct reading *reading);
 
 /* Opens the file again, at its first byte. */
 bool reading_restart(struct reading *reading, struct input *input);

@@ -56,8 +56,20 @@ static void read_system(struct run *run, const cJSON *record) {
     run_set_text(run, RUN_MODEL,
                  file ? path_name(file) : json_string(json_at(record, "model_type|model")));
     run_set_text(run, RUN_HARDWARE, on_cpu ? "cpu" : gpus);
-    if (on_gpu && !strchr(gpus, ',')) { /* of several, the row doesn't say how many worked */
-        run_set(run, RUN_GPUS, 1);
+    /* The model is split over all that are listed, unless an option chooses among them. */
+    double count = 1;
+    for (const char *at = on_gpu ? gpus : ""; (at = strchr(at, ',')); at++) {
+        count++;
+    }
+    const char *split = json_text(json_get(record, "tensor_split"));
+    bool chooses =
+        (split && strpbrk(split, "123456789")) ||
+        !text_in(json_has(record, "devices") ? json_string(json_get(record, "devices")) : "auto",
+                 "auto") ||
+        (on_gpu && strstr(gpus, "Graphics")); /* it passes over an integrated GPU */
+    if (on_gpu && (count == 1 || !chooses)) {
+        run_set(run, RUN_GPUS,
+                text_in(json_string(json_get(record, "split_mode")), "none") ? 1 : count);
     }
     run_keep_strings(run, record, "cpu_info gpu_info model_type");
 }

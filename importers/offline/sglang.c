@@ -1,5 +1,5 @@
 /* SGLang's bench_one_batch, bench_one_batch_server and bench_offline_throughput. Times are in s. */
-#include "importers/kit/importer.h"
+#include "importers/offline/offline.h"
 
 static const struct field_map batch_fields[] = {
     {"batch_size", RUN_BATCH_SIZE, 0},
@@ -51,8 +51,7 @@ static void read_batch(struct reading *reading, struct run *run, const cJSON *re
     run_set(run, RUN_ACCEPT_LENGTH, accepted > 0 ? accepted : NAN);
 }
 
-static void read_record(struct reading *reading, const cJSON *record) {
-    struct run *run = reading_add_run(reading, "sglang", "offline", record);
+void sglang_offline_read(struct reading *reading, struct run *run, const cJSON *record) {
     run_set_text(run, RUN_FRAMEWORK, "sglang");
     if (is_batch(record)) {
         read_batch(reading, run, record);
@@ -63,6 +62,10 @@ static void read_record(struct reading *reading, const cJSON *record) {
         run_variant(run, "backend", json_get(record, "backend"), "engine");
     }
     reading_extras(reading, run, record, "", 0);
+}
+
+static void read_record(struct reading *reading, const cJSON *record) {
+    sglang_offline_read(reading, reading_add_run(reading, "sglang", "offline", record), record);
 }
 
 const struct importer sglang_offline_importer = {

@@ -1,5 +1,6 @@
 /* `vllm bench throughput` and `vllm bench latency`. Neither names its model or its lengths. */
-#include "importers/kit/importer.h"
+#include "importers/custom/names.h"
+#include "importers/offline/offline.h"
 
 static const struct field_map throughput_fields[] = {
     {"elapsed_time", RUN_DURATION_S, 0},
@@ -24,10 +25,28 @@ static bool recognize(const cJSON *record) {
            (json_has(record, "elapsed_time") && json_has(record, "tokens_per_second"));
 }
 
-static void read_record(struct reading *reading, const cJSON *record) {
-    struct run *run = reading_add_run(reading, "vllm", "offline", record);
+/* The latency is that of a whole batch, whose size and lengths the file's name may give. */
+static void read_batch(struct reading *reading, struct run *run) {
+    double size = name_states(reading->path, AS_BATCH_SIZE);
+    run_default(run, RUN_BATCH_SIZE, column_objection(RUN_BATCH_SIZE, size) ? NAN : size);
+    double lengths[] = {run_number(run, RUN_ISL), run_number(run, RUN_OSL)};
+    for (enum sense i = 0; i < COUNT(lengths); i++) {
+        lengths[i] = isnan(lengths[i]) ? name_states(reading->path, AS_ISL + i) : lengths[i];
+    }
+    double rate = 1000 * run_number(run, RUN_BATCH_SIZE) / run_number(run, RUN_MEAN_E2E_MS);
+    run_set(run, RUN_REQUEST_THROUGHPUT, rate);
+    run_set(run, RUN_OUTPUT_THROUGHPUT, rate * lengths[1]);
+    run_set(run, RUN_TOTAL_THROUGHPUT, rate * (lengths[0] + lengths[1]));
+}
+
+void vllm_offline_read(struct reading *reading, struct run *run, const cJSON *record) {
+    bool of_batch = json_has(record, "avg_latency") && !json_has(record, "tokens_per_second");
     run_set_text(run, RUN_FRAMEWORK, "vllm");
-    reading_map(reading, run, record, is_latency(record) ? latency_fields : throughput_fields);
+    reading_map(reading, run, record,
+                of_batch || is_latency(record) ? latency_fields : throughput_fields);
+    if (of_batch) {
+        read_batch(reading, run);
+    }
     size_t count;
     double *latencies = reading_numbers(reading, json_get(record, "latencies"), &count);
     for (size_t i = 0; i < count; i++) {
@@ -37,9 +56,13 @@ static void read_record(struct reading *reading, const cJSON *record) {
     reading_extras(reading, run, record, "", 0);
 }
 
+static void read_record(struct reading *reading, const cJSON *record) {
+    vllm_offline_read(reading, reading_add_run(reading, "vllm", "offline", record), record);
+}
+
 const struct importer vllm_offline_importer = {
     .name = "vllm-offline",
-    .version = 1,
+    .version = 2,
     .recognize = recognize,
     .recognize_wrapped = recognize,
     .read = read_record,

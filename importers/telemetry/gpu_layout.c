@@ -1,5 +1,6 @@
 #include "importers/telemetry/gpu_layout.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* The csv_name() of each column in nvidia-smi's query and dmon, amd-smi, rocm-smi and dcgmi. Where
@@ -24,9 +25,14 @@ static const struct {
     {GPU_POWER_W, false, "pwr power power_usage"},
     {GPU_SM_MHZ, true, "clocks_current_sm clocks_sm smclk"},
     {GPU_SM_MHZ, true, "clocks_current_graphics clocks_gr pclk gfx_0_clk gfx_clk gfx_clock"},
-    {GPU_UTILIZATION_PCT, true, "utilization_gpu gfx_activity gpu_use gputl"},
-    {GPU_UTILIZATION_PCT, false, "sm gfx"},
-    {GPU_MEMORY_MIB, false, "memory_used fb fbusd used_vram vram_used"},
+    {GPU_UTILIZATION_PCT, true, "utilization_gpu gpu_use gputl"},
+    {GPU_UTILIZATION_PCT, true, "gfx_activity"}, /* in rocm-smi, a counter beside the above */
+    {GPU_UTILIZATION_PCT, false, "sm gfx gpu_utilization gpu_util util_gpu utilization util"},
+    {GPU_MEMORY_MIB, false,
+     "memory_used fb fbusd used_vram vram_used mem_used gpu_memory_used gpu_mem_used"},
+    {GPU_TEMPERATURE_C, false, "gpu_temperature gpu_temp temperature temp"},
+    {GPU_POWER_W, false, "gpu_power"},
+    {GPU_SM_MHZ, false, "sm_clock clock_sm"},
     {GPU_THROTTLE_REASONS, true, "clocks_event_reasons_active clocks_throttle_reasons_active"},
     {GPU_SW_POWER_CAP, false,
      "clocks_event_reasons_sw_power_cap clocks_throttle_reasons_sw_power_cap"},
@@ -43,10 +49,16 @@ static const struct {
     enum gpu_field field;
     double scale;
 } units[] = {
-    {"c °c", GPU_TEMPERATURE_C, 1}, {"w", GPU_POWER_W, 1},
-    {"mw", GPU_POWER_W, 1e-3},      {"mhz", GPU_SM_MHZ, 1},
-    {"ghz", GPU_SM_MHZ, 1e3},       {"%", GPU_UTILIZATION_PCT, 1},
-    {"mib mb", GPU_MEMORY_MIB, 1},  {"gib gb", GPU_MEMORY_MIB, 1024},
+    {"c °c", GPU_TEMPERATURE_C, 1},
+    {"w", GPU_POWER_W, 1},
+    {"mw", GPU_POWER_W, 1e-3},
+    {"mhz", GPU_SM_MHZ, 1},
+    {"ghz", GPU_SM_MHZ, 1e3},
+    {"% pct percent", GPU_UTILIZATION_PCT, 1},
+    {"mib mb", GPU_MEMORY_MIB, 1},
+    {"gib gb", GPU_MEMORY_MIB, 1024},
+    {"b bytes", GPU_MEMORY_MIB, 1.0 / (1 << 20)},
+    {"watts", GPU_POWER_W, 1},
 };
 
 double gpu_unit_scale(enum gpu_field field, const char *unit) {
@@ -58,15 +70,29 @@ double gpu_unit_scale(enum gpu_field field, const char *unit) {
     return *unit ? NAN : 1;
 }
 
+/* As csv_name(), but the unit may also be the name's last word. */
+static char *name_and_unit(const char *cell, char unit[CSV_UNIT_SIZE]) {
+    char *name = csv_name(cell, unit);
+    char *last = strrchr(name, '_');
+    for (size_t i = 0; last && !*unit && i < COUNT(units); i++) {
+        if (text_in(last + 1, units[i].units)) {
+            snprintf(unit, CSV_UNIT_SIZE, "%s", last + 1);
+            *last = '\0';
+        }
+    }
+    return name;
+}
+
 bool gpu_layout_from_names(struct gpu_layout *layout, char *const *names, size_t count,
                            bool trusted) {
     struct gpu_layout found = {.width = count};
     size_t chosen[GPU_COLUMN_COUNT] = {0};
     bool telling = false;
     bool measures = false;
+    bool says_gpu = false;
     for (size_t place = 1; place <= count; place++) {
         char unit[CSV_UNIT_SIZE];
-        char *name = csv_name(names[place - 1], unit);
+        char *name = name_and_unit(names[place - 1], unit);
         for (size_t i = 0; i < COUNT(known); i++) {
             int column = known[i].column;
             if (text_in(name, known[i].names) && (!found.places[column] || i < chosen[column])) {
@@ -75,11 +101,14 @@ bool gpu_layout_from_names(struct gpu_layout *layout, char *const *names, size_t
                 memcpy(found.units[column], unit, sizeof unit);
                 telling = telling || known[i].telling ||
                           (column == GPU_MEMORY_MIB && text_in(unit, "mib"));
+                says_gpu = says_gpu ||
+                           (column != GPU_INDEX && column < GPU_FIELD_COUNT && strstr(name, "gpu"));
                 measures = measures || (column != GPU_INDEX && column < GPU_FIELD_COUNT);
             }
         }
         free(name);
     }
+    telling = telling || (says_gpu && found.places[GPU_TIME]);
     if (trusted ? !measures : !telling || count < 2) {
         return false;
     }

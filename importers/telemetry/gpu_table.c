@@ -260,7 +260,7 @@ static void read_rows(struct reading *reading, struct csv *csv) {
 
 const struct importer gpu_table_importer = {
     .name = "gpu-log",
-    .version = 1,
+    .version = 2,
     .set_endings = ".gpu",
     .table_endings = "_gpu -gpu .dmon _dmon",
     .is_gpu_log = true,

@@ -73,6 +73,15 @@ char *redact_setting(const char *key, const char *text) {
     return safe;
 }
 
+char *redact_title(const char *text) {
+    char *safe = redact_secrets(text);
+    if (text_equal(safe, text)) {
+        return safe;
+    }
+    free(safe);
+    return redact_digest(text);
+}
+
 static bool in_word(char c) {
     return isalnum((unsigned char)c) || c == '_' || c == '-';
 }
@@ -98,6 +107,9 @@ static size_t gap_to_value(const char *word, const char *after) {
         return strspn(after, " \t\"'\\:=,"); /* also as the next item of a list */
     }
     size_t gap = strspn(after, " \t\"'\\:=");
+    if (text_in(word, "-u --user") && after[gap + strcspn(after + gap, " :")] == ':') {
+        return gap; /* curl's user:password */
+    }
     bool assigns = memchr(after, ':', gap) || memchr(after, '=', gap);
     return text_in(word, "bearer basic") ||
                    (assigns && (names_credential(word) || text_in(word, "provided")))
@@ -178,7 +190,7 @@ static void cut_at_data(char *line) {
         .source =
             "\\{|\\[[\"'\\[\\\\]|(?i:\\b(?:prompts?|messages|text|content|query)\\\\*[\"']?\\s*[:=]|"
             "\\b(?:input\\w*|body|payload|data)\\\\*(?:[\"']\\s*:|=))|"
-            "(?<![\\w\\\\])\\\\*([\"'`])(?:(?:[a-z_.]{1,24}|[0-9.:]+|[\\w.-]*/[\\w./-]+)\\\\*\\1(*SKIP)(*FAIL))?"};
+            "(?<![\\w\\\\])\\\\*([\"'`])(?:(?:[a-z_.]{1,24}|--[a-z-]{1,40}|[0-9.:]+|[\\w.-]*/[\\w./-]+)\\\\*\\1(*SKIP)(*FAIL))?"};
     struct match match;
     if (pattern_find(&data, line, &match)) {
         line[match.groups[0].start - line] = '\0';

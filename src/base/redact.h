@@ -16,6 +16,10 @@ char *redact_text(const char *key, const char *text);
 /* The same for a setting, where prose counts as a prompt whatever its name. */
 char *redact_setting(const char *key, const char *text);
 
+/* A heading as it is, or a digest if it holds a credential, as a pasted command may. The caller
+ * frees it. */
+char *redact_title(const char *text);
+
 /* "#" and eight hex digits that stand for the text. The caller frees it. */
 char *redact_digest(const char *text);
 

@@ -1,6 +1,7 @@
 #include "ingest/printed.h"
 
 #include "base/files.h"
+#include "base/redact.h"
 
 /* No marker is longer, so one that the window's end cuts is whole in the next. */
 enum { LONGEST_MARKER = 200, LONGEST_HEADING = 48 };
@@ -13,10 +14,10 @@ struct readers {
     size_t count;
     size_t capacity;
     const struct importer *first; /* to add a run, or to give a reason for none */
+    bool at_last_resort;
 };
 
-static bool find_markers(struct readers *readers, struct input *input) {
-    bool any = false;
+static void find_markers(struct readers *readers, struct input *input) {
     do {
         for (size_t i = 0; i < readers->count; i++) {
             struct reader *reader = &readers->items[i];
@@ -24,12 +25,10 @@ static bool find_markers(struct readers *readers, struct input *input) {
                 pattern_search(reader->importer->marker, input->data + input->start,
                                input->end - input->start, NULL)) {
                 reader->state = mem_zeroed(1, reader->importer->state_size);
-                any = true;
             }
         }
         input->start = input->end > LONGEST_MARKER ? input->end - LONGEST_MARKER : 0;
     } while (input_more(input));
-    return any;
 }
 
 static void offer(struct reading *reading, struct readers *readers, const char *line) {
@@ -37,7 +36,7 @@ static void offer(struct reading *reading, struct readers *readers, const char *
         struct reader *reader = &readers->items[i];
         size_t before = reading->runs.count;
         const char *skipped = reading->skipped;
-        if (reader->state) {
+        if (reader->state && reader->importer->is_last_resort == readers->at_last_resort) {
             reader->importer->read_line(reading, reader->state, line);
         }
         if (reader->state && !line) {
@@ -81,7 +80,8 @@ static bool take_heading(struct reading *reading, struct readers *readers, const
     }
     struct text name = {0};
     bool gap = false;
-    for (const char *at = match.groups[2].start; *at; at++) {
+    char *safe = redact_title(match.groups[2].start);
+    for (const char *at = safe; *at; at++) {
         bool plain = *at & 0x80 || !strchr(" \t!\"#$%&'()*,/:;<=>?@[\\]^`{}~-", *at);
         if (name.length >= LONGEST_HEADING && !plain) {
             break;
@@ -91,6 +91,7 @@ static bool take_heading(struct reading *reading, struct readers *readers, const
         }
         gap = !plain;
     }
+    free(safe);
     strings_adopt(headings, text_take(&name));
     return true;
 }
@@ -178,7 +179,17 @@ const struct importer *printed_read(struct reading *reading, struct input *input
     struct error earlier = reading->error;
     reading->error = (struct error){0};
     reading->record_failed = false;
-    if (find_markers(&readers, input) && reading_restart(reading, input)) {
+    find_markers(&readers, input);
+    for (int last = 0; last < 2 && !readers.first && !(last && before); last++) {
+        bool is_marked = false;
+        for (size_t i = 0; i < readers.count; i++) {
+            is_marked |=
+                readers.items[i].state && readers.items[i].importer->is_last_resort == last;
+        }
+        readers.at_last_resort = last;
+        if (!is_marked || !reading_restart(reading, input)) {
+            continue;
+        }
         if (in_json) {
             read_json_texts(reading, &readers, input);
         } else {

@@ -71,7 +71,7 @@ static const struct importer *read_json(struct attempt *attempt) {
     struct records records = {.input = &attempt->input, .keys = catalog_special_keys()};
     const struct importer *first = NULL;
     size_t strangers = 0;
-    long stranger_line = 0;
+    size_t known = 0;
     struct error fault = {0};
     while ((first || strangers < FIRST_RECORDS) && !(reading->skipped && !reading->runs.count) &&
            !reading->is_read && records_next(&records, &fault)) {
@@ -83,19 +83,18 @@ static const struct importer *read_json(struct attempt *attempt) {
             importer = custom_unwrap(reading, records.value, importer_for_wrapped);
         }
         if (!importer && (cJSON_IsObject(records.value) || records.in_array)) {
-            stranger_line = strangers++ ? stranger_line : reading->line;
+            strangers++;
             reading->position++;
         }
+        known += importer != NULL;
         first = first ? first : importer;
     }
     if (error_is_set(&fault)) {
         error_set(&reading->error, fault.line, "%s", fault.message);
     }
-    if (first && strangers && reading->runs.count) {
-        strings_adopt(
-            &reading->notes,
-            text_format("has %zu record%s of no known kind, from line %ld, which were passed over",
-                        strangers, strangers == 1 ? "" : "s", stranger_line));
+    if (first && strangers) {
+        reading->rows[ROW_READ] = reading->rows[ROW_READ] ? reading->rows[ROW_READ] : known;
+        reading->rows[ROW_UNKNOWN] = strangers;
     }
     if (reading->runs.count > 1) {
         reading_keep_apart(reading, 0, false);
@@ -112,13 +111,23 @@ static const struct importer *read_table(struct attempt *attempt) {
     struct csv csv;
     csv_start_with(&csv, &attempt->input, attempt->is_prose ? "|" : NULL);
     const struct importer *found = NULL;
+    struct strings header = {0};
     while (!found && csv_next(&csv) &&
            csv.line <= (attempt->named ? FIRST_ROWS_IF_NAMED : FIRST_ROWS)) {
         for (const struct importer *const *at = importers;
              *at && !found && (at == importers || !attempt->is_prose); at++) {
             found = (*at)->recognize_row && (*at)->recognize_row(reading, &csv) ? *at : NULL;
         }
+        if (csv.cells.count > 2 && (!header.count || found) && !csv_has_number(&csv)) {
+            strings_free(&header);
+            for (size_t i = 0; i < csv.cells.count; i++) {
+                strings_add(&header, csv.cells.items[i]);
+            }
+        }
     }
+    /* Results may have a time, a GPU's name and its power beside them. */
+    found = found && found->is_gpu_log && custom_names_runs(&header) ? NULL : found;
+    strings_free(&header);
     if (found) {
         reading->error = (struct error){0}; /* it never was JSON */
         reading->line = csv.line;
@@ -152,6 +161,7 @@ static const struct importer *read_custom(struct attempt *attempt) {
     struct error earlier = reading->error;
     reading->error = (struct error){0};
     reading->position = 0;
+    memset(reading->rows, 0, sizeof reading->rows);
     if (!from_start(attempt) || !custom_read(reading, &attempt->input)) {
         reading->error = earlier;
         return NULL;
@@ -251,13 +261,17 @@ const struct importer *recognize_and_read(struct reading *reading, bool named) {
         !input->finished || pattern_search(&sign_of_result, input->data, input->end, NULL);
     const struct importer *importer = binary ? NULL : read_any_way(&attempt);
     input_close(input);
+    reading_note_rows(reading);
     if (importer && importer->finish) {
         importer->finish(reading);
     } else if (!importer && attempt.promises_json && !attempt.has_json) {
-        error_set(&reading->error, 1, "%s",
-                  binary  ? "not valid JSON: it is binary data"
-                  : empty ? "the file is empty; is it still being written?"
-                          : "not valid JSON: no line starts a record");
+        error_set(
+            &reading->error, 1, "%s",
+            binary  ? "not valid JSON: it is binary data, or UTF-16 without a BOM; save it as UTF-8"
+            : empty ? "the file is empty; is it still being written?"
+                    : "not valid JSON: no line starts a record");
+    } else if (binary && name_has_suffix(name, ".csv .tsv")) {
+        reading->skipped = "binary data, or UTF-16 without a BOM; save it as UTF-8";
     } else if (!importer && !attempt.promises_json && !named) {
         reading->error = (struct error){0};
     }

@@ -76,6 +76,12 @@ void csv_start(struct csv *csv, struct input *input) {
 void csv_start_with(struct csv *csv, struct input *input, const char *only) {
     *csv = (struct csv){.input = input, .separator = *(only ? only : ",")};
     size_t most = 0;
+    const char *first = input->data + input->start;
+    first += *first == '"';
+    if (!only && text_starts_with(first, "sep=") && first[4] && strchr(",;\t|", first[4])) {
+        only = first + 4; /* Excel's hint */
+        csv->separator = *only;
+    }
     /* A comma comes last and needs a clear lead: with the others it may be a decimal comma. */
     const char *candidates = only || has_header_of_commas(input) ? "" : "\t;|,";
     for (const char *candidate = candidates; *candidate; candidate++) {
@@ -85,7 +91,7 @@ void csv_start_with(struct csv *csv, struct input *input, const char *only) {
             csv->separator = *candidate;
         }
     }
-    if (has_comma_in_digits(input, csv->separator)) {
+    if (csv->separator == ';' || has_comma_in_digits(input, csv->separator)) {
         struct input copy;
         input_from_memory(&copy, input->data + input->start, input->end - input->start);
         struct csv sample = {.input = &copy, .separator = csv->separator};

@@ -8,6 +8,9 @@
 
 #include <cjson/cJSON.h>
 
+/* In the text of a workbook, this starts the row that names each worksheet. */
+enum { CSV_WORKSHEET = 0x1D };
+
 struct csv {
     struct input *input;
     char separator; /* ' ' splits at runs of white space */
@@ -22,6 +25,7 @@ struct csv {
         size_t capacity;
     } shown;
     bool decimal_commas; /* the columns that show a decimal mark mostly show a comma */
+    bool decimal_points; /* some column shows a decimal point */
     long line;           /* on which the row starts */
     long joined;         /* further lines that the row takes */
     long foreign_line;   /* the first one so far that is not UTF-8, or 0 */
@@ -46,7 +50,8 @@ const char *csv_cell(const struct csv *csv, size_t index);
 /* A number that may be followed by a unit, to which `*unit` then points; else NaN. Digit groups and
  * decimal commas are understood: "2,016.96", "2.016,96", and "58,50". A lone mark before three
  * digits is read as the other cells of its column show: "2.048" is 2048 above "1.017,5". Where they
- * show nothing, a point is decimal between commas, and so is a comma between semicolons. The rest
+ * show nothing, a point is decimal between commas, and so is a comma between semicolons.
+ * There, "1.388" above "950" is 1388 if no column shows a decimal point. The rest
  * goes by what the other columns of numbers show. Cells of text never count. */
 double csv_number(const struct csv *csv, const char *cell, const char **unit);
 

@@ -8,7 +8,7 @@
 #include <math.h>
 
 /* What a cell shows about its column. "4,8" may as well be a list, so it counts for less. */
-enum { SHOWS_POINT = 1, SHOWS_COMMA = 2, SHOWS_COMMA_OR_LIST = 4 };
+enum { SHOWS_POINT = 1, SHOWS_COMMA = 2, SHOWS_COMMA_OR_LIST = 4, SHOWS_HUNDREDS = 8 };
 
 static bool starts_group(const char *at) {
     return strspn(at + 1, "0123456789") == 3;
@@ -53,11 +53,12 @@ static unsigned shown_by_column(const struct csv *csv, const char *cell) {
 static bool is_decimal(const struct csv *csv, const char *mark) {
     unsigned shown = shown_by_column(csv, mark);
     if (*mark == '.') {
+        bool groups = shown & SHOWS_HUNDREDS && csv->separator == ';' && !csv->decimal_points;
         return shown & SHOWS_POINT ||
-               !(shown & SHOWS_COMMA || (csv->decimal_commas && csv->separator != ','));
+               !(shown & SHOWS_COMMA || groups || (csv->decimal_commas && csv->separator != ','));
     }
     return shown & (SHOWS_COMMA | SHOWS_COMMA_OR_LIST) ||
-           (!shown && (csv->decimal_commas || csv->separator == ';'));
+           (!(shown & SHOWS_POINT) && (csv->decimal_commas || csv->separator == ';'));
 }
 
 double csv_number(const struct csv *csv, const char *cell, const char **unit) {
@@ -103,6 +104,9 @@ static unsigned shown_by_cell(const struct csv *csv, const char *cell) {
     }
     bool is_open;
     const char *mark = last_mark(cell, digits_length(cell), &is_open);
+    if (!mark && digits_length(cell) == 3) {
+        return SHOWS_HUNDREDS;
+    }
     if (!mark || is_open || !isdigit((unsigned char)mark[1])) {
         return 0;
     }
@@ -129,6 +133,7 @@ void csv_survey(struct csv *csv, struct csv *sample) {
         for_commas += shown & SHOWS_COMMA ? 2 : (shown & SHOWS_COMMA_OR_LIST) != 0;
         for_points += shown & SHOWS_POINT ? 2 : 0;
     }
+    csv->decimal_points = for_points > 0;
     csv->decimal_commas = for_commas >= 2 && for_commas > for_points;
 }
 

@@ -50,9 +50,8 @@ class Names(Reading):
     def test_bare_speed_counts_once_the_totals_prove_it(self):
         first, second = self.runs_of("home-made/summary.csv")
         self.expect(first, framework="vllm", x=2, completed=20, output_throughput=100, median_ttft_ms=61.5,
-                    mean_tpot_ms=19.5, mean_e2e_ms=None)
+                    mean_tpot_ms=19.5, mean_e2e_ms=1020)
         self.expect(second, completed=80, failed=2, total_output_tokens=4080, series_id=first["series_id"])
-        self.assertRegex(self.said, "open.*: latency;.*--suggest")
         self.assertIn('median_ttft_ms from "TTFT p50 (s)"',
                       self.benchdb("import", "-v", "--force", FORMATS / "home-made/summary.csv").stderr)
         header = "concurrency,rps,avg_input_tokens,avg_output_tokens,tokens_per_sec\n"

@@ -1,0 +1,190 @@
+"""Home-made files: what arithmetic proves, one user at a time, and what becomes of each row."""
+
+from reading import FORMATS, Reading, block, saved
+from synthetic import lines
+
+
+class Arithmetic(Reading):
+    def test_littles_law_gives_the_unit_and_the_rest_follow(self):
+        for unit in (1, 1000):
+            run = self.run_of("a.csv", "users,rps,ttft_p50,ttft_p99,e2e_p50,output_tok_s\n"
+                                       f"8,2.1,{90 / unit},{150 / unit},{3500 / unit},420\n")
+            self.expect(run, median_ttft_ms=90, p99_ttft_ms=150, median_e2e_ms=3500)
+
+    def test_unit_that_could_be_either_stays_open(self):
+        self.expect(self.run_of("a.csv", "users,ttft,e2e_s\n1,2,30\n"), mean_ttft_ms=None)
+        self.assertRegex(self.said, "open.*: ttft;.*--suggest")
+
+    def test_batch_proves_a_total_and_so_its_output(self):
+        run = self.run_of("a.csv", "Chip count,SKU,Input Output Length,Batch Size,Latency,Throughput\n"
+                                   "2,H100,50,8,4,200\n")
+        self.expect(run, gpus=2, hardware="h100", isl=50, osl=50, mean_e2e_ms=4000, total_throughput=200,
+                    output_throughput=100)
+
+    def test_aggregate_speed_is_the_output_unless_it_is_shown_to_be_the_total(self):
+        head = "conc,rps,avg_input_tokens,avg_output_tokens,agg_tok_s\n"
+        self.expect(self.run_of("a.csv", head + "4,2.1,100,50,315\n"), total_throughput=315, output_throughput=None)
+        self.expect(self.run_of("a.csv", "conc,agg_tok_s\n4,105\n"), output_throughput=105)
+
+    def test_place_of_a_column_changes_nothing(self):
+        columns = {"users": (8, 8), "ttft_min": (1, 2), "ttft_minutes": (0.01, 0.02), "ttft_s": (0.7, 1.3),
+                   "gamma": (2, 4), "output_tok_s": (400.5, 380.5)}
+        for names in (list(columns), list(columns)[::-1]):
+            text = "".join(",".join(map(str, row)) + "\n" for row in (names, *zip(*map(columns.get, names))))
+            self.assertEqual([(run["mean_ttft_ms"], run["variant"]) for run in self.runs_of("a.csv", text)],
+                             [(700, "gamma=2"), (1300, "gamma=4")])
+
+    def test_share_that_may_be_a_percentage_stays_open(self):
+        self.runs_of("a.csv", "users,output_tok_s,error_rate\n1,50,0.4\n2,90,1.5\n")
+        self.assertRegex(self.said, "open.*: error_rate")
+
+    def test_one_odd_rate_leaves_the_others_offered(self):
+        runs = self.runs_of("a.csv", "qps,ttft_ms\n2,50\n4,60\n4.37,70\n")
+        self.assertEqual([run["request_rate"] for run in runs], [2, 4, 4.37])
+
+
+class OneUser(Reading):
+    TABLE = "model,context_tokens,pp_tps,Gen tok/s,ttft_s,peak_memory_gb\nm,1000,500,40,2.1,4.5\nm,8000,400,25,20,6\n"
+
+    def test_both_phases_show_one_user_and_the_length_of_the_prompt(self):
+        self.expect(self.runs_of("a.csv", self.TABLE)[1], concurrency=1, isl=8000, mean_tpot_ms=40,
+                    output_throughput=None)
+
+    def test_load_in_the_path_forbids_one_user(self):
+        text = "run,output_tokens,latency_s\n1,100,2\n2,100,3\n"
+        self.expect(self.run_of("a.csv", text), concurrency=1, completed=2, output_throughput=40)
+        self.assertEqual({(run["concurrency"], run["output_throughput"]) for run in self.runs_of("conc8.csv", text)},
+                         {(8, None)})
+
+    def test_starts_show_whether_requests_overlapped(self):
+        for step, load, speed in ((2, 1, 50), (1, None, 80)):
+            text = "request_id,start_s,e2e_s,output_tokens\n" + "".join(f"{i},{i * step},2,100\n" for i in range(4))
+            self.expect(self.run_of("a.csv", text), concurrency=load, output_throughput=speed)
+
+    def test_requests_that_fill_the_duration_ran_one_at_a_time(self):
+        for count, load in ((10, 1), (40, None)):
+            self.expect(self.run_of("a.json", {"completed": count, "duration_s": 20.1, "mean_ttft_ms": 9,
+                                               "mean_e2e_ms": 2000}), concurrency=load)
+
+    def test_far_apart_prompts_are_not_pooled(self):
+        text = "run,prompt_tokens,ttft_ms,decode_tps\n" + "".join(
+            f"{i},{length + i},{length / 2},50\n" for length in (521, 2057, 8201) for i in (1, 2))
+        self.assertEqual([run["mean_ttft_ms"] for run in self.runs_of("a.csv", text)], [260.5, 1028.5, 4100.5])
+
+    def test_copied_names_of_ollama_are_in_nanoseconds(self):
+        self.expect(self.run_of("a.csv", "gpu,eval_count,eval_duration,prompt_eval_duration\n"
+                                         "L4,100,2000000000,300000000\n"), mean_tpot_ms=20, mean_ttft_ms=300)
+
+
+class Rows(Reading):
+    def test_timeout_is_a_failure_and_a_warm_up_is_counted(self):
+        text = lines(*({"trial": {"index": i, "is_warmup": not i}, "timed_out": i == 3, "wall_latency_s": seconds,
+                        "output_tokens": 50} for i, seconds in enumerate((9, 1, 1.5, 300))))
+        self.expect(self.run_of("a.jsonl", text), completed=2, failed=1, mean_e2e_ms=1250)
+        self.assertIn("(read 3 of 4 rows) has 1 of warm-up", self.said)
+
+    def test_failed_run_without_figures_is_stored(self):
+        runs = self.runs_of("a.csv", "users,status,output_tok_s\n1,ok,20\n2,OOM,\n4,skipped,\n")
+        self.assertEqual([run["error"] for run in runs], [None, "OOM"])
+        self.assertIn("(read 2 of 3 rows) has 1 with no figure", self.said)
+
+    def test_requests_join_the_summary_that_has_their_labels(self):
+        record = {"summary": [{"users": users, "output_tok_s": 40.5 * users} for users in (2, 4)],
+                  "details": [{"request_id": i, "users": users, "ttft_ms": users * i}
+                              for users in (2, 4) for i in (1, 2, 3)]}
+        self.expect(self.runs_of("a.json", record)[1], output_throughput=162, completed=3, mean_ttft_ms=8)
+        self.assertEqual(self.count("runs"), 2)
+
+    def test_requests_join_the_row_that_their_heading_names(self):
+        page = ("| Model | OK/Total | Gen tok/s (mean) | Prompt tok/s (mean) |\n|-|--|--|--|\n"
+                "| a:1b | 2/2 | 75 | 900 |\n| b:8b | 1/2 | 20 | 300 |\n\n### a:1b\n\n"
+                "| Run | OK | Gen tok/s | Prompt tok/s |\n|-|--|--|--|\n| 1 | Y | 50 | 800 |\n| 2 | Y | 100 | 1000 |\n")
+        first, second = self.runs_of("a.md", page)
+        self.expect(first, mean_tpot_ms=15, completed=2)
+        self.expect(second, mean_tpot_ms=50, failed=1)
+
+    def test_record_without_a_curve_is_a_run_beside_those_with_one(self):
+        text = lines({"model": "a", "concurrency": 1, "curve": [{"conc": c, "out_tps": 9.5 * c} for c in (1, 4)]},
+                     {"model": "b", "concurrency": 2, "out_tps": 33})
+        self.assertEqual(sorted((run["model"], run["x"]) for run in self.runs_of("a.jsonl", text)),
+                         [("a", 1), ("a", 4), ("b", 2)])
+
+    def test_mock_gets_a_warning_and_a_synthetic_data_set_does_not(self):
+        for more, warned in (({"backend": "mock"}, 1), ({"meta": {"synthetic": True}}, 1), ({"status": "projected"}, 1),
+                             ({"dataset": "synthetic", "synthetic": False}, 0)):
+            self.runs_of("a.json", {**more, "points": [{"users": 4, "ttft_p50_ms": 10}]})
+            self.assertEqual(self.count("checks WHERE severity = 'warning'"), warned, more)
+
+    def test_results_with_a_gpus_readings_are_no_gpu_log(self):
+        self.runs_of("a.csv", "timestamp,gpu_name,ttft_ms,power.draw\n2026-01-05T10:00:00,NVIDIA L4,40.5,62 W\n")
+        self.assertEqual((self.count("runs"), self.count("gpu_samples")), (1, 0))
+
+    def test_gpu_log_may_have_its_units_in_its_names(self):
+        self.write("r/a.json", saved(1, 90))
+        self.write("r/a.gpu.csv", "timestamp,gpu_use_percent,gfx_activity,vram_used_bytes\n"
+                                  f"1767340800,97,8700000,{3 << 20}\n")
+        self.benchdb("import", "r")
+        self.expect(self.row("SELECT * FROM gpu_samples"), utilization_pct=97, memory_mib=3)
+
+
+class Shapes(Reading):
+    def test_tables_as_people_save_them_give_the_same_runs(self):
+        columns = {"users": [2, 8], "output_tok_s": [950, 1388], "ttft_p50_ms": [61, 91]}
+        for name, content in {
+                "units.csv": "Users,Output throughput,Median TTFT\n,tok/s,s\n2,950,0.061\n8,1388,0.091\n",
+                "two-lines.csv": "Users,TTFT (ms),,Output tok/s\n,p99,p50,\n2,99,61,950\n8,99,91,1388\n",
+                "sep.csv": "sep=;\nusers;output_tok_s;ttft_p50_ms\n2;950;61\n8;1.388;91\n",
+                "grouped.csv": "Details,Values,\nmetric,c=2,c=8\noutput_tok_s,950,1388\nttft_p50_ms,61,91\n",
+                "wide.csv": "Output tok/s (c2),Output tok/s (c8),TTFT p50 ms (c2),TTFT p50 ms (c8)\n950,1388,61,91\n",
+                "lists.json": columns,
+                "columns.json": {key: dict(enumerate(values)) for key, values in columns.items()},
+                "split.json": {"columns": list(columns), "data": list(zip(*columns.values()))}}.items():
+            with self.subTest(name):
+                self.assertEqual([(run["x"], run["output_throughput"], run["median_ttft_ms"], run["variant"])
+                                  for run in self.runs_of(name, content)], [(2, 950, 61, None), (8, 1388, 91, None)])
+
+    def test_merged_cells_fill_labels_and_no_figure(self):
+        runs = self.runs_of("a.csv", "model,gpu,users,ttft_ms,tpot_ms\nA,4xH100,1,5,2\n,,8,6,\nB,L4,1,7,3\n,,8,8,4\n")
+        self.assertEqual([(run["model"], run["gpus"], run["mean_tpot_ms"]) for run in runs],
+                         [("A", 4, 2), ("A", 4, None), ("B", None, 3), ("B", None, 4)])
+
+    def test_blank_that_means_none_stays(self):
+        self.assertEqual([run["precision"] for run in self.runs_of("a.csv", "quant,users,ttft_ms\nfp8,1,5\n,1,6\n")],
+                         ["fp8", None])
+
+    def test_titled_sections_are_apart(self):
+        for text in ("chat\nusers,ttft_ms\n1,5\n\nrag\nusers,ttft_ms\n1,50\n", "users,ttft_ms\nchat\n1,5\nrag\n1,50\n",
+                     "chat\nmetric,c1\nttft_ms,5\ntpot_ms,1\n\nrag\nmetric,c1\nttft_ms,50\ntpot_ms,2\n"):
+            self.assertEqual([run["mean_ttft_ms"] for run in self.runs_of("a.csv", text)], [5, 50])
+            self.assertEqual(self.count("points"), 2)
+
+    def test_pasted_command_and_prompt_are_not_stored(self):
+        self.write("r/a.md", "# curl -u me:synthetic1\n" + block(1, 90) + "# HF_TOKEN=synthetic2 run\n" + block(1, 80))
+        self.write("r/b.csv", "case,users,ttft_ms\nSummarise the synthetic3 memo,1,5\nchat_short,1,6\n")
+        self.benchdb("import", "r")
+        self.assertEqual(self.count("points"), 4)
+        self.assertNotIn(b"synthetic", self.db.read_bytes())
+
+
+class Mappings(Reading):
+    def test_mapped_accuracy_splits_no_curve(self):
+        self.write("r/a.csv", "u,speed,acc,f\n1,50,0.71,0.5\n2,90,0.72,0.6\n")
+        self.write("r/benchdb.yaml", "formats:\n  - files: a.csv\n    measures: {f1: f}\n"
+                                     "    columns: {concurrency: u, output_throughput: speed, accuracy: acc}\n")
+        self.benchdb("import", "r")
+        self.assertEqual(self.count("series"), 1)
+
+    def test_suggestion_reads_as_the_bare_import_does(self):
+        state = ("SELECT x, isl, osl, completed, failed, output_throughput, total_throughput, mean_ttft_ms,"
+                 " mean_tpot_ms, mean_e2e_ms FROM runs ORDER BY record")
+        for i, text in enumerate((OneUser.TABLE, (FORMATS / "home-made/summary.csv").read_text(),
+                                  "Input Output Length,Batch Size,Latency,Throughput\n50,8,4,200\n",
+                                  "run,ok,eval_count,eval_s,prompt_eval_s\n1,true,90,3,0.5\n2,false,0,0,0\n",
+                                  "users,OK/Total,error_pct,out_tps\n4,9/10,10,50\n")):
+            with self.subTest(text):
+                self.runs_of(f"r{i}/a.csv", text)
+                bare = self.rows(state)
+                self.start_again()
+                self.write(f"r{i}/benchdb.yaml", self.benchdb("import", "--suggest", f"r{i}/a.csv").stdout)
+                self.benchdb("import", f"r{i}")
+                self.assertEqual(self.rows(state), bare)
