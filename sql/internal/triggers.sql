@@ -1,6 +1,6 @@
 -- Whoever changes the warehouse, benchdb or the sqlite3 shell, drops the stored rows that the change
--- outdates. New requests and samples need no trigger: they come with a row of runs,
--- request_totals or gpu_logs.
+-- outdates. While benchdb itself adds requests or samples it pauses their triggers, since they come
+-- with a row of runs, request_totals or gpu_logs.
 @define(forget_figures; DELETE FROM benchdb_current WHERE kind = 'figures')
 @define(forget_point;
     DELETE FROM benchdb_checked WHERE point_id = $1.point_id)
@@ -33,12 +33,18 @@ END;
 CREATE TRIGGER benchdb_request_totals_delete AFTER DELETE ON request_totals BEGIN
     @forget_run(old);
 END;
+CREATE TRIGGER benchdb_requests_insert AFTER INSERT ON requests BEGIN
+    @forget_run(new);
+END;
 CREATE TRIGGER benchdb_requests_update AFTER UPDATE ON requests BEGIN
     @forget_run(old);
     @forget_run(new);
 END;
 CREATE TRIGGER benchdb_requests_delete AFTER DELETE ON requests BEGIN
     @forget_run(old);
+END;
+CREATE TRIGGER benchdb_benchdb_server_samples_insert AFTER INSERT ON benchdb_server_samples BEGIN
+    @forget_run(new);
 END;
 CREATE TRIGGER benchdb_benchdb_server_samples_update AFTER UPDATE ON benchdb_server_samples BEGIN
     @forget_run(old);
@@ -62,6 +68,11 @@ END;
 CREATE TRIGGER benchdb_gpu_logs_delete AFTER DELETE ON gpu_logs BEGIN
     @forget_run(old);
     @forget_log(old);
+    @forget_figures;
+END;
+CREATE TRIGGER benchdb_gpu_samples_insert AFTER INSERT ON gpu_samples BEGIN
+    @forget_run(new);
+    @forget_log(new);
     @forget_figures;
 END;
 CREATE TRIGGER benchdb_gpu_samples_update AFTER UPDATE ON gpu_samples BEGIN

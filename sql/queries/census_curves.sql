@@ -2,7 +2,7 @@
 SELECT
     series_id, @columns(series), iif(x_name = 'request_rate', concurrency, NULL) AS concurrency,
     @short_names(r)
-    @common_model(r) AS common_model, points, runs, x, path, run_id IN benchdb_frozen AS frozen
+    @common_model(r) AS common_model, points, runs, x, path
 FROM (
     SELECT min(run_id) AS run_id, count(DISTINCT point_id) AS points, count(*) AS runs
     FROM runs WHERE NOT superseded

@@ -1,7 +1,7 @@
 -- The files of a run beside the one that it was read from: those that hold it too, and its GPU logs.
 SELECT run_id, point_id, path
 FROM (
-    SELECT run_id, source_id FROM holdings WHERE held
+    SELECT run_id, source_id FROM benchdb_records WHERE held
     UNION
     SELECT run_id, source_id FROM gpu_logs
 ) AS h

@@ -7,4 +7,4 @@ SELECT
 FROM main.runs AS r
 WHERE NOT superseded
 GROUP BY profile, series_id
-ORDER BY (SELECT series_key FROM series_keys WHERE series_id = r.series_id)
+ORDER BY (SELECT series_key FROM benchdb_series_keys WHERE series_id = r.series_id)

@@ -154,21 +154,14 @@ static void tell_next_step(struct strings *sentences, const struct rows *curves,
 struct strings grouping_explain(const struct rows *curves, const struct strings *roots) {
     size_t *lone = mem_zeroed(MOST_COMPARED, sizeof *lone);
     size_t count = 0;
-    bool frozen = false;
     for (size_t row = 0; row < rows_count(curves) && count < MOST_COMPARED; row++) {
         if (rows_number(curves, row, "points") == 1) {
             lone[count++] = row;
-            frozen = frozen || rows_number(curves, row, "frozen") == 1;
         }
     }
     struct strings sentences = {0};
     tell_differences(&sentences, curves, lone, count);
-    if (frozen) {
-        strings_add(&sentences, "Some have the labels that an earlier benchdb gave them; "
-                                "--relabel works those out again.");
-    } else {
-        tell_next_step(&sentences, curves, lone, count, roots);
-    }
+    tell_next_step(&sentences, curves, lone, count, roots);
     free(lone);
     return sentences;
 }

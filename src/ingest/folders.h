@@ -41,8 +41,9 @@ struct sidecar_list {
 struct folder {
     char *path; /* absolute */
     struct folder *parent;
-    size_t sorted; /* how many entries the listing gave */
-    int failure;   /* errno, if it couldn't be listed */
+    struct root *root; /* if the user named it; else NULL */
+    size_t sorted;     /* how many entries the listing gave */
+    int failure;       /* errno, if it couldn't be listed */
     bool listed;
     struct {
         struct folder_entry *items; /* by bundle, then name; no hidden files, pipes or devices */

@@ -6,16 +6,23 @@
 #include "ingest/mappings.h"
 #include "ingest/naming.h"
 #include "ingest/pipeline.h"
+#include "ingest/roots.h"
 #include "labels/layout.h"
-#include "store/write/import.h"
 
 #include <string.h>
 #include <unistd.h>
 
-/* A batch is committed at this many bytes of requests and samples, which bounds both memory and the
- * work that a crash loses; or once it doubles the number of files, because each commit rewrites
- * most of the indexes on keys. */
-enum { BATCH_BYTES = 8 << 20, LEAST_BATCH_FILES = 4096 };
+/* A batch is settled and committed at this many bytes of requests and samples, which bounds the
+ * work that a crash loses. Settling takes longer the more records there are, so batches grow with
+ * them. */
+enum { BATCH_BYTES = 16 << 20, BATCH_BYTES_A_RECORD = 4096 };
+
+/* A file whose runs are stored, and wait to be settled. */
+struct stored_file {
+    struct source source;
+    const struct task *task;
+    char *columns; /* for --verbose: which of a home-made file's names filled which column */
+};
 
 struct writer {
     const struct ingest_options *options;
@@ -24,9 +31,13 @@ struct writer {
     struct ingest_counts *counts;
     struct error *error;
     size_t batch_bytes;
-    size_t committed; /* tasks */
+    bool is_plan_stale; /* another import may have written since the plan was made */
     struct {
-        struct task *items; /* GPU logs, which wait for the rest of their folder */
+        struct stored_file *items; /* there is room for all tasks, so that they never move */
+        size_t count;
+    } files;
+    struct {
+        struct task *items; /* GPU logs, which wait until the runs of their folder are settled */
         size_t count;
         size_t capacity;
     } logs;
@@ -57,27 +68,31 @@ static void tell_notes(const struct writer *writer, const char *path, const stru
     }
 }
 
-static struct source source_of(struct writer *writer, const struct task *task) {
+static struct file_state state_of(const struct task *task, int version, bool settled) {
+    return (struct file_state){settled ? task->stamp : 0, task_entry(task)->stamp, version};
+}
+
+static struct source source_of(const struct writer *writer, const struct task *task, bool settled) {
+    const struct ingest_options *options = writer->options;
+    const struct importer *importer = task->outcome->importer;
     return (struct source){.path = task->outcome->path,
                            .stem = task_entry(task)->bundle,
-                           .format = task->outcome->importer->name,
-                           .force = writer->options->force,
+                           .format = importer->name,
+                           .study = task->root->study,
+                           .state = state_of(task, importer->version, settled),
+                           .flags = options->evidence.count ? &options->evidence : NULL,
+                           .has_sidecars = task->sidecars.count > 0,
+                           .force = options->force,
                            .reread = task->reread,
-                           .relabel = writer->options->relabel};
+                           .turn = options->relabel ? writer->plan->first_turn +
+                                                          (task - writer->plan->tasks.items)
+                                                    : 0,
+                           .id = task->seen.source_id,
+                           .may_be_known = writer->is_plan_stale || task->seen.skipped};
 }
 
-static void note_file(struct writer *writer, const struct task *task, int64_t source_id,
-                      bool settled) {
-    const struct outcome *outcome = task->outcome;
-    int version = source_id                                       ? outcome->importer->version
-                  : outcome->importer || outcome->reading.skipped ? VERSION_READ_ALWAYS
-                                                                  : plan_version_of_all();
-    struct seen_file seen = {task->stamp, version, source_id, ""};
-    store_note_file(writer->store, outcome->path, settled ? &seen : NULL);
-}
-
-/* Returns whether all of the run's sidecars could be read. */
-static bool use_sidecars(struct writer *writer, const struct task *task, int64_t run_id) {
+/* Returns whether all of the file's sidecars could be read. */
+static bool report_sidecars(struct writer *writer, const struct task *task) {
     bool ok = true;
     for (size_t i = 0; i < task->sidecars.count; i++) {
         struct sidecar_file *file = task->sidecars.items[i];
@@ -88,91 +103,94 @@ static bool use_sidecars(struct writer *writer, const struct task *task, int64_t
         }
         file->reported = true;
         ok = ok && !file->fault;
-        if (file->content.environment && run_id) {
-            store_put_environment(writer->store, run_id, NULL, file->content.environment);
-        }
     }
     return ok;
 }
 
-/* Which of a home-made file's names filled which column. */
-static void add_sources(struct text *message, const struct run *run) {
+static char *describe_columns(const struct run *run) {
+    struct text message = {0};
     cJSON *extra =
         text_equal(run_text(run, RUN_TOOL), "custom") ? cJSON_Parse(run->extra_text) : NULL;
     const cJSON *sources = json_get(extra, "columns");
     for (const cJSON *item = sources ? sources->child : NULL; item; item = item->next) {
-        text_addf(message, "%s%s from \"%s\"", item == sources->child ? "; " : ", ", item->string,
+        text_addf(&message, "%s%s from \"%s\"", item == sources->child ? "; " : ", ", item->string,
                   item->valuestring);
     }
     cJSON_Delete(extra);
+    return text_take(&message);
 }
 
-static void describe_runs(struct writer *writer, const struct outcome *outcome, const size_t *tally,
-                          int64_t known_id) {
+static void write_runs(struct writer *writer, const struct task *task) {
+    struct reading *reading = &task->outcome->reading;
+    /* What is piped in adds to what was piped in before. */
+    bool whole = !error_is_set(&reading->error) && !task->is_piped;
+    struct stored_file *file = &writer->files.items[writer->files.count++];
+    *file = (struct stored_file){
+        source_of(writer, task, report_sidecars(writer, task) && whole), task,
+        writer->options->describe ? describe_columns(reading->runs.items[0]) : NULL};
+    file->source.whole = whole;
+    store_put_file(writer->store, &file->source, reading->runs.items, reading->runs.count);
+    reading->runs.count = 0;
+    writer->counts->recognized++;
+    *LIST_PUSH(&writer->sources) = file->source.id;
+    naming_count(writer->plan, task);
+}
+
+static void describe_runs(struct writer *writer, const struct stored_file *file) {
     static const char *const words[] = {[PUT_ADDED] = "added",
                                         [PUT_KNOWN] = "already known",
                                         [PUT_JOINED] = "joined to a known run",
                                         [PUT_REMOVED] = "removed earlier"};
+    const struct tally *tally = &file->source.tally;
     struct text message = {0};
-    text_addf(&message, "%s:", outcome->importer->name);
+    text_addf(&message, "%s:", file->source.format);
     for (size_t i = 0, shown = 0; i < COUNT(words); i++) {
-        if (tally[i]) {
-            text_addf(&message, "%s %zu %s%s", shown++ ? "," : "", tally[i],
-                      i               ? ""
-                      : tally[i] == 1 ? "run "
-                                      : "runs ",
+        size_t count = tally->outcomes[i];
+        if (count) {
+            text_addf(&message, "%s %zu %s%s", shown++ ? "," : "", count,
+                      i            ? ""
+                      : count == 1 ? "run "
+                                   : "runs ",
                       words[i]);
         }
     }
-    char *other = known_id ? store_run_path(writer->store, known_id) : NULL;
-    if (other && !text_equal(other, outcome->path)) {
+    char *path = task_path(file->task);
+    char *other = tally->known_run_id ? store_run_path(writer->store, tally->known_run_id) : NULL;
+    if (other && !text_equal(other, path)) {
         text_addf(&message, ", same as %s", plan_shown(writer->plan, other));
     }
-    add_sources(&message, outcome->reading.runs.items[0]);
-    tell(writer, INGEST_FILE, outcome->path, message.data);
+    text_add(&message, file->columns);
+    tell(writer, INGEST_FILE, path, message.data);
     free(other);
+    free(path);
     text_free(&message);
 }
 
-static void write_runs(struct writer *writer, const struct task *task) {
-    const struct reading *reading = &task->outcome->reading;
-    struct source source = source_of(writer, task);
-    store_open_source(writer->store, &source);
-    size_t tally[PUT_REMOVED + 1] = {0};
-    int64_t run_id = 0;
-    int64_t known_id = 0;
-    for (size_t i = 0; i < reading->runs.count; i++) {
-        enum put_outcome put =
-            store_put_run(writer->store, &source, reading->runs.items[i], &run_id);
-        known_id = put == PUT_KNOWN || put == PUT_JOINED ? run_id : known_id;
-        tally[put]++;
+static void count_runs(struct writer *writer, const struct stored_file *file) {
+    const struct tally *tally = &file->source.tally;
+    writer->counts->added += tally->outcomes[PUT_ADDED];
+    writer->counts->known += tally->outcomes[PUT_KNOWN];
+    writer->counts->joined += tally->outcomes[PUT_JOINED];
+    writer->counts->removed += tally->outcomes[PUT_REMOVED];
+    for (size_t i = 0; tally->last_run_id && i < file->task->sidecars.count; i++) {
+        const char *environment = file->task->sidecars.items[i]->content.environment;
+        if (environment) {
+            store_put_environment(writer->store, tally->last_run_id, NULL, environment);
+        }
     }
-    /* What is piped in adds to what was piped in before. */
-    bool whole = !error_is_set(&reading->error) && !task->is_piped;
-    writer->counts->superseded +=
-        source.is_new ? 0 : store_close_source(writer->store, source.id, whole);
-    note_file(writer, task, source.id, use_sidecars(writer, task, run_id) && whole);
-    writer->counts->added += tally[PUT_ADDED];
-    writer->counts->known += tally[PUT_KNOWN];
-    writer->counts->joined += tally[PUT_JOINED];
-    writer->counts->removed += tally[PUT_REMOVED];
-    writer->counts->recognized++;
-    *LIST_PUSH(&writer->sources) = source.id;
-    naming_count(writer->plan, task);
-    if (writer->options->describe) {
-        describe_runs(writer, task->outcome, tally, known_id);
+    if (file->columns && store_ok(writer->store, writer->error)) {
+        describe_runs(writer, file);
     }
+    free(file->columns);
 }
 
 static void write_log(struct writer *writer, const struct task *task) {
     struct reading *reading = &task->outcome->reading;
-    struct source source = source_of(writer, task);
+    struct source source = source_of(writer, task, !error_is_set(&reading->error));
     /* c8-s2.gpu.csv is never the log of c8-s1, even if that is the only run there. */
     bool named_for_a_run = layout_parse_stem(source.stem, &(struct run_name){0});
     int64_t run_id = store_find_log_run(writer->store, &source, &reading->log, !named_for_a_run);
-    store_open_source(writer->store, &source);
-    bool added = run_id >= 0 && store_put_gpu_log(writer->store, &source, &reading->log, run_id);
-    note_file(writer, task, source.id, !error_is_set(&reading->error));
+    bool added = store_put_gpu_log(writer->store, &source, &reading->log, run_id);
     writer->counts->gpu_logs += added;
     writer->counts->recognized++;
     char *run =
@@ -188,12 +206,25 @@ static void write_log(struct writer *writer, const struct task *task) {
     free(run);
 }
 
-static void write_waiting_logs(struct writer *writer) {
-    for (size_t i = 0; i < writer->logs.count; i++) {
-        write_log(writer, &writer->logs.items[i]);
-        outcome_free(writer->logs.items[i].outcome);
+/* The logs of `open_folder`, which may be NULL, go on waiting for the rest of its results. */
+static void settle(struct writer *writer, const struct folder *open_folder) {
+    writer->counts->superseded += store_settle(writer->store);
+    for (size_t i = 0; i < writer->files.count; i++) {
+        count_runs(writer, &writer->files.items[i]);
     }
-    writer->logs.count = 0;
+    writer->files.count = 0;
+    size_t waiting = 0;
+    for (size_t i = 0; i < writer->logs.count; i++) {
+        const struct task *log = &writer->logs.items[i];
+        if (log->folder == open_folder) {
+            writer->logs.items[waiting++] = *log;
+        } else {
+            write_log(writer, log);
+            outcome_free(log->outcome);
+        }
+    }
+    writer->logs.count = waiting;
+    writer->counts->superseded += store_settle(writer->store);
 }
 
 /* A sidecar that describes a whole profile counts by itself; any other only through its results. */
@@ -237,7 +268,7 @@ static void write_nothing(struct writer *writer, const struct task *task) {
     const struct reading *reading = &outcome->reading;
     if (error_is_set(&reading->error) || reading->undecoded) {
         writer->counts->skipped += reading->undecoded;
-        note_file(writer, task, 0, false);
+        store_note_skipped(writer->store, outcome->path, (struct file_state){0}, false);
         return;
     }
     if (task->origin == NAMED && !outcome->importer && !reading->skipped) {
@@ -251,30 +282,29 @@ static void write_nothing(struct writer *writer, const struct task *task) {
                       1, "not a benchmark result or GPU log in any format that benchdb reads"});
         return;
     }
-    int64_t source_id = store_find_source(writer->store, outcome->path);
-    writer->counts->superseded +=
-        source_id ? store_close_source(writer->store, source_id, true) : 0;
     const char *reason = reading->skipped    ? reading->skipped
                          : outcome->importer ? "it holds no run"
                                              : NULL;
-    note_file(writer, task, 0, task->origin <= FOUND);
+    int version =
+        outcome->importer || reading->skipped ? VERSION_READ_ALWAYS : plan_version_of_all();
+    /* A file that is as it was, and only can't be read any more, keeps its runs. */
+    int64_t earlier = task->seen.state.own_stamp;
+    store_note_skipped(writer->store, outcome->path, state_of(task, version, task->origin <= FOUND),
+                       earlier && earlier != task_entry(task)->stamp);
     skip(writer, task, outcome->path, reason);
 }
 
 static void write_unchanged(struct writer *writer, const struct task *task) {
     char *path = task_path(task);
     if (task->source_id) {
-        struct evidence evidence = {0};
-        evidence_add_all(&evidence, &task->folder->labels);
-        evidence_add_all(&evidence, &writer->options->evidence);
-        writer->counts->known += store_revisit_source(writer->store, task->source_id, &evidence);
+        writer->counts->known +=
+            store_revisit_source(writer->store, task->source_id, &writer->options->evidence);
         writer->counts->recognized++;
         *LIST_PUSH(&writer->sources) = task->source_id;
         if (!task->was_gpu_log) {
             naming_count(writer->plan, task);
         }
         tell(writer, INGEST_FILE, path, "unchanged");
-        evidence_free(&evidence);
     } else {
         skip(writer, task, path, NULL);
     }
@@ -313,19 +343,15 @@ static bool write_task(void *context, struct task *task) {
     } else {
         write_unchanged(writer, task);
     }
-    if (done == writer->plan->tasks.count || task[1].folder != task->folder) {
-        write_waiting_logs(writer);
-    }
     writer->options->on_progress("files", done, writer->plan->tasks.count);
-    if (writer->batch_bytes < BATCH_BYTES && done < 2 * writer->committed + LEAST_BATCH_FILES) {
-        return store_ok(writer->store, writer->error);
+    if (done < writer->plan->tasks.count && writer->batch_bytes >= BATCH_BYTES &&
+        writer->batch_bytes >= BATCH_BYTES_A_RECORD * store_count_records(writer->store)) {
+        settle(writer, task[1].folder);
+        store_commit_batch(writer->store, writer->error);
+        store_drop_cache(writer->store); /* pages of requests, which nothing reads again */
+        writer->batch_bytes = 0;
+        writer->is_plan_stale = true;
     }
-    store_commit_batch(writer->store, writer->error);
-    if (writer->batch_bytes >= BATCH_BYTES) { /* pages of requests, which nothing reads again */
-        store_drop_cache(writer->store);
-    }
-    writer->batch_bytes = 0;
-    writer->committed = done;
     return store_ok(writer->store, writer->error);
 }
 
@@ -350,12 +376,15 @@ bool ingest(const struct ingest_options *options, struct ingest_counts *counts,
             counts->rejected++;
         }
         store_begin(writer.store);
+        writer.is_plan_stale = is_new && store_has_sources(writer.store);
         pipeline = is_new ? pipeline : start_reading(&plan, writer.store);
+        roots_store(&plan, writer.store);
+        writer.files.items = mem_resize(NULL, plan.tasks.count, sizeof(struct stored_file));
         pipeline_run(pipeline, write_task, &writer);
     }
     pipeline_stop(pipeline);
     if (ok) {
-        write_waiting_logs(&writer); /* only frees them: any are left only after a failure */
+        settle(&writer, NULL);
         store_commit(writer.store, error);
         naming_report(&plan);
         census_add_sources(writer.store, writer.sources.items, writer.sources.count);
@@ -363,6 +392,7 @@ bool ingest(const struct ingest_options *options, struct ingest_counts *counts,
         ok = store_ok(writer.store, error);
     }
     store_close(writer.store);
+    free(writer.files.items);
     free(writer.logs.items);
     free(writer.sources.items);
     counts->roots = plan.roots;

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/mem.h"
+#include "ingest/roots.h"
 #include "labels/path.h"
 
 #include <string.h>
@@ -77,23 +78,23 @@ static bool has_one_load(const struct reading *reading) {
 
 void naming_apply(const struct plan *plan, const struct task *task, struct reading *reading) {
     struct naming naming = {0};
-    struct place_of_run place = {.path = reading->path,
-                                 .shown = plan_shown(plan, reading->path),
-                                 .one_load = has_one_load(reading)};
-    find_pattern(plan, task, place.path, &naming);
+    const char *shown = roots_place(task, reading->path);
+    struct run_place place = {.one_load = has_one_load(reading)};
+    find_pattern(plan, task, reading->path, &naming);
     char *rest = NULL;
     if (naming.pattern && !error_is_set(&naming.fault)) {
-        place.rest = rest =
-            path_pattern_remainder(naming.pattern, &naming.match, place.shown, naming.alone);
+        rest = path_pattern_remainder(naming.pattern, &naming.match, shown, naming.alone);
         place.rest_rank = naming.rank == RANK_FLAG_PATTERN ? RANK_FLAG_REST : RANK_YAML_REST;
     }
     for (size_t i = 0; i < reading->runs.count; i++) {
-        struct evidence *evidence = &reading->runs.items[i]->evidence;
-        labels_from_path(reading->runs.items[i], &place);
-        evidence_add_all(evidence, rest ? &naming.labels : &(struct evidence){0});
-        evidence_add_all(evidence, &task->folder->labels);
-        evidence_add_all(evidence, &plan->options->evidence);
-        label_file_add_aliases(task->folder->label_file, evidence);
+        struct run *run = reading->runs.items[i];
+        run->place = place;
+        run->place.path = mem_strdup(shown);
+        run->place.rest = mem_strdup(rest);
+        labels_from_path(run);
+        evidence_add_all(&run->evidence, rest ? &naming.labels : &(struct evidence){0});
+        evidence_add_all(&run->evidence, &task->folder->labels);
+        label_file_add_aliases(task->folder->label_file, &run->evidence);
     }
     free(rest);
     evidence_free(&naming.labels);

@@ -4,7 +4,7 @@
 #include "base/files.h"
 #include "importers/kit/catalog.h"
 #include "ingest/naming.h"
-#include "store/write/import.h"
+#include "ingest/roots.h"
 
 #include <string.h>
 
@@ -50,11 +50,10 @@ static int64_t stamp_task(const struct task *task) {
     for (size_t i = 0; i < task->sidecars.count; i++) {
         stamp = stamp_combine(stamp, task->sidecars.items[i]->stamp);
     }
-    int64_t naming = folder->label_file ? folder->label_file->naming_stamp : 0;
-    if (task->mapping && folder->label_file) {
-        stamp = stamp_combine(stamp, folder->label_file->formats_stamp);
-    }
-    return naming ? stamp_combine(stamp, naming) : stamp;
+    struct key key = {.low = (uint64_t)stamp,
+                      .high = folder->label_file ? (uint64_t)folder->label_file->stamp : 0};
+    key_add_number(&key, (double)task->root->study_length);
+    return (int64_t)(key.low | 1);
 }
 
 static const struct importer *importer_named(const char *name) {
@@ -65,25 +64,22 @@ static const struct importer *importer_named(const char *name) {
     return *importer;
 }
 
-static void compare_with_seen(struct task *task, struct store *store,
-                              const struct ingest_options *options) {
-    char *path = task_path(task);
-    struct seen_file seen = {0};
-    bool found = store && store_find_file(store, path, &seen);
-    free(path);
-    const struct importer *importer = importer_named(seen.format);
-    bool read_always = found && seen.version == VERSION_READ_ALWAYS;
-    bool outdated = found && !read_always &&
-                    seen.version != (importer ? importer->version : plan_version_of_all());
+static void compare_with_seen(struct task *task, const struct ingest_options *options) {
+    const struct seen_file *seen = &task->seen;
+    const struct importer *importer =
+        seen->source_id && !seen->skipped ? importer_named(seen->format) : NULL;
+    bool read_always = seen->state.version == VERSION_READ_ALWAYS;
+    bool outdated = (seen->source_id || seen->skipped) && !read_always &&
+                    seen->state.version != (importer ? importer->version : plan_version_of_all());
     task->sidecars = task->is_piped ? (struct sidecar_list){0}
                                     : folder_sidecars_of(task->folder, task_entry(task)->name);
     task->stamp = stamp_task(task);
     task->was_gpu_log = importer && importer->is_gpu_log;
     task->reread = options->force || outdated;
-    bool same = found && !task->reread && seen.stamp == task->stamp;
+    bool same = !task->reread && seen->state.stamp == task->stamp;
     /* A named file that was skipped is read again, to say why. */
     task->unchanged = same && !read_always && (importer || task->origin != NAMED);
-    task->source_id = seen.source_id;
+    task->source_id = importer ? seen->source_id : 0;
     bool unwanted = task->origin == IF_KNOWN ? !importer
                                              : task->origin == BESIDE && importer &&
                                                    !importer->bundled && !importer->is_gpu_log;
@@ -97,9 +93,17 @@ static void compare_with_seen(struct task *task, struct store *store,
 }
 
 void plan_find_unchanged(struct plan *plan, struct store *store) {
+    for (size_t i = 0; store && i < plan->tasks.count; i++) {
+        char *path = task_path(&plan->tasks.items[i]);
+        store_find_file(store, path, &plan->tasks.items[i].seen);
+        free(path);
+    }
+    roots_assign(plan, store);
+    plan->first_turn =
+        store ? store_first_turn(store, plan->tasks.count) : -(int64_t)plan->tasks.count;
     for (size_t i = 0; i < plan->tasks.count; i++) {
         struct task *task = &plan->tasks.items[i];
-        compare_with_seen(task, store, plan->options);
+        compare_with_seen(task, plan->options);
         if (task->unchanged && task->source_id && naming_is_due(plan, task)) {
             task->unchanged = false;
         }
@@ -117,6 +121,7 @@ void plan_free(struct plan *plan) {
     for (size_t i = 0; i < plan->tasks.count; i++) {
         free(plan->tasks.items[i].sidecars.items);
     }
+    roots_free(plan);
     folders_free(&plan->folders);
     strings_free(&plan->faults);
     strings_free(&plan->roots);

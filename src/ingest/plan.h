@@ -5,7 +5,7 @@
 #include "importers/kit/importer.h"
 #include "ingest/folders.h"
 #include "ingest/ingest.h"
-#include "store/store.h"
+#include "store/write/import.h"
 
 enum origin {
     NAMED,    /* by the user */
@@ -14,14 +14,23 @@ enum origin {
     IF_KNOWN, /* a named sidecar's neighbour, which counts only if it was imported before */
 };
 
+/* An imported folder: one that the user named, or the deepest that holds all the named files. */
+struct root {
+    char *path;          /* absolute */
+    size_t study_length; /* of the start of that which is the outermost folder ever imported */
+    char *study;
+};
+
 struct task {
     struct folder *folder;
     size_t entry;
     enum origin origin;
     struct sidecar_list sidecars; /* the farthest first */
-    int64_t stamp;                /* of the file, the rest of its set, and its sidecars */
-    bool unchanged;               /* it needn't be read */
-    bool reread;                  /* a new reading replaces the stored one */
+    struct root *root;
+    struct seen_file seen;
+    int64_t stamp;  /* of the file, the rest of its set, and all that labels it */
+    bool unchanged; /* it needn't be read */
+    bool reread;    /* a new reading replaces the stored one */
     bool was_gpu_log;
     bool is_piped;                 /* it is standard input, under a name in the working folder */
     const struct mapping *mapping; /* the user's, or NULL */
@@ -38,8 +47,13 @@ struct plan {
         size_t count;
         size_t capacity;
     } tasks;
-    struct strings roots; /* the imported folders, absolute */
-    char *example;        /* the path of a result below one of them, or NULL */
+    struct strings roots; /* the folders that the user named, absolute */
+    struct {
+        struct root *items; /* one for each of those, and last that of the named files */
+        size_t count;
+    } studies;
+    int64_t first_turn; /* for --relabel */
+    char *example;      /* the path of a result below one of them, or NULL */
     struct {
         struct label_file **items; /* those with patterns, and results below them */
         size_t count;
@@ -51,8 +65,8 @@ struct plan {
 /* Walks the options' paths. It fails only for a faulty benchdb.yaml, or if no path exists. */
 bool plan_walk(struct plan *plan, struct error *error);
 
-/* Gives each task its sidecars and stamp, and marks those whose files haven't changed since they
- * were last read. With a NULL store, none was. */
+/* Gives each task its root, its sidecars and its stamp, and marks those whose files haven't changed
+ * since they were last read. With a NULL store, none was. */
 void plan_find_unchanged(struct plan *plan, struct store *store);
 
 /* What a skipped file is noted with, so that any new or changed importer has it read again. */

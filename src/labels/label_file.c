@@ -84,12 +84,10 @@ static bool read_entry(struct label_file *file, const cJSON *item, struct error 
         return read_formats(file, item, error);
     }
     if (is_nested(item) && (paths || text_equal(item->string, "aliases"))) {
-        file->naming_stamp |= 1;
         return paths ? read_paths(file, item, error) : read_aliases(file, item, error);
     }
     /* One pattern without its dash would otherwise pass for a label. */
     if (paths && strpbrk(plain_text(item), "{*")) {
-        file->naming_stamp |= 1;
         return path_patterns_add(&file->paths, plain_text(item), yaml_line(item), error);
     }
     return read_label(item->string, item, &file->labels, error);
@@ -101,7 +99,7 @@ struct label_file *label_file_load(const char *path, struct label_file *above,
     *file = (struct label_file){.path = mem_strdup(path),
                                 .folder = path_folder(path),
                                 .above = above,
-                                .naming_stamp = above ? above->naming_stamp : 0,
+                                .stamp = above ? above->stamp : 0,
                                 .formats_stamp = above ? above->formats_stamp : 0,
                                 .document = yaml_load(path, error)};
     const cJSON *map = file->document;
@@ -110,10 +108,9 @@ struct label_file *label_file_load(const char *path, struct label_file *above,
     for (const cJSON *item = ok ? map->child : NULL; ok && item; item = item->next) {
         ok = read_entry(file, item, error);
     }
-    if (ok && file->naming_stamp) { /* an alias may apply to a plain label */
-        stamp_with(&file->naming_stamp, file->folder, map);
-    }
-    if (!ok) {
+    if (ok) {
+        stamp_with(&file->stamp, file->folder, map);
+    } else {
         error_locate(error, path);
         label_file_free(file);
     }

@@ -20,9 +20,8 @@ struct label_file {
         size_t count;
         size_t capacity;
     } mappings;
-    /* Hashes that change with those keys, here or above; 0 if there are none. */
-    int64_t naming_stamp; /* paths and aliases */
-    int64_t formats_stamp;
+    int64_t stamp;         /* changes with anything in it or in those above */
+    int64_t formats_stamp; /* likewise with their `formats`; 0 if there are none */
     cJSON *document;
     char *example; /* the path of a result below it, for messages; or NULL */
 };

@@ -29,7 +29,7 @@ struct layout {
         folders; /* profile, sweep and config; empty unless it lies directly under them */
 };
 
-/* `path` is absolute. The caller frees the folders. */
+/* The caller frees the folders. */
 struct layout layout_of(const char *path);
 
 #endif

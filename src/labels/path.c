@@ -72,18 +72,13 @@ static void add_refuted(struct run *run) {
     }
 }
 
-void labels_from_path(struct run *run, const struct place_of_run *place) {
+static void add_claims(struct run *run) {
     static const enum column layout_labels[LAYOUT_FOLDERS] = {RUN_PROFILE, RUN_SWEEP, RUN_CONFIG};
+    struct run_place *place = &run->place;
     struct layout layout = layout_of(place->path);
-    struct path_parts path = {split_path(place->shown, !layout.named), place->one_load,
+    struct path_parts path = {split_path(place->path, !layout.named), place->one_load,
                               evidence_best(&run->evidence, columns[RUN_CONFIG].name) != NULL};
-    if (layout.folders.count && path.parts.count <= LAYOUT_FOLDERS) {
-        /* The layout's folders say the same from wherever the import was run. */
-        strings_free(&path.parts);
-        for (size_t i = 0; i <= LAYOUT_FOLDERS; i++) {
-            strings_add(&path.parts, i < LAYOUT_FOLDERS ? layout.folders.items[i] : "");
-        }
-    }
+    place->in_layout = layout.folders.count > 0;
     if (layout.named) {
         add_run_name(run, &layout.name);
     }
@@ -104,4 +99,33 @@ void labels_from_path(struct run *run, const struct place_of_run *place) {
     }
     strings_free(&layout.folders);
     strings_free(&path.parts);
+}
+
+/* The path is read against the record alone, so the user's claims stand aside meanwhile. */
+void labels_from_path(struct run *run) {
+    struct evidence users = {0};
+    for (size_t i = run->evidence.count; i--;) {
+        const struct claim *claim = &run->evidence.items[i];
+        if (rank_is_users(claim->rank)) {
+            evidence_put(&users, claim->rank, claim->key, value_copy(&claim->value));
+        }
+        if (rank_is_users(claim->rank) || claim->of_path || rank_is_siblings(claim->rank)) {
+            evidence_remove(&run->evidence, i);
+        }
+    }
+    for (enum column column = 0; *run->grouping.curve && column < COLUMN_COUNT; column++) {
+        if (column_is_resolved(column)) {
+            const struct claim *own =
+                evidence_find(&run->evidence, columns[column].name, run->rank);
+            value_clear(&run->values[column]);
+            run->values[column] = own ? value_copy(&own->value) : VALUE_NULL;
+        }
+    }
+    size_t first = run->evidence.count;
+    add_claims(run);
+    for (size_t i = first; i < run->evidence.count; i++) {
+        run->evidence.items[i].of_path = true;
+    }
+    evidence_add_all(&run->evidence, &users);
+    evidence_free(&users);
 }

@@ -5,17 +5,8 @@
 #include "base/text.h"
 #include "model/run.h"
 
-/* A result's place. */
-struct place_of_run {
-    const char *path;  /* absolute */
-    const char *shown; /* the part of it that labels may use */
-    bool one_load;     /* every run of the file has the same load */
-    const char *rest;  /* `shown` without what the user's pattern matched; NULL if none did */
-    enum rank rest_rank;
-};
-
-/* Adds the path's evidence to a finished run. */
-void labels_from_path(struct run *run, const struct place_of_run *place);
+/* Gives a finished run the evidence of its place, instead of any that an earlier place gave it. */
+void labels_from_path(struct run *run);
 
 /* The steps of that. */
 struct path_parts {

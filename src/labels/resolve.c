@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "labels/doubts.h"
+#include "model/kinds.h"
 
 #include <string.h>
 
@@ -62,7 +63,7 @@ static void resolve_x(struct run *run) {
             run_set_text(run, RUN_X_NAME, columns[loads[i]].name);
         }
     }
-    if (!run_text(run, RUN_X_NAME) && text_equal(run_text(run, RUN_KIND), "serving")) {
+    if (!run_text(run, RUN_X_NAME) && kind_has(run_text(run, RUN_KIND), KIND_SERVED)) {
         run_set_text(run, RUN_X_NAME, columns[RUN_REQUEST_RATE].name);
     }
     const char *x_name = run_text(run, RUN_X_NAME);
@@ -89,7 +90,8 @@ static void resolve_variant(struct run *run) {
         if (claim->value.text && *claim->value.text && !doubts_own_key(claim->key) &&
             column_find(claim->key) == COLUMN_COUNT &&
             evidence_best(&run->evidence, claim->key) == claim && !text_equal(claim->key, varied) &&
-            (claim->rank == RANK_RECORD || !text_in(claim->value.text, "none off"))) {
+            (claim->rank <= RANK_YAML || claim->rank == RANK_RECORD ||
+             !text_in(claim->value.text, "none off"))) {
             strings_adopt(&pairs, text_format("%s=%s", claim->key, claim->value.text));
         }
     }
@@ -131,7 +133,7 @@ static void add_columns(struct key *key, const struct run *run, enum column_role
     }
 }
 
-struct grouping resolve_labels(struct run *run) {
+void resolve_labels(struct run *run) {
     for (enum column column = 0; column < COLUMN_COUNT; column++) {
         if (column_is_resolved(column)) {
             const struct claim *claim = best(run, column);
@@ -149,14 +151,12 @@ struct grouping resolve_labels(struct run *run) {
     resolve_x(run);
     resolve_variant(run);
 
-    struct grouping grouping;
     struct key key = {0};
     add_columns(&key, run, IN_SERIES);
     if (text_equal(run_text(run, RUN_X_NAME), columns[RUN_REQUEST_RATE].name)) {
         add_column(&key, run, RUN_CONCURRENCY);
     }
-    key_to_text(&key, grouping.curve);
+    key_to_text(&key, run->grouping.curve);
     add_columns(&key, run, IN_POINT);
-    key_to_text(&key, grouping.point);
-    return grouping;
+    key_to_text(&key, run->grouping.point);
 }

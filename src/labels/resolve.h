@@ -4,12 +4,8 @@
 
 #include "model/run.h"
 
-struct grouping {
-    char curve[KEY_TEXT_SIZE];
-    char point[KEY_TEXT_SIZE];
-};
-
-/* Rewrites every resolved column of `run` from its evidence, tool and kind alone. */
-struct grouping resolve_labels(struct run *run);
+/* Rewrites every resolved column of `run`, and its grouping, from its evidence, tool and kind
+ * alone. */
+void resolve_labels(struct run *run);
 
 #endif

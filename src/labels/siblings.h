@@ -26,8 +26,6 @@ struct sibling {
     double unpaced;                   /* its requests, if it sent them all at once; else NaN */
     double lengths[MEASURED_LENGTHS]; /* means; NaN if unknown, asked for, or varied on purpose */
     bool mostly_failed;
-    bool frozen; /* it keeps its labels, and only bears witness */
-    struct verdict stored;
     struct verdict verdict;
 };
 

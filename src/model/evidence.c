@@ -45,22 +45,37 @@ bool rank_is_paths(enum rank rank) {
            rank >= RANK_PATH_HINT;
 }
 
+bool rank_names_the_run(enum rank rank) {
+    return rank == RANK_TAG || rank == RANK_FLAG_REST || rank == RANK_YAML_REST ||
+           rank == RANK_PATH_LABEL || rank == RANK_REFUTED;
+}
+
 bool rank_is_siblings(enum rank rank) {
     return rank == RANK_SETTLED_TAG || rank == RANK_SETTLED_NAME || rank == RANK_SIBLINGS;
+}
+
+const struct claim *evidence_find(const struct evidence *evidence, const char *key,
+                                  enum rank rank) {
+    for (size_t i = 0; i < evidence->count; i++) {
+        const struct claim *claim = &evidence->items[i];
+        if (claim->rank == rank && claim->key[0] == key[0] && text_equal(claim->key, key)) {
+            return claim;
+        }
+    }
+    return NULL;
 }
 
 void evidence_put(struct evidence *evidence, enum rank rank, const char *key, struct value value) {
     if (value_is_null(&value)) {
         return;
     }
-    for (size_t i = 0; i < evidence->count; i++) {
-        if (evidence->items[i].rank == rank && text_equal(evidence->items[i].key, key)) {
-            value_clear(&evidence->items[i].value);
-            evidence->items[i].value = value;
-            return;
-        }
+    struct claim *claim = (struct claim *)evidence_find(evidence, key, rank);
+    if (claim) {
+        value_clear(&claim->value);
+        claim->value = value;
+    } else {
+        *LIST_PUSH(evidence) = (struct claim){.key = mem_strdup(key), .rank = rank, .value = value};
     }
-    *LIST_PUSH(evidence) = (struct claim){mem_strdup(key), rank, value};
 }
 
 static struct value text_value(const char *text) {
@@ -222,17 +237,29 @@ const struct claim *evidence_best(const struct evidence *evidence, const char *k
     return best;
 }
 
+void evidence_remove(struct evidence *evidence, size_t index) {
+    struct claim *claim = &evidence->items[index];
+    free(claim->key);
+    value_clear(&claim->value);
+    memmove(claim, claim + 1, (--evidence->count - index) * sizeof *claim);
+}
+
 void evidence_drop(struct evidence *evidence, bool (*test)(enum rank rank)) {
-    size_t kept = 0;
-    for (size_t i = 0; i < evidence->count; i++) {
+    for (size_t i = evidence->count; i--;) {
         if (test(evidence->items[i].rank)) {
-            free(evidence->items[i].key);
-            value_clear(&evidence->items[i].value);
-        } else {
-            evidence->items[kept++] = evidence->items[i];
+            evidence_remove(evidence, i);
         }
     }
-    evidence->count = kept;
+}
+
+bool evidence_unset(struct evidence *evidence, const char *key) {
+    size_t count = evidence->count;
+    for (size_t i = count; i--;) {
+        if (rank_is_users(evidence->items[i].rank) && text_equal(evidence->items[i].key, key)) {
+            evidence_remove(evidence, i);
+        }
+    }
+    return evidence->count < count;
 }
 
 void evidence_add_all(struct evidence *evidence, const struct evidence *more) {

@@ -53,11 +53,15 @@ enum rank {
 const char *rank_name(enum rank rank);
 bool rank_is_users(enum rank rank);
 bool rank_is_paths(enum rank rank);
+
+/* Such claims say what one record's path is called, so they never mix with another's. */
+bool rank_names_the_run(enum rank rank);
 bool rank_is_siblings(enum rank rank);
 
 struct claim {
     char *key; /* a column's name; any other goes into `variant` */
     enum rank rank;
+    bool of_path; /* labels_from_path() made it, and can make it again */
     struct value value;
 };
 
@@ -96,11 +100,19 @@ bool evidence_from_user(struct evidence *evidence, enum rank rank, const char *k
 bool evidence_from_setting(struct evidence *evidence, enum rank rank, const char *setting,
                            struct error *error);
 
+/* The claim of that key and rank, or NULL. */
+const struct claim *evidence_find(const struct evidence *evidence, const char *key, enum rank rank);
+
 /* The winning claim for the key, or NULL. */
 const struct claim *evidence_best(const struct evidence *evidence, const char *key);
 
+void evidence_remove(struct evidence *evidence, size_t index);
+
 /* Takes out the claims whose rank passes the test. */
 void evidence_drop(struct evidence *evidence, bool (*test)(enum rank rank));
+
+/* Takes out the user's claims about the key, and returns whether there were any. */
+bool evidence_unset(struct evidence *evidence, const char *key);
 
 void evidence_add_all(struct evidence *evidence, const struct evidence *more);
 void evidence_free(struct evidence *evidence);

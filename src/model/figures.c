@@ -3,8 +3,6 @@
 #include "base/mem.h"
 #include "read/json.h"
 
-#include <stdio.h>
-
 /* A little over half a step, since a table is often rounded from what was rounded before. */
 #define HALF_STEP 0.55
 /* Digits beyond these are lost to changes of unit. */
@@ -12,6 +10,10 @@
 
 bool run_restates(const struct run *run) {
     return run->identity.grade < 0;
+}
+
+bool run_is_graded(const struct run *run, enum grade first) {
+    return run->identity.grade >= first && run->identity.grade < first + GRADES_OF_A_KIND;
 }
 
 double figure_step(const cJSON *node) {
@@ -28,103 +30,109 @@ double figure_step(const cJSON *node) {
     return pow(10, exponent - (double)decimals);
 }
 
-const struct figure *figures_find(const struct figures *figures, const char *name) {
-    for (size_t i = 0; i < figures->count; i++) {
-        if (text_equal(figures->items[i].name, name)) {
-            return &figures->items[i];
+static const struct figure *find(const struct figures *figures, enum column column,
+                                 const char *name) {
+    for (const struct figure *at = figures->items; at && at < figures->items + figures->count;
+         at++) {
+        if (at->column == column && (column != COLUMN_COUNT || text_equal(at->name, name))) {
+            return at;
         }
     }
     return NULL;
 }
 
 void figures_add(struct figures *figures, const char *name, double low, double high) {
-    if (isfinite(low + high) && strlen(name) < FIGURE_NAME_SIZE && !figures_find(figures, name)) {
-        struct figure *figure = LIST_PUSH(figures);
-        snprintf(figure->name, sizeof figure->name, "%s", name);
-        figure->low = low;
-        figure->high = high;
+    struct figure figure = {.column = column_find(name), .low = low, .high = high};
+    if (isfinite(low + high) && strlen(name) < FIGURE_NAME_SIZE &&
+        !find(figures, figure.column, name)) {
+        memcpy(figure.name, name, strlen(name));
+        *LIST_PUSH(figures) = figure;
     }
 }
 
-static bool is_figure(enum column column) {
-    return (column >= RUN_DURATION_S && column <= RUN_ACCEPT_LENGTH) || column >= RUN_MEAN_TTFT_MS;
-}
-
-static void add_rounded(struct figures *figures, const char *name, double value, double step) {
+static struct figure rounded(enum column column, double value, double step) {
     double margin = fmax(HALF_STEP * step, SLACK * value);
-    figures_add(figures, name, value - margin, value + margin);
+    return (struct figure){.column = column, .low = value - margin, .high = value + margin};
 }
 
 void run_note_figure(struct run *run, const char *name, double value, double step) {
     enum column column = run_restates(run) ? column_find(name) : RUN_PROFILE;
-    if (is_figure(column)) {
-        add_rounded(&run->figures, name, value, step);
+    if (column == COLUMN_COUNT || column_has(column, IS_MEASURED)) {
+        struct figure figure = rounded(column, value, step);
+        figures_add(&run->figures, name, figure.low, figure.high);
     }
 }
 
-void figures_add_run(struct figures *figures, const struct run *run, bool extras) {
+bool figure_in_column(const struct run *run, enum column column, struct figure *figure) {
+    if (!(columns[column].role & IS_MEASURED)) {
+        return false;
+    }
+    if (!run_restates(run)) {
+        *figure = rounded(column, run_number(run, column), 0);
+        return !isnan(figure->low);
+    }
+    const struct figure *noted = find(&run->figures, column, NULL);
+    *figure = noted ? *noted : (struct figure){0};
+    return noted != NULL;
+}
+
+struct figures figures_of(const struct run *run) {
+    struct figures figures = {0};
     for (size_t i = 0; i < run->figures.count; i++) {
-        const struct figure *figure = &run->figures.items[i];
-        figures_add(figures, figure->name, figure->low, figure->high);
+        *LIST_PUSH(&figures) = run->figures.items[i];
+    }
+    struct figure figure;
+    for (enum column column = 0; !run_restates(run) && column < COLUMN_COUNT; column++) {
+        if (figure_in_column(run, column, &figure)) {
+            *LIST_PUSH(&figures) = figure;
+        }
+    }
+    return figures;
+}
+
+bool figure_like(struct figure_search *search, const struct figure *like, struct figure *figure) {
+    const struct run *run = search->run;
+    if (like->column != COLUMN_COUNT) {
+        return figure_in_column(run, like->column, figure);
     }
     if (run_restates(run)) {
-        return;
+        const struct figure *noted = find(&run->figures, COLUMN_COUNT, like->name);
+        *figure = noted ? *noted : (struct figure){0};
+        return noted != NULL;
     }
-    for (enum column column = 0; column < COLUMN_COUNT; column++) {
-        if (is_figure(column)) {
-            add_rounded(figures, columns[column].name, run_number(run, column), 0);
-        }
-    }
-    cJSON *extra = extras && run->extra_text ? cJSON_Parse(run->extra_text) : NULL;
-    for (const cJSON *item = cJSON_IsObject(extra) ? extra->child : NULL; item; item = item->next) {
-        if (column_find(item->string) == COLUMN_COUNT) {
-            add_rounded(figures, item->string, json_number(item), 0);
-        }
-    }
-    cJSON_Delete(extra);
+    search->extra =
+        search->extra || !run->extra_text ? search->extra : cJSON_Parse(run->extra_text);
+    *figure = rounded(COLUMN_COUNT, json_number(json_get(search->extra, like->name)), 0);
+    return !isnan(figure->low);
 }
 
-bool figure_is_measured(const struct figure *figure) {
-    enum column column = column_find(figure->name);
-    return column == COLUMN_COUNT || columns[column].type == TYPE_REAL;
+double figure_value(const struct figure *figure) {
+    return (figure->low + figure->high) / 2;
 }
 
-static double digits_of(const struct figure *figure) {
-    double size = (figure->low + figure->high) / 2;
+double figure_digits(const struct figure *figure) {
+    double size = figure_value(figure);
     return size > 0 ? log10(1 + size / fmax(figure->high - figure->low, SLACK * size)) : 0;
 }
 
-/* Their ranges overlap. Two that were rounded alike must be equal, since the ranges of 411.5 and
- * 411.6 overlap too. */
-static bool agree(const struct figure *a, const struct figure *b) {
-    double width = a->high - a->low;
-    bool rounded_alike = fabs(b->high - b->low - width) < 0.01 * width;
-    return rounded_alike ? fabs(a->low - b->low) <= width / 2 + SLACK * a->high
-                         : a->low <= b->high && b->low <= a->high;
+bool figure_is_count(const struct figure *figure) {
+    return figure->column != COLUMN_COUNT && columns[figure->column].type != TYPE_REAL;
 }
 
-double figures_agreement(const struct figures *a, const struct figures *b) {
-    double digits = 0;
-    size_t common = 0;
-    for (size_t i = 0; i < a->count; i++) {
-        const struct figure *first = &a->items[i];
-        const struct figure *second = figures_find(b, first->name);
-        if (second && !agree(first, second)) {
-            return 0;
-        }
-        if (second && figure_is_measured(first)) {
-            digits += fmin(digits_of(first), digits_of(second));
-            common++;
-        }
-    }
-    return common >= 2 ? digits : 0;
+/* The ranges of 411.5 and 411.6 overlap too, but two that were rounded alike must be equal. */
+bool figures_overlap(const struct figure *a, const struct figure *b) {
+    double width = a->high - a->low;
+    double steps = fabs(a->low - b->low) / (width / (2 * HALF_STEP));
+    bool are_neighbours = width > 4 * SLACK * a->high &&
+                          fabs(b->high - b->low - width) < 0.01 * width && fabs(steps - 1) < 0.01;
+    return a->low <= b->high && b->low <= a->high && !are_neighbours;
 }
 
 void figures_refine_grade(struct run *run) {
     enum { DIGITS_OF_A_LABEL = 4 };
     double fullness = DIGITS_OF_A_LABEL * (double)run->evidence.count;
     for (size_t i = 0; i < run->figures.count; i++) {
-        fullness += digits_of(&run->figures.items[i]);
+        fullness += figure_digits(&run->figures.items[i]);
     }
     run->identity.grade += (int)fmin(fullness, GRADES_OF_A_KIND - 1);
 }

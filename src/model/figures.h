@@ -1,6 +1,6 @@
 /* A printed block or a row of a table may restate a run that another file has in full. Its figures
- * are rounded, so each stands for a range, and two records are one run if their ranges overlap. A
- * figure that an importer works out from rounded ones is not noted, and not compared. */
+ * are rounded, so each stands for a range. A figure that an importer works out from rounded ones is
+ * not noted, and not compared. */
 #ifndef BENCHDB_MODEL_FIGURES_H
 #define BENCHDB_MODEL_FIGURES_H
 
@@ -8,6 +8,9 @@
 
 /* Whether the run's record is of a grade that may restate another. */
 bool run_restates(const struct run *run);
+
+/* Whether its grade lies in the range that starts at `first`, such as GRADE_TABULATED. */
+bool run_is_graded(const struct run *run, enum grade first);
 
 /* What the last digit of a JSON number or a numeric string is worth: 0.01 for 1433.25. */
 double figure_step(const cJSON *node);
@@ -18,18 +21,33 @@ void run_note_figure(struct run *run, const char *name, double value, double ste
 
 /* Adds the figure, unless the list has one of that name. */
 void figures_add(struct figures *figures, const char *name, double low, double high);
-const struct figure *figures_find(const struct figures *figures, const char *name);
 
-/* Adds the figures of a finished run: those noted if it restates, else its columns. With `extras`,
- * the numbers in a full record's `extra` too. */
-void figures_add_run(struct figures *figures, const struct run *run, bool extras);
+/* Those of a finished run: the noted ones if it restates, else its columns. The caller frees the
+ * items. */
+struct figures figures_of(const struct run *run);
+
+/* One of those; false if the run lacks it. */
+bool figure_in_column(const struct run *run, enum column column, struct figure *figure);
+
+/* Starts with a NULL `extra`, which the caller deletes. */
+struct figure_search {
+    const struct run *run;
+    cJSON *extra;
+};
+
+/* The run's figure of the same name, also among the numbers of a full record's `extra`. */
+bool figure_like(struct figure_search *search, const struct figure *like, struct figure *figure);
+
+double figure_value(const struct figure *figure);
+
+/* How many significant digits it has, up to nine. */
+double figure_digits(const struct figure *figure);
 
 /* Counts of requests and tokens must agree too, but many runs share them, so they prove nothing. */
-bool figure_is_measured(const struct figure *figure);
+bool figure_is_count(const struct figure *figure);
 
-/* How many significant digits two records agree in. It is 0 if they differ in any figure, or have
- * fewer than two measured ones in common. */
-double figures_agreement(const struct figures *a, const struct figures *b);
+/* Whether both may stand for the same number. */
+bool figures_overlap(const struct figure *a, const struct figure *b);
 
 /* Raises the grade within its kind by the digits and labels that the record has. */
 void figures_refine_grade(struct run *run);

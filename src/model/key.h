@@ -28,4 +28,7 @@ void key_add_members(struct key *key, struct key members);
 
 void key_to_text(const struct key *key, char text[KEY_TEXT_SIZE]);
 
+/* The first 64 bits of a key in that form, which tell the keys of one warehouse apart. */
+uint64_t key_number(const char text[KEY_TEXT_SIZE]);
+
 #endif

@@ -3,17 +3,35 @@
 #include "base/mem.h"
 #include "base/redact.h"
 
-struct run *run_new(const char *tool, const char *kind) {
-    struct run *run = mem_zeroed(1, sizeof *run);
+struct run *run_new_finished(void) {
+    struct run *run = mem_resize(NULL, 1, sizeof *run);
+    *run = (struct run){.rank = RANK_RECORD, .identity.grade = GRADE_ORIGINAL, .study = ""};
     for (enum column column = 0; column < COLUMN_COUNT; column++) {
         run->values[column] = VALUE_NULL;
     }
-    run->rank = RANK_RECORD;
-    run->identity.grade = GRADE_ORIGINAL;
+    return run;
+}
+
+struct run *run_new(const char *tool, const char *kind) {
+    struct run *run = run_new_finished();
     run->extra = cJSON_CreateObject();
     run_set_text(run, RUN_TOOL, tool);
     run_set_text(run, RUN_KIND, kind);
     return run;
+}
+
+void run_drop_bulk(struct run *run) {
+    for (size_t i = 0; i < run->requests.count; i++) {
+        free(run->requests.items[i].error);
+    }
+    free(run->requests.items);
+    free(run->gaps.items);
+    free(run->packed_gaps.bytes);
+    free(run->server_samples.items);
+    memset(&run->requests, 0, sizeof run->requests);
+    memset(&run->gaps, 0, sizeof run->gaps);
+    memset(&run->packed_gaps, 0, sizeof run->packed_gaps);
+    memset(&run->server_samples, 0, sizeof run->server_samples);
 }
 
 void run_free(struct run *run) {
@@ -21,10 +39,9 @@ void run_free(struct run *run) {
         return;
     }
     for (enum column column = 0; column < COLUMN_COUNT; column++) {
-        value_clear(&run->values[column]);
-    }
-    for (size_t i = 0; i < run->requests.count; i++) {
-        free(run->requests.items[i].error);
+        if (run->values[column].text) {
+            free(run->values[column].text);
+        }
     }
     for (size_t i = 0; i < run->measures.count; i++) {
         free(run->measures.items[i].name);
@@ -37,10 +54,9 @@ void run_free(struct run *run) {
     free(run->settings_text);
     strings_free(&run->surroundings);
     free(run->figures.items);
-    free(run->server_samples.items);
-    free(run->requests.items);
-    free(run->gaps.items);
-    free(run->packed_gaps.bytes);
+    free(run->place.path);
+    free(run->place.rest);
+    run_drop_bulk(run);
     free(run);
 }
 

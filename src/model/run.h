@@ -1,4 +1,5 @@
-/* One measured run on its way from an importer to the store. Unknown numbers are NaN. */
+/* What an importer reads of one measured run, which is a record; and the run that is then worked
+ * out from its records. Unknown numbers are NaN. */
 #ifndef BENCHDB_MODEL_RUN_H
 #define BENCHDB_MODEL_RUN_H
 
@@ -45,8 +46,8 @@ struct server_sample {
     double value;
 };
 
-/* How much a record tells. Records of different grades that agree in their identifying numbers are
- * one run, which takes its figures from the highest. Warehouses store these numbers. */
+/* How much a record tells. A run takes its figures from its record of the highest grade.
+ * Warehouses store these numbers. */
 enum grade {
     /* These may restate a run, as model/figures.h describes. Each is the first of a range, in which
      * a record with more digits and labels stands higher. */
@@ -65,6 +66,7 @@ enum { GRADES_OF_A_KIND = 1000, FIGURE_NAME_SIZE = 32 };
 struct figures {
     struct figure {
         char name[FIGURE_NAME_SIZE];
+        enum column column; /* of that name; COLUMN_COUNT if there is none */
         double low;
         double high;
     } * items;
@@ -89,6 +91,21 @@ struct identity {
     double second_ms;
 };
 
+/* Where a record's file lies, as far as labels may come from it. */
+struct run_place {
+    char *path; /* from the imported folder's own name down; NULL if unknown */
+    char *rest; /* `path` without what the user's pattern matched; NULL if none did */
+    enum rank rest_rank;
+    bool one_load;  /* every record of the file has the same load */
+    bool in_layout; /* it is a run of the runs/ layout */
+};
+
+/* Hashes of what the runs of one curve, and the repeats of one point, agree in. */
+struct grouping {
+    char curve[KEY_TEXT_SIZE];
+    char point[KEY_TEXT_SIZE];
+};
+
 struct run {
     struct value values[COLUMN_COUNT];
     enum rank rank; /* of the labels that the record itself gives */
@@ -108,6 +125,10 @@ struct run {
     long record;
     struct key hash; /* of the record's values */
     struct identity identity;
+    struct run_place place;
+    const char
+        *study; /* the outermost imported folder that holds it; one string for all its runs */
+    struct grouping grouping;
     struct figures figures; /* if it restates */
     /* What may tell it from the other runs of its file, the outermost first: the headings above a
      * block, or the values of the user's own JSON around a record. */
@@ -138,7 +159,13 @@ struct run {
 
 /* `tool` may be NULL. */
 struct run *run_new(const char *tool, const char *kind);
+
+/* One of which nothing is known, in the state that run_finish() leaves. */
+struct run *run_new_finished(void);
 void run_free(struct run *run);
+
+/* Frees its requests, gaps and server samples. */
+void run_drop_bulk(struct run *run);
 
 double run_number(const struct run *run, enum column column);
 const char *run_text(const struct run *run, enum column column);

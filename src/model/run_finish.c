@@ -1,6 +1,7 @@
 /* What holds for every tool: the figures that follow from the others, and from the request data. */
 #include "base/mem.h"
 #include "model/figures.h"
+#include "model/kinds.h"
 #include "read/json.h"
 #include "stats/summary.h"
 
@@ -133,8 +134,10 @@ static void derive_outcome(struct run *run) {
     run_default(run, RUN_TOTAL_THROUGHPUT,
                 (run_number(run, RUN_TOTAL_INPUT_TOKENS) + output) / duration);
     if (run_number(run, RUN_COMPLETED) == 0) {
-        for (enum column column = RUN_MEAN_TTFT_MS; column <= RUN_P99_E2E_MS; column++) {
-            value_clear(&run->values[column]);
+        for (enum column column = 0; column < COLUMN_COUNT; column++) {
+            if (column_has(column, IS_LATENCY)) {
+                value_clear(&run->values[column]);
+            }
         }
     }
 }
@@ -161,8 +164,9 @@ static void drop_unmeasured(struct run *run) {
     if (tpot < fastest_tpot_ms) {
         run_clear_latency(run, RUN_MEAN_TPOT_MS);
     }
-    for (enum column mean = RUN_MEAN_ITL_MS; mean <= RUN_MEAN_E2E_MS; mean += STAT_COUNT) {
-        if (run_number(run, mean) == 0) {
+    for (enum column mean = 0; mean < COLUMN_COUNT; mean++) {
+        if (run_number(run, mean) == 0 && column_has(mean, IS_LATENCY) &&
+            columns[mean].mean == mean) {
             run_clear_latency(run, mean);
         }
     }
@@ -213,7 +217,7 @@ void run_finish(struct run *run) {
     pack_gaps(run);
     derive_outcome(run);
     identify(run);
-    if (text_equal(run_text(run, RUN_KIND), "serving")) {
+    if (kind_has(run_text(run, RUN_KIND), KIND_SERVED)) {
         drop_unmeasured(run);
     }
     labels_to_evidence(run);

@@ -36,6 +36,9 @@ void db_bind(struct store *store, sqlite3_stmt *statement, int index, const stru
                  : bind->type == BIND_REAL  ? sqlite3_bind_double(statement, index, bind->real)
                  : bind->type == BIND_TEXT
                      ? sqlite3_bind_text(statement, index, bind->text, -1, SQLITE_STATIC)
+                 : bind->type == BIND_BLOB
+                     ? sqlite3_bind_blob64(statement, index, bind->text, (size_t)bind->integer,
+                                           SQLITE_STATIC)
                      : sqlite3_bind_null(statement, index));
     }
 }
@@ -51,6 +54,32 @@ static sqlite3_stmt *prepared(struct store *store, const char *sql) {
         *LIST_PUSH(&store->prepared) = (struct prepared){sql, statement};
     }
     return statement;
+}
+
+const char *db_keep_sql(struct store *store, char *sql) {
+    for (size_t i = 0; i < store->made_sql.count; i++) {
+        if (text_equal(store->made_sql.items[i], sql)) {
+            free(sql);
+            return store->made_sql.items[i];
+        }
+    }
+    strings_adopt(&store->made_sql, sql);
+    return sql;
+}
+
+void db_pause_inserts(struct store *store, const char *table) {
+    char *name = text_format("benchdb_%s_insert", table);
+    char *sql = strstr(text_string(&store->paused), name)
+                    ? NULL
+                    : DB_TEXT(store, "SELECT sql FROM sqlite_master WHERE name = ?", {TEXT(name)});
+    if (sql) {
+        char *drop = text_format("DROP TRIGGER %s", name);
+        text_addf(&store->paused, "%s;", sql);
+        db_exec(store, drop);
+        free(drop);
+    }
+    free(sql);
+    free(name);
 }
 
 void db_forget_statements(struct store *store) {
@@ -106,6 +135,19 @@ struct ids db_ids(struct store *store, sqlite3_stmt *statement) {
         *LIST_PUSH(&ids) = sqlite3_column_int64(statement, 0);
     }
     return ids;
+}
+
+void db_copy_rows(struct store *from, sqlite3_stmt *select, struct store *into,
+                  sqlite3_stmt *insert) {
+    while (db_step(from, select)) {
+        int count = sqlite3_column_count(select);
+        for (int i = 0; insert && i < count; i++) {
+            db_check(into, sqlite3_bind_value(insert,
+                                              sqlite3_bind_parameter_count(insert) - count + 1 + i,
+                                              sqlite3_column_value(select, i)));
+        }
+        db_run(into, insert);
+    }
 }
 
 const char *db_column_text(struct store *store, sqlite3_stmt *statement, int column) {

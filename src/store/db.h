@@ -11,8 +11,6 @@
 
 #include <sqlite3.h>
 
-enum run_statement { RUN_SELECT, RUN_INSERT, RUN_UPDATE, RUN_STATEMENT_COUNT };
-
 struct store {
     sqlite3 *db;
     char *path;
@@ -28,15 +26,16 @@ struct store {
         size_t count;
         size_t capacity;
     } prepared;
-    char *run_sql[RUN_STATEMENT_COUNT]; /* made from the table of columns */
-    int64_t indexed_runs[COLUMN_COUNT]; /* the last run that temp.full_figures has each column of */
+    struct strings made_sql; /* of cached statements that are no literals */
+    struct text paused;      /* makes the triggers again that this transaction has dropped */
+    struct ledger *ledger;   /* what this transaction has changed, until it is settled; or NULL */
     const struct selection *selection;
     bool has_temp_views; /* each is made when a statement first names it */
     bool where_on_runs;  /* the selection's `where` is about runs, not about the rows of the view */
 };
 
 struct bind {
-    enum { BIND_END, BIND_NULL, BIND_INTEGER, BIND_REAL, BIND_TEXT } type;
+    enum { BIND_END, BIND_NULL, BIND_INTEGER, BIND_REAL, BIND_TEXT, BIND_BLOB } type;
     int64_t integer;
     double real;
     const char *text;
@@ -47,6 +46,7 @@ struct bind {
 #define ID(x) {.type = (x) ? BIND_INTEGER : BIND_NULL, .integer = (x)} /* 0 is NULL */
 #define REAL(x) {.type = BIND_REAL, .real = (x)}                       /* NaN is NULL */
 #define TEXT(x) {.type = BIND_TEXT, .text = (x)}
+#define BLOB(x) {.type = BIND_BLOB, .text = (x)->data, .integer = (int64_t)(x)->length} /* of a struct text */
 #define VALUE(x) {.type = (x)->text ? BIND_TEXT : BIND_REAL, .real = (x)->number, .text = (x)->text}
 /* clang-format on */
 
@@ -89,6 +89,10 @@ struct ids {
 /* The first column of every row. */
 struct ids db_ids(struct store *store, sqlite3_stmt *statement);
 
+/* Runs `insert` for each row of `select`, whose columns are its last parameters. */
+void db_copy_rows(struct store *from, sqlite3_stmt *select, struct store *into,
+                  sqlite3_stmt *insert);
+
 /* NULL gives NaN, or NULL. The text is valid until the next step. */
 double db_column_number(sqlite3_stmt *statement, int column);
 const char *db_column_text(struct store *store, sqlite3_stmt *statement, int column);
@@ -96,6 +100,12 @@ struct value db_column_value(struct store *store, sqlite3_stmt *statement, int c
 
 /* All rows of a file in sql/queries, with no selection applied. The caller frees them. */
 void db_read_query(struct store *store, const char *name, struct rows *rows);
+
+/* Takes over a statement's text, and returns an equal one that lives as long as the store. */
+const char *db_keep_sql(struct store *store, char *sql);
+
+/* Drops the trigger on new rows of a table until the transaction is committed. */
+void db_pause_inserts(struct store *store, const char *table);
 
 /* Finalizes the cached statements. */
 void db_forget_statements(struct store *store);
@@ -121,6 +131,9 @@ void db_migrate(struct store *store, struct migrations migrations);
 /* Refuses a file that is no warehouse or is newer than `migrations`. Returns its format; 0 if
  * empty. */
 int db_format(struct store *store, struct migrations migrations);
+
+/* What follows schema/003_records.sql. */
+void db_carry_runs_to_format_3(struct store *store);
 
 /* Registers the functions of store/functions. */
 void db_add_functions(struct store *store);

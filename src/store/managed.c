@@ -46,7 +46,7 @@ static enum standing *survey(struct store *store) {
     }
     enum standing *standings = mem_zeroed(count + 1, sizeof *standings);
     sqlite3_stmt *row = DB_QUERY(
-        store, "SELECT name, sql, type = 'view' AND name IN managed_views FROM main.sqlite_master");
+        store, "SELECT name, sql, type = 'view' AND name IN benchdb_views FROM main.sqlite_master");
     while (db_step(store, row)) {
         const char *name = db_column_text(store, row, 0);
         const struct sql_object *object = find_object(name, strlen(name));
@@ -99,7 +99,7 @@ void db_renew_managed(struct store *store) {
             db_exec(store, object->sql);
         }
         if (!is_internal(object) && standing == ABSENT) {
-            DB_RUN(store, "INSERT OR IGNORE INTO managed_views VALUES (?)", {TEXT(object->name)});
+            DB_RUN(store, "INSERT OR IGNORE INTO benchdb_views VALUES (?)", {TEXT(object->name)});
         }
     }
     free(standings);
@@ -109,12 +109,12 @@ void db_renew_managed(struct store *store) {
  * rest on it, so whatever benchdb itself needs of it stands in sql/internal. */
 static bool gives_way(struct store *store, const struct sql_object *object) {
     static const char of_format_1[] =
-        "batch_scaling capacity checks cost current_runs frontier goodput gpu_health intvty "
+        "batch_scaling capacity checks cost current_runs evidence frontier goodput gpu_health intvty "
         "judged_requests metrics overview per_gpu point_attainment points quantiles repeats run_labels";
     return !is_internal(object) && !text_in(object->name, of_format_1) &&
            DB_INTEGER(store,
                       "SELECT 1 FROM main.sqlite_master WHERE name = ?1 COLLATE NOCASE"
-                      " AND (type != 'view' OR ?1 NOT IN managed_views)",
+                      " AND (type != 'view' OR ?1 NOT IN benchdb_views)",
                       {TEXT(object->name)});
 }
 

@@ -14,9 +14,8 @@ struct migrations migrations_built_in(void) {
 /* What the shell's .dump restores has the tables, but not the pragmas. -1 if it is no such thing.
  */
 static int64_t format_of_dump(struct store *store) {
-    if (DB_INTEGER(store,
-                   "SELECT count(*) FROM sqlite_master WHERE type = 'table' AND name IN"
-                   " ('runs', 'evidence', 'seen_files', 'series_keys', 'managed_views')") < 5 ||
+    if (DB_INTEGER(store, "SELECT count(*) FROM sqlite_master WHERE type = 'table' AND name IN"
+                          " ('runs', 'sources', 'request_totals', 'gap_blobs', 'gpu_logs')") < 5 ||
         DB_INTEGER(store, "PRAGMA application_id")) {
         return -1;
     }
@@ -52,6 +51,9 @@ void db_migrate(struct store *store, struct migrations migrations) {
     db_exec(store, "BEGIN IMMEDIATE");
     for (int format = db_format(store, migrations); format < migrations.count; format++) {
         db_exec(store, migrations.files[format].text);
+        if (format == 2) {
+            db_carry_runs_to_format_3(store);
+        }
     }
     char *stamp = text_format("PRAGMA application_id = %d; PRAGMA user_version = %d",
                               APPLICATION_ID, migrations.count);

@@ -1,7 +1,7 @@
 /* Opening, transactions and closing. */
 #include "base/files.h"
 #include "store/managed.h"
-#include "store/write/kin.h"
+#include "store/write/ledger.h"
 
 #include <errno.h>
 #include <string.h>
@@ -135,9 +135,9 @@ void store_close(struct store *store) {
         sqlite3_exec(store->db, "PRAGMA user_version", NULL, NULL, NULL);
     }
     sqlite3_close(store->db);
-    for (size_t i = 0; i < RUN_STATEMENT_COUNT; i++) {
-        free(store->run_sql[i]);
-    }
+    ledger_free(store->ledger);
+    strings_free(&store->made_sql);
+    text_free(&store->paused);
     free(store->prepared.items);
     free(store->path);
     free(store);
@@ -155,16 +155,14 @@ void store_begin(struct store *store) {
 
 bool store_commit_batch(struct store *store, struct error *error) {
     if (!db_failed(store) && store->mode < STORE_REHEARSE && !sqlite3_get_autocommit(store->db)) {
+        db_exec(store, text_string(&store->paused));
+        text_free(&store->paused);
         db_exec(store, "COMMIT");
     }
     return store_ok(store, error);
 }
 
 bool store_commit(struct store *store, struct error *error) {
-    if (store->mode > STORE_INSPECT) {
-        store_begin(store);
-        db_settle_kin(store);
-    }
     if (store->mode < STORE_REHEARSE && !store->is_copy) {
         store_begin(store);
         db_store_figures(store);

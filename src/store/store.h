@@ -34,8 +34,7 @@ bool store_ok(const struct store *store, struct error *error);
 /* Starts a transaction, unless one is open. A writer's waits its turn. */
 void store_begin(struct store *store);
 
-/* Settles the labels that follow from siblings, stores the figures of the points that have changed,
- * and commits. A rehearsal only settles. */
+/* Stores the figures of the points that have changed, and commits. A rehearsal does neither. */
 bool store_commit(struct store *store, struct error *error);
 
 /* Commits, and leaves those figures to a later store_commit(). Until then views work them out. */

@@ -94,6 +94,6 @@ class Case(unittest.TestCase):
 
     def views(self):
         """The views that benchdb keeps in the warehouse for its users."""
-        names = self.column("SELECT name FROM managed_views WHERE name NOT GLOB 'benchdb_*'")
+        names = self.column("SELECT name FROM benchdb_views WHERE name NOT GLOB 'benchdb_*'")
         self.assertIn("points", names)
         return names

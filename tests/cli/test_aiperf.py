@@ -11,8 +11,9 @@ REQUESTS = [(0.1, [0.04, 0.06], 6, ""), (0.3, [0.1, 0.1], 6, ""), (0.0, [], 0, "
 class Aiperf(Case):
     def run_of(self, **files):
         self.db.unlink(missing_ok=True)
-        paths = [self.write(name, content) for name, content in files.items()]
-        self.benchdb("import", *paths)
+        for name, content in files.items():
+            self.write(name, content)
+        self.benchdb("import", *{name.split("/")[0] for name in files})
         return self.row("SELECT * FROM runs")
 
     def test_inter_token_latency_is_tpot_and_duration_follows_the_throughput(self):

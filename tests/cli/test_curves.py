@@ -111,6 +111,8 @@ class Siblings(CurveCase):
         self.assertEqual(self.value("SELECT count(DISTINCT workload) FROM series"), 2)
 
     def test_any_order_and_splitting_of_imports_gives_the_same_curves(self):
+        self.benchdb("import", ".", status=1)  # so that files which are named later belong to this folder
+        empty = self.db.read_bytes()
         for name in ("a/m_c{c}_{id}.json", "a/n_{job}_c{c}.json", "b/{job}/c{c}.json", "c/sweep-{c}.json"):
             self.sweep(name)
         self.result("a/m_c10_9e8f7a.json", 10)
@@ -128,12 +130,13 @@ class Siblings(CurveCase):
         for seed in range(8):
             rng = random.Random(seed)
             rest = rng.sample(files, len(files))
-            for old in self.dir.glob("*.sqlite"):
-                old.unlink()
+            for name in ("benchdb.sqlite", "other.sqlite"):
+                (self.dir / name).write_bytes(empty)
             while rest:
                 size = rng.randint(1, 8)
                 merged = rng.random() < 0.3
-                self.benchdb("import", *rest[:size], *(["--db", "other.sqlite"] if merged else []))
+                where = ["--db", "other.sqlite"] if merged else []
+                self.benchdb("import", *rest[:size], *where)
                 if merged:
                     self.benchdb("merge", "other.sqlite")
                 rest = rest[size:]

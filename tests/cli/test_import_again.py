@@ -12,8 +12,7 @@ from synthetic import gpu_sidecar, lines, sglang, vllm
 
 class ImportAgain(Case):
     def dump(self):
-        tables = self.column("SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'gap_blobs'")
-        return {table: self.rows(f"SELECT * FROM {table}") for table in tables}
+        return self.shell(".dump")
 
     def test_second_import_changes_nothing(self):
         self.benchdb("import", EXAMPLES)
@@ -74,7 +73,7 @@ class ImportAgain(Case):
 
     def test_newer_importer_reads_the_file_again(self):
         self.benchdb("import", self.write("r.json", vllm()))
-        self.rows("UPDATE runs SET p90_ttft_ms = 1, completed = 5; UPDATE seen_files SET version = 0")
+        self.rows("UPDATE runs SET p90_ttft_ms = 1, completed = 5; UPDATE benchdb_files SET version = 0")
         self.benchdb("import", "r.json")
         self.expect(self.row("SELECT * FROM runs"), p90_ttft_ms=None, completed=10)
 

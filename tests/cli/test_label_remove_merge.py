@@ -4,7 +4,7 @@ import os
 import pty
 import shutil
 
-from harness import EXAMPLES, Case
+from harness import EXAMPLES, Case, found
 from synthetic import agg_row, gpu_sidecar, lines, sglang, vllm
 
 
@@ -50,7 +50,7 @@ class Remove(Case):
         self.benchdb("import", "r")
 
     def counts(self):
-        return [self.count(table) for table in ("runs", "requests", "gap_blobs", "gpu_samples", "gpu_logs", "holdings")]
+        return [self.count(table) for table in ("runs", "requests", "gap_blobs", "gpu_samples", "gpu_logs")]
 
     def test_removed_run_and_its_log_stay_away_until_forced(self):
         shutil.copy(self.db, self.dir / "other.db")
@@ -59,10 +59,10 @@ class Remove(Case):
         self.write("r/a.gpu.csv", gpu_sidecar((62, 50, 900, 0), (63, 50, 900, 0)))
         self.benchdb("import", "r", "copy")
         self.benchdb("merge", "other.db")
-        self.assertEqual(self.counts(), [1, 10, 1, 1, 1, 2])
+        self.assertEqual(self.counts(), [1, 10, 1, 1, 1])
         self.assertEqual(self.rows("PRAGMA foreign_key_check"), [])
         self.benchdb("import", "r", "--force")
-        self.assertEqual(self.counts()[:5], [2, 20, 2, 3, 2])
+        self.assertEqual(self.counts(), [2, 20, 2, 3, 2])
 
     def test_it_needs_a_filter_and_a_yes(self):
         before = self.counts()
@@ -87,10 +87,15 @@ class Merge(Case):
         return views, self.json("sql", "SELECT count(*), total(gap_ms) FROM runs, gaps(run_id)", "--db", db)
 
     def test_merged_warehouses_equal_one_import(self):
-        self.benchdb("import", EXAMPLES, "--db", "all.db")
-        self.benchdb("import", EXAMPLES / "runs/l4", next(EXAMPLES.glob("llmperf/*responses.json")), "--db", "a.db")
-        self.benchdb("import", *(path for path in sorted(EXAMPLES.iterdir()) if path.name != "llmperf"), "--db", "b.db")
-        self.benchdb("import", next(EXAMPLES.glob("llmperf/*summary.json")), "--db", "c.db")
+        parts = {"all.db": ["*"], "a.db": ["runs/l4", "out-l4", "llmperf/*responses.json"], "c.db": ["llmperf/*summary.json"],
+                 "b.db": [path.name for path in EXAMPLES.iterdir() if path.name != "llmperf"]}
+        for db, patterns in parts.items():
+            shutil.rmtree(self.dir / "results", ignore_errors=True)
+            for path in (path for pattern in patterns for path in found(EXAMPLES, pattern)):
+                copy = self.dir / "results" / path.relative_to(EXAMPLES)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                (shutil.copytree if path.is_dir() else shutil.copy)(path, copy)
+            self.benchdb("import", "results", "--db", db)
         self.assertIn("31 runs would be added", self.benchdb("merge", "a.db", "--dry-run").stderr)
         self.assertFalse(self.db.exists())
         self.benchdb("merge", "a.db", "b.db", "c.db")

@@ -1,5 +1,7 @@
 """Labels from paths, the order of evidence, and what makes a series and a point."""
 
+import shutil
+
 from harness import Case
 from synthetic import gpu_sidecar, sglang, vllm
 
@@ -7,7 +9,9 @@ from synthetic import gpu_sidecar, sglang, vllm
 class Labels(Case):
     def labels(self, path, **keys):
         self.db.unlink(missing_ok=True)
-        self.benchdb("import", self.write(path, vllm(**keys)))
+        shutil.rmtree(self.dir / path.split("/")[0], ignore_errors=True)
+        self.write(path, vllm(**keys))
+        self.benchdb("import", path.split("/")[0])
         return self.row("SELECT * FROM runs")
 
     def test_layout_gives_profile_sweep_config_and_seed(self):
@@ -87,7 +91,7 @@ class Labels(Case):
     def test_users_own_keys_go_into_the_variant_sorted(self):
         self.benchdb("import", self.write("r.json", vllm(burstiness=0.5)), "--set", "z=1", "--set", "attn=fa3",
                      "--set", "spec=none")
-        self.expect(self.row("SELECT * FROM runs"), variant="attn=fa3 burstiness=0.5 z=1")
+        self.expect(self.row("SELECT * FROM runs"), variant="attn=fa3 burstiness=0.5 spec=none z=1")
 
     def test_set_aside_runs_and_their_logs_are_skipped(self):
         self.write("runs/l4/load/a/c1-s1.jsonl", sglang())

@@ -40,6 +40,7 @@ class Formats(Case):
 
     def test_table_fits_the_window_for_every_view(self):
         self.benchdb("import", EXAMPLES, "--set", "note=模型 with a long, long remark")
+        self.rows("INSERT INTO benchdb_measures VALUES (1, 'accuracy', 0.9)")
         for view in self.views() + ["sources", "runs"]:
             for columns in (60, 80, 160):
                 table = self.benchdb("report", view, env={"COLUMNS": str(columns)}).stdout

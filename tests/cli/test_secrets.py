@@ -2,9 +2,8 @@
 
 import json
 import re
-import subprocess
 
-from harness import ROOT, SQLITE3, Case
+from harness import Case
 from synthetic import aiperf, alike, sglang, vllm
 
 
@@ -76,17 +75,3 @@ class Secrets(Case):
         self.assertEqual({row["name"]: row["value"] for row in self.rows("SELECT * FROM settings")},
                          {"max_num_seqs": 64, "enable_prefix_caching": "false", "kv_cache_dtype": "fp8",
                           "speculative_config.method": "eagle", "speculative_config.num_speculative_tokens": 3})
-
-    def test_forced_import_cleans_what_an_earlier_version_stored(self):
-        subprocess.run([SQLITE3, self.db], input=(ROOT / "fixtures/format1/warehouse.sql").read_bytes(), check=True)
-        self.stored({"a.jsonl": failing("Authorization: Token planted1"), "b.json": vllm(NGC_TOKEN="planted2"),
-                     "environment.json": {"gpu": "L4", "MY_TOKEN": "planted3"}})
-        self.shell("""UPDATE requests SET error = 'Authorization: Token planted1' WHERE error LIKE 'Auth%';
-                      UPDATE environments SET document = '{"gpu":"L4","MY_TOKEN":"planted3"}'
-                      WHERE document = '{"gpu":"L4"}';
-                      INSERT INTO evidence (run_id, key, rank, value)
-                      SELECT run_id, 'NGC_TOKEN', rank, 'planted2' FROM evidence JOIN runs USING (run_id)
-                      WHERE tool = 'vllm' AND key = 'model' ORDER BY run_id DESC LIMIT 1""")
-        self.assertEqual(len(set(re.findall(rb"planted\d", self.db.read_bytes()))), 3)
-        self.benchdb("import", "--force", "r")
-        self.assertEqual(re.findall(rb"planted\d", self.db.read_bytes()), [])

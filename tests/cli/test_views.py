@@ -14,6 +14,7 @@ class Views(Case):
 
     def test_every_view_has_rows_and_finds_a_profile_by_its_index(self):
         self.benchdb("import", EXAMPLES)
+        self.rows("INSERT INTO benchdb_measures VALUES (1, 'accuracy', 0.9)")
         for view in self.views():
             first = self.row(f"SELECT * FROM {view} LIMIT 1")
             if "profile" in first:

@@ -17,8 +17,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     run->load_in_path = size % 2;
     run_set(run, RUN_CONCURRENCY, 8);
     run_finish(run);
-    labels_from_path(
-        run, &(struct place_of_run){path, path, true, size % 3 ? NULL : text, RANK_YAML_REST});
+    run->place = (struct run_place){mem_strdup(path), mem_strdup(size % 3 ? NULL : text),
+                                    RANK_YAML_REST, true, false};
+    labels_from_path(run);
     free(doubts_summary(&run->evidence));
     doubts_drop(&run->evidence, size % (EVERY_DOUBT + 1));
     resolve_labels(run);

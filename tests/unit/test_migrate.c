@@ -15,7 +15,7 @@ static int open_format_1(void **state) {
         db_exec(
             store,
             "CREATE TABLE notes AS SELECT 'kept' AS note; CREATE VIEW mine AS SELECT x FROM points;"
-            "DROP VIEW cost; DELETE FROM managed_views WHERE name = 'cost';"
+            "DROP VIEW cost; DELETE FROM benchdb_views WHERE name = 'cost';"
             "CREATE VIEW cost AS SELECT 'theirs' AS owner");
     }
     *state = store;

@@ -7,10 +7,19 @@
 
 enum { MOST_NAMED = 3, MOST_NOTES = 3 };
 
+/* Notes that differ only in their numbers say the same. */
+static bool are_alike(const char *a, const char *b) {
+    while (*(a += strspn(a, "0123456789")) == *(b += strspn(b, "0123456789")) && *a) {
+        a++;
+        b++;
+    }
+    return *a == *b;
+}
+
 static void tell_note(struct import_messages *messages, const char *path, const char *message) {
     size_t same = 0;
     for (size_t i = 0; i < messages->notes.count && same < MOST_NOTES; i++) {
-        same += text_equal(messages->notes.items[i], message);
+        same += are_alike(messages->notes.items[i], message);
     }
     if (same == MOST_NOTES && !messages->verbose) {
         messages->held_back++;

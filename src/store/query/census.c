@@ -18,10 +18,11 @@ void census_add_sources(struct store *store, const int64_t *source_ids, size_t c
     }
     text_add(&list, "]");
     DB_RUN(store, create);
-    DB_RUN(store,
-           "INSERT OR IGNORE INTO temp.census"
-           " SELECT run_id FROM json_each(?) CROSS JOIN holdings ON source_id = value AND held",
-           {TEXT(list.data)});
+    DB_RUN(
+        store,
+        "INSERT OR IGNORE INTO temp.census"
+        " SELECT run_id FROM json_each(?) CROSS JOIN benchdb_records ON source_id = value AND held",
+        {TEXT(list.data)});
     text_free(&list);
 }
 

@@ -12,7 +12,7 @@ struct strings store_files_of_runs(struct store *store, struct run_ids runs) {
     sqlite3_stmt *row = DB_QUERY(
         store,
         "WITH chosen AS (SELECT value FROM json_each(?))"
-        " SELECT path FROM sources WHERE source_id IN (SELECT source_id FROM holdings WHERE run_id IN chosen"
+        " SELECT path FROM sources WHERE source_id IN (SELECT source_id FROM benchdb_records WHERE run_id IN chosen"
         " UNION SELECT source_id FROM runs WHERE run_id IN chosen"
         " UNION SELECT source_id FROM gpu_logs WHERE run_id IN chosen) ORDER BY path COLLATE naturally",
         {TEXT(ids.data)});

@@ -122,7 +122,7 @@ static void add_order(struct store *store, struct text *order, const struct stri
             if (strings_contain(known, "series_id")) {
                 text_join(
                     order, ", ",
-                    "(SELECT series_key FROM series_keys AS k WHERE k.series_id = v.series_id)");
+                    "(SELECT series_key FROM benchdb_series_keys AS k WHERE k.series_id = v.series_id)");
             }
         } else if (optional ? strings_contain(known, name)
                             : check_name(store, known, name, "column", " to sort by")) {

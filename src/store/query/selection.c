@@ -53,7 +53,7 @@ void db_add_label_filter(struct text *sql, const struct selection *selection, en
 /* A pattern that doesn't start at the root may start at any folder. */
 static void add_path_filter(struct text *sql) {
     text_addf(sql,
-              " AND run_id IN (SELECT run_id FROM main.holdings WHERE source_id IN ("
+              " AND run_id IN (SELECT run_id FROM main.benchdb_records WHERE source_id IN ("
               "SELECT source_id FROM main.sources, (SELECT iif(selected(%d) GLOB '[/*]*', '', '*/')"
               " || rtrim(selected(%d), '/') AS pattern)"
               " WHERE path GLOB pattern OR path GLOB pattern || '/*'))",
@@ -202,7 +202,7 @@ static void suggest_name(struct store *store) {
         DB_QUERY(store,
                  "SELECT name FROM sqlite_master WHERE ?1 AND type IN ('table', 'view') UNION"
                  " SELECT c.name FROM sqlite_master AS m, pragma_table_info(m.name) AS c"
-                 " WHERE NOT ?1 AND (m.type = 'table' OR m.name IN managed_views)",
+                 " WHERE NOT ?1 AND (m.type = 'table' OR m.name IN benchdb_views)",
                  {INT(is_table)});
     while (db_step(store, row)) {
         strings_add(&names, db_column_text(store, row, 0));

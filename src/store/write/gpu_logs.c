@@ -1,7 +1,8 @@
 /* GPU logs and the runs that they belong to. A log is known by its samples and its run together:
  * a copied tree adds nothing, but two runs may have logs that happen to be equal. */
 #include "base/files.h"
-#include "store/write/records.h"
+#include "store/write/ledger.h"
+#include "store/write/sources.h"
 
 const char db_insert_log_sql[] =
     "INSERT OR FAIL INTO gpu_logs (log_key, source_id, run_id, gpu_name, started_at) VALUES (?, ?, ?, ?, ?)";
@@ -9,19 +10,27 @@ const char db_insert_sample_sql[] =
     "INSERT OR FAIL INTO gpu_samples (log_id, source_id, run_id, gpu, sampled_at, temperature_c, power_w, sm_mhz,"
     " utilization_pct, memory_mib, throttle_reasons, counted) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
 
+/* Most warehouses have no GPU log, and so never need this index. */
+static const char index_stems[] =
+    "CREATE INDEX IF NOT EXISTS benchdb_sources_by_stem ON sources (folder, stem)";
+
+#define HELD_RUNS                                                                                       \
+    " FROM sources CROSS JOIN benchdb_records USING (source_id) CROSS JOIN benchdb_runs USING (run_id)" \
+    " WHERE NOT merged AND held AND folder = ?"
+
 int64_t store_find_log_run(struct store *store, const struct source *source,
                            const struct gpu_log *log, bool or_only_run) {
     char *folder = path_folder(source->path);
     char key[KEY_TEXT_SIZE];
     gpu_log_key(log, key);
-    int64_t run_id = DB_INTEGER(
-        store,
-        "SELECT run_id FROM sources JOIN holdings USING (source_id) WHERE folder = ? AND stem = ?"
-        " AND NOT merged AND held ORDER BY record DESC, source_id DESC LIMIT 1",
-        {TEXT(folder), TEXT(source->stem)});
+    DB_RUN(store, index_stems);
+    int64_t run_id =
+        DB_INTEGER(store, "SELECT run_id" HELD_RUNS " AND stem = ? ORDER BY record_id DESC LIMIT 1",
+                   {TEXT(folder), TEXT(source->stem)});
     if (source->force) {
-        DB_RUN(store, "DELETE FROM removed_logs WHERE log_key = ?", {TEXT(key)});
-    } else if (DB_INTEGER(store, "SELECT 1 FROM removed_logs WHERE log_key = ?", {TEXT(key)})) {
+        DB_RUN(store, "DELETE FROM benchdb_removed_logs WHERE log_key = ?", {TEXT(key)});
+    } else if (DB_INTEGER(store, "SELECT 1 FROM benchdb_removed_logs WHERE log_key = ?",
+                          {TEXT(key)})) {
         /* Unless the samples are also those of a run that has them in another file. */
         bool own =
             run_id && !DB_INTEGER(store,
@@ -30,22 +39,20 @@ int64_t store_find_log_run(struct store *store, const struct source *source,
                                   {TEXT(source->path)});
         run_id = own ? run_id : -1;
     }
-    /* A result of that stem that holds nothing had its runs removed. */
+    /* A result of that stem whose records have no run had its runs removed. */
     if (!run_id &&
-        DB_INTEGER(
-            store,
-            "SELECT 1 FROM sources AS s WHERE folder = ? AND stem = ? AND format != ? AND NOT merged"
-            " AND NOT EXISTS (SELECT 1 FROM holdings WHERE source_id = s.source_id)"
-            " AND NOT EXISTS (SELECT 1 FROM gpu_logs WHERE source_id = s.source_id)",
-            {TEXT(folder), TEXT(source->stem), TEXT(source->format)})) {
+        DB_INTEGER(store,
+                   "SELECT 1 FROM sources CROSS JOIN benchdb_records USING (source_id)"
+                   " WHERE folder = ? AND stem = ? AND NOT merged AND held AND run_id NOT NULL",
+                   {TEXT(folder), TEXT(source->stem)})) {
         run_id = -1;
     }
     if (!run_id && or_only_run) {
-        run_id = DB_INTEGER(
-            store,
-            "SELECT iif(count(*) = 1, run_id, 0) FROM (SELECT DISTINCT run_id FROM sources JOIN holdings"
-            " USING (source_id) WHERE folder = ? AND NOT merged AND held LIMIT 2)",
-            {TEXT(folder)});
+        run_id =
+            DB_INTEGER(store,
+                       "SELECT iif(count(*) = 1, run_id, 0) FROM (SELECT DISTINCT run_id" HELD_RUNS
+                       " LIMIT 2)",
+                       {TEXT(folder)});
     }
     free(folder);
     return run_id;
@@ -96,17 +103,13 @@ static void insert_samples(struct store *store, const struct gpu_log *log, int64
     }
 }
 
-static void name_hardware(struct store *store, int64_t run_id, const char *gpu_name) {
-    struct evidence evidence = {0};
-    evidence_text(&evidence, RANK_LOG, RUN_HARDWARE, gpu_name);
-    if (run_id && evidence.count && db_put_claim(store, run_id, evidence.items, true)) {
-        db_relabel(store, run_id);
-    }
-    evidence_free(&evidence);
-}
-
-bool store_put_gpu_log(struct store *store, const struct source *source, struct gpu_log *log,
+bool store_put_gpu_log(struct store *store, struct source *source, struct gpu_log *log,
                        int64_t run_id) {
+    store_open_source(store, source);
+    db_note_file(store, source, (struct file_history){.turn = source->id});
+    if (run_id < 0) {
+        return false;
+    }
     char key[KEY_TEXT_SIZE];
     gpu_log_key(log, key);
     /* A stray copy of a log that is stored adds nothing either. */
@@ -132,10 +135,11 @@ bool store_put_gpu_log(struct store *store, const struct source *source, struct 
     char time[TIMESTAMP_TEXT_SIZE];
     const char *started_at = timestamp_format(log->items[0].time, time);
     const char *gpu_name = log->names.count == 1 ? log->names.items[0] : NULL;
+    db_pause_inserts(store, "gpu_samples");
     retire_earlier(store, source->id, key, started_at, run_id);
     DB_RUN(store, db_insert_log_sql,
            {TEXT(key), INT(source->id), ID(run_id), TEXT(gpu_name), TEXT(started_at)});
     insert_samples(store, log, source->id, run_id);
-    name_hardware(store, run_id, gpu_name);
+    ledger_of(store)->changed |= run_id && gpu_name;
     return !known;
 }

@@ -1,124 +1,102 @@
-/* Merging: each run of the other warehouse takes the way that an imported record takes. Its files
- * become sources marked `merged`, so that a file of the same path here never supersedes its runs.
- */
+/* Merging: the other warehouse's records join this one's, as an import's do. Its files become
+ * sources marked `merged`, so that a file of the same path here never supersedes its runs. */
+#include "store/write/bulk.h"
 #include "store/write/edit.h"
-#include "store/write/records.h"
-#include "store/write/restated.h"
-#include "store/write/server_rows.h"
+#include "store/write/sources.h"
 
 struct merge {
     struct store *into;
     struct store *from;
+    struct map sources; /* ours, by their id */
+    struct map run_ids; /* set aside here, by their run's id */
+    struct map places;  /* of our records from 1, by place_key() */
+    struct map by_run;  /* the place of one of our records from 1, by their run's id */
 };
 
-struct identities {
-    struct identity *items;
-    size_t count;
-    size_t capacity;
-};
-
-static int64_t copy_source(const struct merge *merge, int64_t source_id) {
-    struct source source = {.merged = true};
+static int64_t copy_source(struct merge *merge, int64_t their_id) {
+    int64_t known = map_get(&merge->sources, (uint64_t)their_id);
+    struct source source = {.merged = true, .may_be_known = true, .id = known};
     sqlite3_stmt *row =
-        DB_QUERY(merge->from, "SELECT path, stem, format FROM sources WHERE source_id = ?",
-                 {INT(source_id)});
+        known
+            ? NULL
+            : DB_QUERY(
+                  merge->from,
+                  "SELECT path, stem, format, coalesce(study, '') FROM sources LEFT JOIN benchdb_files USING (source_id) WHERE source_id = ?",
+                  {INT(their_id)});
     while (db_step(merge->from, row)) {
         source.path = db_column_text(merge->from, row, 0);
         source.stem = db_column_text(merge->from, row, 1);
         source.format = db_column_text(merge->from, row, 2);
+        source.study = db_column_text(merge->from, row, 3);
         store_open_source(merge->into, &source);
+        db_note_file(merge->into, &source, (struct file_history){.turn = source.id});
+        *map_at(&merge->sources, (uint64_t)their_id) = source.id;
     }
     return source.id;
 }
 
-/* The leading record comes first. */
-static struct identities load_records(struct store *from, int64_t run_id) {
-    struct identities records = {0};
-    sqlite3_stmt *row = DB_QUERY(
-        from,
-        "SELECT record_key, grade, family, tolerance, match_count, match_first, match_second"
-        " FROM records WHERE run_id = ?1 ORDER BY grade DESC,"
-        " record_key = (SELECT run_key FROM runs WHERE run_id = ?1) DESC",
-        {INT(run_id)});
-    while (db_step(from, row)) {
-        struct identity *identity = LIST_PUSH(&records);
-        *identity = (struct identity){"",
-                                      sqlite3_column_int(row, 1),
-                                      (enum family)sqlite3_column_int(row, 2),
-                                      db_column_number(row, 3),
-                                      db_column_number(row, 4),
-                                      db_column_number(row, 5),
-                                      db_column_number(row, 6)};
-        sqlite3_snprintf(sizeof identity->key, identity->key, "%s", db_column_text(from, row, 0));
-    }
-    return records;
+/* Of a record's key and its file's path. */
+static uint64_t place_key(struct store *store, const struct record *record) {
+    struct key key = {.low = record->key};
+    char *path =
+        DB_TEXT(store, "SELECT path FROM sources WHERE source_id = ?", {INT(record->file)});
+    key_add_text(&key, path);
+    free(path);
+    return key.low;
 }
 
-/* Where both warehouses say something about a label, this one's stays. */
-static void drop_conflicts(struct store *into, int64_t run_id, struct evidence *evidence) {
-    size_t kept = 0;
-    for (size_t i = 0; i < evidence->count; i++) {
-        struct claim *claim = &evidence->items[i];
-        if (!rank_is_paths(claim->rank) &&
-            DB_INTEGER(into,
-                       "SELECT 1 FROM evidence WHERE run_id = ? AND key = ? AND (rank = ? OR ?)",
-                       {INT(run_id), TEXT(claim->key), INT(claim->rank),
-                        INT(rank_is_users(claim->rank))}) &&
-            claim->rank != RANK_RECORD) {
-            free(claim->key);
-            value_clear(&claim->value);
-        } else {
-            evidence->items[kept++] = *claim;
-        }
+/* What this warehouse has read itself, it knows better. But a merged file that was rewritten stays
+ * rewritten, in whichever order the warehouses come. */
+static void meet_known(struct merge *merge, struct record *ours, const struct record *theirs) {
+    if (ours->held && !theirs->held &&
+        DB_RUN(merge->into,
+               "UPDATE benchdb_records SET held = 0 WHERE record_id = ?"
+               " AND (SELECT merged FROM sources WHERE source_id = benchdb_records.source_id)",
+               {INT(ours->id)})) {
+        ours->held = false;
     }
-    evidence->count = kept;
 }
 
-static void copy_holdings(const struct merge *merge, int64_t their_id, int64_t run_id) {
-    sqlite3_stmt *row = DB_QUERY(
-        merge->from,
-        "SELECT source_id, record, held, path FROM holdings JOIN sources USING (source_id) WHERE run_id = ?",
-        {INT(their_id)});
-    while (db_step(merge->from, row)) {
-        /* What this warehouse has read itself, it knows better. */
-        if (!DB_INTEGER(merge->into, "SELECT 1 FROM holdings WHERE source_id = ? AND run_id = ?",
-                        {INT(store_find_source(merge->into, db_column_text(merge->from, row, 3))),
-                         INT(run_id)})) {
-            int64_t source_id = copy_source(merge, sqlite3_column_int64(row, 0));
-            /* A file that was rewritten stays rewritten, in whichever order the warehouses come. */
-            DB_RUN(merge->into,
-                   "INSERT INTO holdings (source_id, run_id, record, held) VALUES (?1, ?2, ?3, ?4)"
-                   " ON CONFLICT (source_id, run_id) DO UPDATE SET held = min(held, ?4)",
-                   {INT(source_id), INT(run_id), INT(sqlite3_column_int64(row, 1)),
-                    INT(sqlite3_column_int(row, 2))});
-        }
+static void copy_record(struct merge *merge, struct record *theirs) {
+    struct ledger *ledger = ledger_of(merge->into);
+    int64_t place = map_get(&merge->places, place_key(merge->from, theirs));
+    if (place) {
+        meet_known(merge, &ledger->records.items[place - 1], theirs);
+    } else if (theirs->held || !(place = map_get(&merge->places, theirs->key))) {
+        struct record record = *theirs;
+        int64_t *run_id = map_at(&merge->run_ids, (uint64_t)theirs->run_id);
+        record.run_id = *run_id = *run_id || !theirs->run_id ? *run_id : ++ledger->last_run_id;
+        record.turn = record.file = copy_source(merge, theirs->file);
+        record.was = NULL;
+        record.run->study = ledger_study(ledger, record.run->study);
+        theirs->run = NULL;
+        bulk_copy(ledger, &record, merge->from);
+        ledger_add(ledger, record);
+        place = (int64_t)ledger->records.count;
     }
-    DB_RUN(
-        merge->into,
-        "UPDATE runs SET superseded = NOT EXISTS (SELECT 1 FROM holdings WHERE run_id = ?1 AND held) WHERE run_id = ?1",
-        {INT(run_id)});
+    if (theirs->was) {
+        ledger->records.items[place - 1].merged = &theirs->was->said;
+        int64_t *known = map_at(&merge->by_run, (uint64_t)theirs->run_id);
+        *known = !*known || theirs->key == theirs->was->key ? place : *known;
+    }
 }
 
 static void copy_samples(const struct merge *merge, int64_t their_log, int64_t their_run,
                          int64_t source_id, int64_t run_id) {
     int64_t log_id = sqlite3_last_insert_rowid(merge->into->db);
-    sqlite3_stmt *row = DB_QUERY(
+    db_pause_inserts(merge->into, "gpu_samples");
+    sqlite3_stmt *rows = DB_QUERY(
         merge->from,
         "SELECT gpu, sampled_at, temperature_c, power_w, sm_mhz, utilization_pct, memory_mib,"
         " throttle_reasons, counted FROM gpu_samples WHERE log_id = ? AND run_id IS ? ORDER BY rowid",
         {INT(their_log), ID(their_run)});
-    while (db_step(merge->from, row)) {
-        sqlite3_stmt *insert =
-            DB_QUERY(merge->into, db_insert_sample_sql, {INT(log_id), INT(source_id), ID(run_id)});
-        for (int i = 0; insert && i < sqlite3_column_count(row); i++) {
-            db_check(merge->into, sqlite3_bind_value(insert, 4 + i, sqlite3_column_value(row, i)));
-        }
-        db_run(merge->into, insert);
-    }
+    db_copy_rows(
+        merge->from, rows, merge->into,
+        DB_QUERY(merge->into, db_insert_sample_sql, {INT(log_id), INT(source_id), ID(run_id)}));
 }
 
 /* With ids of 0, the logs that have no run. */
-static void copy_logs(const struct merge *merge, int64_t their_run, int64_t run_id) {
+static void copy_logs(struct merge *merge, int64_t their_run, int64_t run_id) {
     struct store *into = merge->into;
     sqlite3_stmt *row = DB_QUERY(
         merge->from,
@@ -131,7 +109,7 @@ static void copy_logs(const struct merge *merge, int64_t their_run, int64_t run_
         if (DB_INTEGER(into,
                        run_id ? "SELECT 1 FROM gpu_logs WHERE log_key = ?1 AND run_id = ?2"
                               : "SELECT 1 FROM gpu_logs WHERE log_key = ?1 AND NOT ?2"
-                                " UNION ALL SELECT 1 FROM removed_logs WHERE log_key = ?1",
+                                " UNION ALL SELECT 1 FROM benchdb_removed_logs WHERE log_key = ?1",
                        {TEXT(key), INT(run_id)})) {
             continue;
         }
@@ -156,99 +134,69 @@ static void copy_logs(const struct merge *merge, int64_t their_run, int64_t run_
                {TEXT(key), INT(source_id), ID(run_id), TEXT(db_column_text(merge->from, row, 3)),
                 TEXT(started_at)});
         copy_samples(merge, sqlite3_column_int64(row, 0), their_run, source_id, run_id);
+        DB_RUN(into, "UPDATE benchdb_format SET settled = 0"); /* it may name the hardware */
     }
 }
 
-static int64_t put_run(const struct merge *merge, int64_t their_id, int64_t run_id, struct run *run,
-                       bool is_new_record) {
-    db_load_requests(merge->from, their_id, run);
-    db_load_server_rows(merge->from, their_id, run);
-    run->record =
-        (long)DB_INTEGER(merge->from, "SELECT record FROM runs WHERE run_id = ?", {INT(their_id)});
-    struct source source = {.merged = true};
-    if (is_new_record || run->identity.grade < 0) {
-        source.id = copy_source(merge, DB_INTEGER(merge->from,
-                                                  "SELECT source_id FROM runs WHERE run_id = ?",
-                                                  {INT(their_id)}));
+static void copy_records(struct merge *merge) {
+    struct ledger *ours = ledger_of(merge->into);
+    struct ledger *theirs = ledger_of(merge->from);
+    ledger_load(ours);
+    ledger_load(theirs);
+    for (size_t i = 0; i < ours->records.count; i++) {
+        *map_at(&merge->places, place_key(merge->into, &ours->records.items[i])) = (int64_t)i + 1;
+        *map_at(&merge->places, ours->records.items[i].key) = (int64_t)i + 1;
     }
-    if (run_id) {
-        drop_conflicts(merge->into, run_id, &run->evidence);
-        db_join_run(merge->into, run_id, &source, run, is_new_record);
-    } else {
-        run_id = db_insert_run(merge->into, run, source.id);
-        db_insert_requests(merge->into, run_id, run);
-        if (DB_INTEGER(merge->from, "SELECT 1 FROM benchdb_frozen WHERE run_id = ?",
-                       {INT(their_id)})) {
-            DB_RUN(merge->into, "INSERT INTO benchdb_frozen VALUES (?)", {INT(run_id)});
+    for (size_t i = 0; i < theirs->records.count && !db_failed(merge->from); i++) {
+        if (!theirs->records.items[i].removed) {
+            copy_record(merge, &theirs->records.items[i]);
         }
     }
-    return run_id;
+    ours->changed = true;
 }
 
-static void copy_record(const struct merge *merge, const struct identity *record, int64_t their_id,
-                        int64_t run_id) {
-    struct figures figures = {0};
-    db_load_figures(merge->from, their_id, record->key, false, &figures);
-    db_put_figures(merge->into, record->key, &figures);
-    db_put_record(merge->into, record, run_id);
-    free(figures.items);
-}
-
-static void merge_run(const struct merge *merge, int64_t their_id, struct merge_counts *counts) {
-    struct identities records = load_records(merge->from, their_id);
-    if (!records.count) {
-        return;
-    }
-    int64_t run_id = db_find_record(merge->into, records.items);
-    bool is_new_record = !run_id;
-    for (size_t i = 0; i < records.count && !run_id; i++) {
-        run_id = db_find_record(merge->into, &records.items[i]);
-    }
-    run_id = run_id ? run_id : db_find_twin(merge->into, records.items);
-    struct run *run = db_load_run(merge->from, their_id);
-    run->identity = records.items[0];
-    if (run->identity.grade < 0) {
-        db_load_figures(merge->from, their_id, NULL, false, &run->figures);
-    }
-    run_id = run_id ? run_id : db_find_restated(merge->into, &(struct source){0}, run);
-    ++*(run_id == RECORD_REMOVED ? &counts->removed : run_id ? &counts->known : &counts->added);
-    if (run_id != RECORD_REMOVED) {
-        run_id = put_run(merge, their_id, run_id, run, is_new_record);
-        for (size_t i = 0; i < records.count; i++) {
-            if (!db_find_record(merge->into, &records.items[i])) {
-                copy_record(merge, &records.items[i], their_id, run_id);
-            }
+/* Counts their runs by what became of them, and gives each its GPU logs. */
+static void follow_runs(struct merge *merge, struct merge_counts *counts) {
+    const struct ledger *ours = ledger_of(merge->into);
+    const struct ledger *theirs = ledger_of(merge->from);
+    for (size_t i = 0; i < theirs->runs.count && !db_failed(merge->into); i++) {
+        int64_t place = map_get(&merge->by_run, (uint64_t)theirs->runs.items[i].id);
+        const struct group *group = place ? ours->records.items[place - 1].group : NULL;
+        bool is_run = group && (group->state == GROUP_CURRENT || group->state == GROUP_SUPERSEDED);
+        ++*(group && group->state == GROUP_REMOVED ? &counts->removed
+            : is_run && !group->was                ? &counts->added
+                                                   : &counts->known);
+        if (is_run) {
+            copy_logs(merge, theirs->runs.items[i].id, group->run_id);
         }
-        copy_holdings(merge, their_id, run_id);
-        copy_logs(merge, their_id, run_id);
     }
-    run_free(run);
-    free(records.items);
 }
 
-static void copy_pairs(const struct merge *merge, const char *select, const char *insert) {
-    sqlite3_stmt *row = DB_QUERY(merge->from, select);
-    while (db_step(merge->from, row)) {
-        struct value value = db_column_value(merge->from, row, 1);
-        DB_RUN(merge->into, insert, {TEXT(db_column_text(merge->from, row, 0)), VALUE(&value)});
-        value_clear(&value);
-    }
+static void copy_all(const struct merge *merge, const char *select, const char *insert) {
+    db_copy_rows(merge->from, DB_QUERY(merge->from, select), merge->into,
+                 DB_QUERY(merge->into, insert));
 }
 
 void store_merge(struct store *store, struct store *other, struct merge_counts *counts) {
-    const struct merge merge = {store, other};
+    struct merge merge = {.into = store, .from = other};
     store_begin(other);
-    struct ids runs = db_ids(other, DB_QUERY(other, "SELECT run_id FROM runs ORDER BY run_id"));
-    for (size_t i = 0; i < runs.count && !db_failed(store) && !db_failed(other); i++) {
-        merge_run(&merge, runs.items[i], counts);
+    copy_records(&merge);
+    if (!db_failed(other)) {
+        ledger_settle(ledger_of(store));
+        follow_runs(&merge, counts);
     }
-    free(runs.items);
+    ledger_close(store);
     copy_logs(&merge, 0, 0);
-    copy_pairs(&merge, "SELECT profile, document FROM environments",
-               "INSERT OR IGNORE INTO environments (profile, document) VALUES (?, ?)");
-    copy_pairs(&merge, "SELECT hardware, usd_per_gpu_hour FROM prices",
-               "INSERT OR IGNORE INTO prices (hardware, usd_per_gpu_hour) VALUES (?, ?)");
+    copy_all(&merge, "SELECT profile, document FROM environments",
+             "INSERT OR IGNORE INTO environments (profile, document) VALUES (?, ?)");
+    copy_all(&merge, "SELECT hardware, usd_per_gpu_hour FROM prices",
+             "INSERT OR IGNORE INTO prices (hardware, usd_per_gpu_hour) VALUES (?, ?)");
     if (db_failed(other)) {
         store->error = other->error;
     }
+    store_settle(store);
+    map_free(&merge.sources);
+    map_free(&merge.run_ids);
+    map_free(&merge.places);
+    map_free(&merge.by_run);
 }

@@ -1,32 +1,49 @@
-/* Files: which were seen, which runs each holds, and what is superseded. */
-#include "base/files.h"
-#include "store/write/import.h"
-#include "store/write/run_rows.h"
+/* Files and folders: which were seen, and how they stood. */
+#include "store/write/sources.h"
 
-bool store_find_file(struct store *store, const char *path, struct seen_file *seen) {
-    bool found = false;
-    sqlite3_stmt *row =
-        DB_QUERY(store,
-                 "SELECT stamp, version, source_id, coalesce(format, '') FROM seen_files AS f"
-                 " LEFT JOIN sources USING (source_id) WHERE f.path = ?",
-                 {TEXT(path)});
-    while (db_step(store, row)) {
-        *seen = (struct seen_file){sqlite3_column_int64(row, 0), sqlite3_column_int(row, 1),
-                                   sqlite3_column_int64(row, 2), ""};
-        snprintf(seen->format, sizeof seen->format, "%s", db_column_text(store, row, 3));
-        found = true;
-    }
-    return found;
+#include "base/files.h"
+#include "read/timestamp.h"
+#include "store/write/ledger.h"
+
+#include <time.h>
+
+bool store_has_sources(struct store *store) {
+    return DB_INTEGER(store, "SELECT 1 FROM sources");
 }
 
-void store_note_file(struct store *store, const char *path, const struct seen_file *seen) {
-    if (seen) {
-        DB_RUN(store,
-               "REPLACE INTO seen_files (path, stamp, version, source_id) VALUES (?, ?, ?, ?)",
-               {TEXT(path), INT(seen->stamp), INT(seen->version), ID(seen->source_id)});
-    } else {
-        DB_RUN(store, "DELETE FROM seen_files WHERE path = ?", {TEXT(path)});
+bool store_find_file(struct store *store, const char *path, struct seen_file *seen) {
+    *seen = (struct seen_file){0};
+    sqlite3_stmt *row = DB_QUERY(
+        store,
+        "SELECT stamp, own_stamp, version, source_id, format, length(CAST(study AS BLOB)) FROM sources"
+        " LEFT JOIN benchdb_files USING (source_id) WHERE path = ? AND merged = 0",
+        {TEXT(path)});
+    while (db_step(store, row)) {
+        *seen =
+            (struct seen_file){.state = {sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
+                                         sqlite3_column_int(row, 2)},
+                               .source_id = sqlite3_column_int64(row, 3),
+                               .study_length = (size_t)sqlite3_column_int64(row, 5)};
+        sqlite3_snprintf(sizeof seen->format, seen->format, "%s", db_column_text(store, row, 4));
     }
+    row = seen->state.stamp
+              ? NULL
+              : DB_QUERY(store, "SELECT stamp, version FROM benchdb_skipped WHERE path = ?",
+                         {TEXT(path)});
+    while (db_step(store, row)) {
+        seen->state.stamp = sqlite3_column_int64(row, 0);
+        seen->state.version = sqlite3_column_int(row, 1);
+        seen->skipped = true;
+    }
+    return seen->source_id || seen->skipped;
+}
+
+bool store_has_folder(struct store *store, const char *folder) {
+    return DB_INTEGER(store, "SELECT 1 FROM benchdb_folders WHERE path = ?", {TEXT(folder)});
+}
+
+void store_note_folder(struct store *store, const char *folder) {
+    DB_RUN(store, "INSERT OR IGNORE INTO benchdb_folders VALUES (?)", {TEXT(folder)});
 }
 
 static int64_t find_source(struct store *store, const char *path, bool merged) {
@@ -34,67 +51,88 @@ static int64_t find_source(struct store *store, const char *path, bool merged) {
                       {TEXT(path), INT(merged)});
 }
 
-int64_t store_find_source(struct store *store, const char *path) {
-    return find_source(store, path, false);
-}
-
-void store_open_source(struct store *store, struct source *source) {
-    source->id = find_source(store, source->path, source->merged);
-    source->is_new = !source->id;
-    if (source->id) {
+void store_note_skipped(struct store *store, const char *path, struct file_state state,
+                        bool emptied) {
+    int64_t source_id = find_source(store, path, false);
+    if (source_id) {
         DB_RUN(
             store,
-            "UPDATE sources SET format = ?, imported_at = strftime('%Y-%m-%dT%H:%M:%SZ', 'now') WHERE source_id = ?",
-            {TEXT(source->format), INT(source->id)});
-        return;
+            "UPDATE benchdb_files SET stamp = NULL, content = iif(?2, NULL, content) WHERE source_id = ?1",
+            {INT(source_id), INT(emptied)});
+    }
+    if (source_id && emptied &&
+        DB_RUN(store, "UPDATE benchdb_records SET held = 0 WHERE source_id = ? AND held",
+               {INT(source_id)})) {
+        ledger_of(store)->changed = true;
+    }
+    if (state.stamp) {
+        DB_RUN(store, "REPLACE INTO benchdb_skipped VALUES (?, ?, ?)",
+               {TEXT(path), INT(state.stamp), INT(state.version)});
+    } else {
+        DB_RUN(store, "DELETE FROM benchdb_skipped WHERE path = ?", {TEXT(path)});
+    }
+}
+
+bool store_open_source(struct store *store, struct source *source) {
+    char now[TIMESTAMP_TEXT_SIZE];
+    timestamp_format((struct timestamp){(double)time(NULL), true}, now);
+    source->id = source->id || !source->may_be_known
+                     ? source->id
+                     : find_source(store, source->path, source->merged);
+    if (source->id) {
+        DB_RUN(store, "UPDATE sources SET format = ?, imported_at = ? WHERE source_id = ?",
+               {TEXT(source->format), TEXT(now), INT(source->id)});
+        return true;
     }
     char *folder = path_folder(source->path);
-    if (DB_RUN(store,
-               "INSERT OR FAIL INTO sources (path, format, imported_at, merged, folder, stem)"
-               " VALUES (?, ?, strftime('%Y-%m-%dT%H:%M:%SZ', 'now'), ?, ?, ?)",
-               {TEXT(source->path), TEXT(source->format), INT(source->merged), TEXT(folder),
-                TEXT(source->stem)})) {
+    if (DB_RUN(
+            store,
+            "INSERT OR FAIL INTO sources (path, format, imported_at, merged, folder, stem) VALUES (?, ?, ?, ?, ?, ?)",
+            {TEXT(source->path), TEXT(source->format), TEXT(now), INT(source->merged), TEXT(folder),
+             TEXT(source->stem)})) {
         source->id = sqlite3_last_insert_rowid(store->db);
     }
     free(folder);
+    return false;
 }
 
-/* While a known file is being read again, store_put_run() marks what it finds with held = 2. */
-size_t store_close_source(struct store *store, int64_t source_id, bool whole) {
-    DB_RUN(store, "UPDATE holdings SET held = held > ?2 WHERE source_id = ?1",
-           {INT(source_id), INT(whole)});
-    /* A run that this file has lost, but another still holds, is now that one's. */
-    DB_RUN(
-        store,
-        "UPDATE runs SET (source_id, record) ="
-        " (SELECT source_id, record FROM holdings WHERE run_id = runs.run_id AND held ORDER BY source_id LIMIT 1)"
-        " WHERE run_id IN (SELECT run_id FROM holdings WHERE source_id = ?1 AND NOT held) AND source_id = ?1"
-        " AND EXISTS (SELECT 1 FROM holdings WHERE run_id = runs.run_id AND held)",
-        {INT(source_id)});
-    return (size_t)DB_RUN(
-        store,
-        "UPDATE runs SET superseded = 1 WHERE NOT superseded"
-        " AND run_id IN (SELECT run_id FROM holdings WHERE source_id = ? AND NOT held)"
-        " AND NOT EXISTS (SELECT 1 FROM holdings WHERE run_id = runs.run_id AND held)",
-        {INT(source_id)});
-}
-
-size_t store_revisit_source(struct store *store, int64_t source_id,
-                            const struct evidence *evidence) {
-    struct ids runs =
-        db_ids(store, DB_QUERY(store, "SELECT run_id FROM holdings WHERE source_id = ? AND held",
-                               {INT(source_id)}));
-    for (size_t i = 0; i < runs.count; i++) {
-        bool changed = false;
-        for (size_t j = 0; j < evidence->count; j++) {
-            changed |= db_put_claim(store, runs.items[i], &evidence->items[j], true);
-        }
-        if (changed) {
-            db_relabel(store, runs.items[i]);
-        }
+struct file_history db_file_history(struct store *store, int64_t source_id) {
+    struct file_history history = {0};
+    sqlite3_stmt *row =
+        DB_QUERY(store, "SELECT content, turn, place FROM benchdb_files WHERE source_id = ?",
+                 {INT(source_id)});
+    while (db_step(store, row)) {
+        history = (struct file_history){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
+                                        mem_strdup(db_column_text(store, row, 2))};
     }
-    free(runs.items);
-    return runs.count;
+    return history;
+}
+
+void db_note_file(struct store *store, const struct source *source, struct file_history history) {
+    DB_RUN(store, "REPLACE INTO benchdb_files VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+           {INT(source->id), ID(source->state.stamp), ID(source->state.own_stamp),
+            INT(source->state.version), ID(history.content), INT(history.turn), TEXT(source->study),
+            TEXT(history.place)});
+    if (source->may_be_known && !source->merged) {
+        DB_RUN(store, "DELETE FROM benchdb_skipped WHERE path = ?", {TEXT(source->path)});
+    }
+}
+
+int64_t store_first_turn(struct store *store, size_t count) {
+    return DB_INTEGER(store, "SELECT min(min(turn), 0) FROM benchdb_files") - (int64_t)count;
+}
+
+size_t store_revisit_source(struct store *store, int64_t source_id, const struct evidence *flags) {
+    if (flags->count) {
+        struct ledger *ledger = ledger_of(store);
+        *map_at(&ledger->flagged_files, (uint64_t)source_id) = 1;
+        ledger->flags = flags;
+        ledger->changed = true;
+    }
+    return (size_t)DB_INTEGER(
+        store,
+        "SELECT count(DISTINCT run_id) FROM benchdb_records WHERE source_id = ? AND held AND run_id IN (SELECT run_id FROM benchdb_runs)",
+        {INT(source_id)});
 }
 
 char *store_run_path(struct store *store, int64_t run_id) {

@@ -1,0 +1,118 @@
+#include "runs/summaries.h"
+
+#include "base/mem.h"
+#include "base/order.h"
+#include "model/figures.h"
+#include "runs/agreement.h"
+#include "runs/overlaps.h"
+#include "stats/summary.h"
+
+/* What a point's repeats come to, as a record with the labels of the first. */
+struct pooled {
+    struct record record; /* first, so that the search hands back the whole */
+    struct record **repeats;
+    size_t count;
+};
+
+static bool is_row(const struct record *record) {
+    return run_is_graded(record->run, GRADE_TABULATED);
+}
+
+bool summaries_are_possible(const struct groups *groups) {
+    const struct record *row = NULL;
+    bool several_files = false;
+    for (size_t i = 0; i < groups->count; i++) {
+        const struct record *leader = groups->items[i].members[0];
+        row = groups->items[i].state == GROUP_CURRENT && is_row(leader) ? leader : row;
+        several_files |= leader->file != groups->items[0].members[0]->file;
+    }
+    return row && several_files && groups->count > 2;
+}
+
+/* A row may lie on the point that it sums up, so rows and other records are pooled apart. */
+static int by_point(const void *left, const void *right) {
+    const struct record *a = *(struct record *const *)left;
+    const struct record *b = *(struct record *const *)right;
+    int order = strcmp(a->run->grouping.point, b->run->grouping.point);
+    return order ? order : ORDER(is_row(a), is_row(b));
+}
+
+static struct pooled *pool(struct record **repeats, size_t count, bool by_median) {
+    struct pooled *pooled = mem_zeroed(1, sizeof *pooled);
+    const struct run *first = repeats[0]->run;
+    struct run *run = run_new_finished();
+    *pooled = (struct pooled){{.run = run, .was = repeats[0]->was}, repeats, count};
+    run->identity.grade = GRADE_TABULATED;
+    evidence_add_all(&run->evidence, &first->evidence);
+    double *ends[] = {mem_resize(NULL, count, sizeof(double)),
+                      mem_resize(NULL, count, sizeof(double))};
+    for (enum column column = 0; column < COLUMN_COUNT; column++) {
+        run_set(run, column, column_has(column, IN_POINT) ? run_number(first, column) : NAN);
+        size_t known = 0;
+        for (struct figure figure;
+             known < count && figure_in_column(repeats[known]->run, column, &figure); known++) {
+            ends[0][known] = figure.low;
+            ends[1][known] = figure.high;
+        }
+        /* A count may be the repeats' sum, and so may a duration. */
+        if (known == count && column_has(column, IS_LATENCY | IS_THROUGHPUT)) {
+            figures_add(&run->figures, columns[column].name,
+                        by_median ? stats_median(ends[0], count) : stats_mean(ends[0], count),
+                        by_median ? stats_median(ends[1], count) : stats_mean(ends[1], count));
+        }
+    }
+    free(ends[0]);
+    free(ends[1]);
+    return pooled;
+}
+
+static void judge(void *found_any, struct record *row, struct record *record) {
+    const struct pooled *pooled = (struct pooled *)record;
+    bool apart = true;
+    for (size_t i = 0; i < pooled->count; i++) {
+        apart &= pooled->repeats[i] != row && pooled->repeats[i]->group->state != GROUP_SUMMARY;
+    }
+    struct agreement agreement = agreement_of(row->run, record->run);
+    bool same_file = row->file == pooled->repeats[0]->file;
+    if (apart && agreement_is_telling(agreement) && !labels_forbid(row, record, agreement) &&
+        !(same_file && settings_differ(row->run, record->run))) {
+        row->group->state = GROUP_SUMMARY;
+        *(bool *)found_any = true;
+    }
+}
+
+bool summaries_mark(struct groups *groups) {
+    struct record_list runs = {0};
+    struct record_list rows = {0};
+    struct record_list pools = {0};
+    for (const struct group *group = groups->items; group < groups->items + groups->count;
+         group++) {
+        if (group->members[0]->held && run_number(group_run(group), RUN_COMPLETED) != 0) {
+            *LIST_PUSH(&runs) = group->members[0];
+        }
+        if (group->state == GROUP_CURRENT && is_row(group->members[0])) {
+            *LIST_PUSH(&rows) = group->members[0];
+        }
+    }
+    if (runs.count) {
+        qsort(runs.items, runs.count, sizeof(struct record *), by_point);
+    }
+    for (size_t first = 0, end = 1; first < runs.count; first = end++) {
+        while (end < runs.count && !by_point(&runs.items[first], &runs.items[end])) {
+            end++;
+        }
+        for (int by_median = 0; end - first > 1 && by_median < 2; by_median++) {
+            *LIST_PUSH(&pools) = &pool(&runs.items[first], end - first, by_median)->record;
+        }
+    }
+    bool found_any = false;
+    overlaps_find(rows, pools, judge, &found_any);
+    for (size_t i = 0; i < pools.count; i++) {
+        run_free(pools.items[i]->run);
+        free(pools.items[i]);
+    }
+    free(pools.items);
+    free(rows.items);
+    free(runs.items);
+    return found_any;
+}
