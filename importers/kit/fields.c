@@ -5,7 +5,6 @@
 #include "model/figures.h"
 #include "stats/summary.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static const char *name_of(const cJSON *node, const char *fallback) {
@@ -135,11 +134,16 @@ void reading_map(struct reading *reading, struct run *run, const cJSON *object,
 void reading_latency(struct reading *reading, struct run *run, const cJSON *object,
                      struct statistic_names names, enum column mean, double to_ms) {
     const char *name = names.names;
+    size_t before = strlen(names.before);
+    size_t after = strlen(names.after);
+    char path[160];
     for (enum column i = 0; i < (enum column)STAT_COUNT; i++) {
-        int length = (int)strcspn(name, ",");
-        char path[160];
-        snprintf(path, sizeof path, "%s%.*s%s", names.before, length, name, names.after);
-        map_field(reading, run, object, &(struct field_map){path, mean + i, to_ms});
+        size_t length = (size_t)(strchrnul(name, ',') - name);
+        if (before + length + after < sizeof path) {
+            memcpy(mempcpy(mempcpy(path, names.before, before), name, length), names.after,
+                   after + 1);
+            map_field(reading, run, object, &(struct field_map){path, mean + i, to_ms});
+        }
         name += length + (name[length] == ',');
     }
 }
@@ -165,7 +169,10 @@ void reading_extras(struct reading *reading, struct run *run, const cJSON *objec
             redact_is_private(item->string)) {
             continue;
         }
-        char *key = text_format("%s%s%s", prefix, item->string, nested ? "." : "");
+        char *longer = *prefix || nested
+                           ? text_format("%s%s%s", prefix, item->string, nested ? "." : "")
+                           : NULL;
+        const char *key = longer ? longer : item->string;
         if (nested) {
             reading_extras(reading, run, item, key, depth - 1);
         } else {
@@ -173,7 +180,7 @@ void reading_extras(struct reading *reading, struct run *run, const cJSON *objec
                      isnan(number) ? cJSON_CreateBool(cJSON_IsTrue(item))
                                    : cJSON_CreateNumber(number));
         }
-        free(key);
+        free(longer);
     }
 }
 

@@ -129,12 +129,11 @@ static bool is_result(const char *key) {
     static const char *const marks[] = {"throughput",   "goodput", "total_",
                                         "spec_decode_", "_per_s",  "max_concurrent_",
                                         "_unix",        "median_", "mean_"};
-    for (size_t i = 0; i < COUNT(marks); i++) {
-        if (strstr(key, marks[i])) {
-            return true;
-        }
+    bool marked = text_ends_with(key, "_ms");
+    for (size_t i = 0; i < COUNT(marks) && !marked; i++) {
+        marked = strstr(key, marks[i]) != NULL;
     }
-    return text_ends_with(key, "_ms") || text_in(key, not_settings);
+    return marked || text_in(key, not_settings);
 }
 
 /* False if the value can't fill a column, so that it belongs in the variant. */

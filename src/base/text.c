@@ -125,7 +125,7 @@ void text_add_utf8(struct text *text, const char *string) {
     const char *start = string;
     while (*string) {
         unsigned code_point;
-        size_t length = text_decode_utf8(string, &code_point);
+        size_t length = (unsigned char)*string < 0x80 ? 1 : text_decode_utf8(string, &code_point);
         if (length) {
             string += length;
             continue;
@@ -159,28 +159,32 @@ void text_free(struct text *text) {
     *text = (struct text){0};
 }
 
-bool text_equal(const char *a, const char *b) {
-    return a && b ? strcmp(a, b) == 0 : a == b;
-}
-
-bool text_starts_with(const char *string, const char *prefix) {
-    return strncmp(string, prefix, strlen(prefix)) == 0;
-}
-
 bool text_ends_with(const char *string, const char *suffix) {
     size_t length = strlen(string);
     size_t wanted = strlen(suffix);
     return length >= wanted && strcasecmp(string + length - wanted, suffix) == 0;
 }
 
+/* Eight places of the list are tried at once, by their first letter and the space after the word.
+ */
 bool text_span_in(const char *word, size_t length, const char *words) {
-    while (length && *words) {
-        const char *end = strchrnul(words, ' ');
-        if ((size_t)(end - words) == length && (*words | 0x20) == (*word | 0x20) &&
-            strncasecmp(word, words, length) == 0) {
+    const uint64_t ones = 0x0101010101010101U;
+    size_t size = strlen(words);
+    for (size_t at = 0; length && at + length <= size; at++) {
+        for (uint64_t first, after; at + length + sizeof first <= size; at += sizeof first) {
+            memcpy(&first, words + at, sizeof first);
+            memcpy(&after, words + at + length, sizeof after);
+            uint64_t misses = ((first | 0x20 * ones) ^ (unsigned char)(*word | 0x20) * ones) |
+                              (after ^ ' ' * ones);
+            if ((misses - ones) & ~misses & 0x80 * ones) {
+                break;
+            }
+        }
+        if ((words[at] | 0x20) == (*word | 0x20) &&
+            (!words[at + length] || words[at + length] == ' ') && (!at || words[at - 1] == ' ') &&
+            !strncasecmp(word, words + at, length) && !memchr(word, ' ', length)) {
             return true;
         }
-        words = end + (*end == ' ');
     }
     return false;
 }

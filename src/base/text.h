@@ -6,6 +6,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Starts as {0}. `data` is NULL until something is added, and NUL-terminated from then on. */
 struct text {
@@ -43,8 +44,13 @@ void text_free(struct text *text);
 PRINTF_LIKE(1, 2) char *text_format(const char *format, ...);
 
 /* NULL equals only NULL. */
-bool text_equal(const char *a, const char *b);
-bool text_starts_with(const char *string, const char *prefix);
+static inline bool text_equal(const char *a, const char *b) {
+    return a && b ? *a == *b && strcmp(a, b) == 0 : a == b;
+}
+
+static inline bool text_starts_with(const char *string, const char *prefix) {
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
 
 /* In any letter case, as file suffixes are. */
 bool text_ends_with(const char *string, const char *suffix);

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/mem.h"
+#include "base/parallel.h"
 #include "importers/kit/catalog.h"
 #include "model/key.h"
 
@@ -91,6 +92,30 @@ void folder_list(struct folder *folder) {
         qsort(folder->entries.items, folder->entries.count, sizeof(struct folder_entry),
               compare_entries);
     }
+}
+
+struct folder_list {
+    struct folder **items;
+    size_t count;
+    size_t capacity;
+};
+
+static void list_one(void *context, size_t index) {
+    folder_list(((struct folder_list *)context)->items[index]);
+}
+
+void folders_list_inside(struct folders *folders, const struct folder *folder) {
+    struct folder_list inner = {0};
+    for (size_t i = 0; i < folder->entries.count; i++) {
+        const struct folder_entry *entry = &folder->entries.items[i];
+        if (entry->is_folder && !entry->is_link) {
+            char *path = path_join(folder->path, entry->name);
+            *LIST_PUSH(&inner) = folders_get(folders, path);
+            free(path);
+        }
+    }
+    parallel_for(inner.count, 4, list_one, &inner);
+    free(inner.items);
 }
 
 size_t folder_find(const struct folder *folder, const char *name) {

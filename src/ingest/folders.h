@@ -71,6 +71,9 @@ struct folders {
 struct folder *folders_get(struct folders *folders, const char *path);
 void folder_list(struct folder *folder);
 
+/* Lists the folders in a listed one, on several threads. */
+void folders_list_inside(struct folders *folders, const struct folder *folder);
+
 /* False if the listing shows that no entry has the stem of this name or path's first part. */
 bool folder_may_have(const struct folder *folder, const char *name);
 

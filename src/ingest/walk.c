@@ -53,6 +53,7 @@ static void walk_folder(struct walk *walk, const char *path) {
     }
     struct folder *folder = folders_get(&walk->plan->folders, path);
     folder_list(folder);
+    folders_list_inside(&walk->plan->folders, folder);
     if (folder->failure) {
         add_fault(walk->plan, path, folder->failure);
     }

@@ -24,6 +24,7 @@ struct queue {
 
 struct decoder {
     int fd;
+    off_t unread; /* of the size that the file had when it was opened */
     enum packing packing;
     iconv_t utf16; /* NULL for UTF-8 */
     bool inside_frame;
@@ -64,6 +65,9 @@ static bool top_up(struct decoder *decoder, struct queue *queue, stage *source, 
 }
 
 static size_t read_file(struct decoder *decoder, unsigned char *out, size_t size) {
+    if (!decoder->unread) { /* which spares a small file its second call */
+        return 0;
+    }
     ssize_t got;
     do {
         got = read(decoder->fd, out, size);
@@ -71,6 +75,7 @@ static size_t read_file(struct decoder *decoder, unsigned char *out, size_t size
     if (got < 0) {
         error_set(&decoder->fault, 0, "can't be read: %s", strerror(errno));
     }
+    decoder->unread -= got < 0 ? 0 : got;
     return got < 0 ? 0 : (size_t)got;
 }
 
@@ -182,6 +187,7 @@ struct decoder *decoder_open(const char *path, struct error *error) {
     } else if (!S_ISREG(status.st_mode)) {
         error_set(error, 0, "is not a regular file");
     } else {
+        decoder->unread = status.st_size ? status.st_size : -1;
         detect_packing(decoder);
         read_byte_order_mark(decoder);
         return decoder;

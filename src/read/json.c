@@ -1,6 +1,7 @@
 #include "read/json.h"
 
 #include "base/mem.h"
+#include "read/json_parser.h"
 #include "read/number.h"
 
 #include <ctype.h>
@@ -9,9 +10,13 @@
 #include <string.h>
 
 static const cJSON *member(const cJSON *object, const char *key, size_t length) {
-    const cJSON *found = NULL;
-    for (const cJSON *item = json_is(object, cJSON_Object) ? object->child : NULL; item;
-         item = item->next) {
+    if (!json_is(object, cJSON_Object)) {
+        return NULL;
+    }
+    bool indexed = false;
+    const cJSON *found =
+        object->type == cJSON_Object ? NULL : json_indexed_member(object, key, length, &indexed);
+    for (const cJSON *item = indexed ? NULL : object->child; item; item = item->next) {
         if (item->string[0] == key[0] && (length < 2 || item->string[1] == key[1]) &&
             strncmp(item->string, key, length) == 0 && !item->string[length]) {
             found = item;

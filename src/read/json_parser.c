@@ -1,6 +1,7 @@
 #include "read/json_parser.h"
 
 #include "base/mem.h"
+#include "read/json.h"
 #include "read/json_scanner.h"
 #include "read/number.h"
 
@@ -14,6 +15,15 @@ struct lifted_node {
     cJSON node;
     struct numbers numbers;
     struct lifted_node *previous;
+};
+
+/* Importers ask a record for many keys that it lacks, so its top object gets a table. */
+enum { INDEXED_TYPE = cJSON_Object | cJSON_IsReference, LEAST_INDEXED = 12 };
+
+struct indexed_node {
+    cJSON node;
+    const cJSON **slots;
+    size_t mask;
 };
 
 struct parsing {
@@ -45,6 +55,52 @@ static enum key_treatment treatment_of(const struct special_keys *keys, const ch
 
 const struct numbers *json_lifted(const cJSON *node) {
     return node && node->type == LIFTED_TYPE ? &((const struct lifted_node *)node)->numbers : NULL;
+}
+
+/* Where the member is or belongs. A parsed member's `valueint` is the length of its key. */
+static const cJSON **slot_of(const struct indexed_node *object, const char *key, size_t length) {
+    const unsigned char *bytes = (const unsigned char *)key;
+    size_t at =
+        length ? length * 37 + bytes[0] * 11U + bytes[length / 2] * 5U + bytes[length * 5 / 8] : 0;
+    for (const cJSON *item; (item = object->slots[at & object->mask]); at++) {
+        if ((size_t)item->valueint == length && memcmp(item->string, key, length) == 0) {
+            break;
+        }
+    }
+    return &object->slots[at & object->mask];
+}
+
+const cJSON *json_indexed_member(const cJSON *object, const char *key, size_t length,
+                                 bool *indexed) {
+    *indexed = object->type == INDEXED_TYPE;
+    return *indexed ? *slot_of((const struct indexed_node *)object, key, length) : NULL;
+}
+
+/* Only up to a size at which even keys that all share a slot take no time. */
+static const cJSON *with_index(struct arena *arena, const cJSON *object) {
+    enum { MOST_INDEXED = 512 };
+    size_t count = 0;
+    for (const cJSON *item = json_is(object, cJSON_Object) ? object->child : NULL;
+         item && count <= MOST_INDEXED; item = item->next) {
+        count++;
+    }
+    if (count < LEAST_INDEXED || count > MOST_INDEXED) {
+        return object;
+    }
+    size_t size = 64;
+    while (size < 4 * count) {
+        size *= 2;
+    }
+    struct indexed_node *indexed = arena_take(arena, sizeof *indexed);
+    *indexed = (struct indexed_node){
+        *object, memset(arena_take(arena, size * sizeof(cJSON *)), 0, size * sizeof(cJSON *)),
+        size - 1};
+    indexed->node.type = INDEXED_TYPE;
+    for (cJSON *item = object->child; item; item = item->next) {
+        item->valueint = (int)strlen(item->string);
+        *slot_of(indexed, item->string, (size_t)item->valueint) = item;
+    }
+    return &indexed->node;
 }
 
 static inline cJSON *new_node(struct parsing *p, bool reading) {
@@ -194,7 +250,7 @@ const cJSON *json_parse(struct json_parser *parser, struct input *input,
     }
     parser->end = s->at;
     parser->lines = s->lines;
-    return parser->too_large ? NULL : value;
+    return parser->too_large ? NULL : with_index(&parser->arena, value);
 }
 
 void json_parser_free(struct json_parser *parser) {

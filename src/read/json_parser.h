@@ -44,6 +44,11 @@ struct numbers {
 /* The numbers of a lifted array, whose node looks like an empty one; else NULL. */
 const struct numbers *json_lifted(const cJSON *node);
 
+/* The member of that key, from the table that a large parsed object has; or NULL. Sets `*indexed`
+ * to whether the object has such a table. */
+const cJSON *json_indexed_member(const cJSON *object, const char *key, size_t length,
+                                 bool *indexed);
+
 /* Starts as {0}, and can be used again. */
 struct json_parser {
     struct arena arena;

@@ -130,6 +130,16 @@ enum timestamp_status timestamp_parse(const char *text, enum date_order *order,
     return TIMESTAMP_VALID;
 }
 
+/* A GPU log has a time for each of its samples, and printf takes longer than storing one. */
+static char *add_digits(char *out, char separator, int number, int count) {
+    *out = separator;
+    out += separator != '\0';
+    for (int i = count; i--; number /= 10) {
+        out[i] = (char)('0' + number % 10);
+    }
+    return out + count;
+}
+
 const char *timestamp_format(struct timestamp time, char text[TIMESTAMP_TEXT_SIZE]) {
     if (!(time.seconds >= 0 && time.seconds < 2.5e11)) {
         return NULL;
@@ -138,10 +148,14 @@ const char *timestamp_format(struct timestamp time, char text[TIMESTAMP_TEXT_SIZ
     time_t whole = (time_t)(micros / 1000000);
     int part = (int)(micros % 1000000);
     struct tm date;
-    size_t length =
-        strftime(text, TIMESTAMP_TEXT_SIZE, "%Y-%m-%dT%H:%M:%S", gmtime_r(&whole, &date));
-    snprintf(text + length, TIMESTAMP_TEXT_SIZE - length, ".%06d", part);
-    length += part % 1000 ? 7 : part ? 4 : 0;
-    snprintf(text + length, TIMESTAMP_TEXT_SIZE - length, "%s", time.zoned ? "Z" : "");
+    gmtime_r(&whole, &date);
+    char *end = add_digits(text, '\0', date.tm_year + 1900, 4);
+    end = add_digits(add_digits(end, '-', date.tm_mon + 1, 2), '-', date.tm_mday, 2);
+    end = add_digits(add_digits(add_digits(end, 'T', date.tm_hour, 2), ':', date.tm_min, 2), ':',
+                     date.tm_sec, 2);
+    end = part % 1000 ? add_digits(end, '.', part, 6)
+          : part      ? add_digits(end, '.', part / 1000, 3)
+                      : end;
+    memcpy(end, time.zoned ? "Z" : "\0", 2);
     return text;
 }

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/mem.h"
+#include "base/parallel.h"
 #include "cli/commands/import_messages.h"
 #include "cli/say.h"
 #include "importers/custom/custom.h"
@@ -10,19 +11,12 @@
 #include "ingest/ingest.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <stdint.h>
 
-/* One writer can't keep more readers than this busy. */
-enum { MOST_DEFAULT_JOBS = 8 };
-
 static enum exit_status run_import(struct ingest_options *options) {
-    cpu_set_t cpus;
-    size_t available = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (size_t)CPU_COUNT(&cpus) : 1;
     struct import_messages messages = {.verbose = options->describe};
-    options->jobs = options->jobs                   ? options->jobs
-                    : available < MOST_DEFAULT_JOBS ? available
-                                                    : MOST_DEFAULT_JOBS;
+    parallel_limit(options->jobs);
+    options->jobs = parallel_jobs();
     options->on_event = import_messages_take;
     options->on_progress = say_progress;
     options->context = &messages;
