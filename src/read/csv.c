@@ -15,6 +15,10 @@ enum {
     MOST_CELL_SPAN = 128 << 10
 };
 
+/* These stand for the line ends that are kept, while their row is cut out as one line. */
+#define HIDDEN_CR '\x1D'
+#define HIDDEN_LF '\x1E'
+
 /* How many of the first lines the separator splits. */
 static size_t lines_split_by(const struct input *input, char separator) {
     size_t lines = 0;
@@ -121,6 +125,12 @@ static char *cut_cell(const struct csv *csv, char **at) {
             }
             from++;
         }
+        if (csv->keeps_line_ends && (*from == HIDDEN_CR || *from == HIDDEN_LF)) {
+            if (*from == HIDDEN_LF) {
+                *to++ = '\n';
+            }
+            continue;
+        }
         bool no_break_space = from[0] == '\xC2' && from[1] == '\xA0';
         from += no_break_space;
         *to++ = no_break_space ? ' ' : *from;
@@ -136,7 +146,7 @@ static char *closing_quote(const struct csv *csv, char *at) {
     while ((at = strchr(at + 1, '"')) && at[1] == '"') {
         at++;
     }
-    bool closes = at && at - start < MOST_CELL_SPAN &&
+    bool closes = at && at - start < (csv->keeps_line_ends ? MOST_ROW_BYTES : MOST_CELL_SPAN) &&
                   (ends_cell(csv, at[1]) || at[1] == '\r' || at[1] == '\n');
     return closes ? at : NULL;
 }
@@ -148,7 +158,23 @@ static void join_lines(struct csv *csv) {
         char *end = at == row || at[-1] == csv->separator ? closing_quote(csv, at) : NULL;
         for (; end && at < end; at++) {
             csv->joined += *at == '\n';
-            *at = *at == '\r' || *at == '\n' ? ' ' : *at;
+            if (*at == '\r' || *at == '\n') {
+                bool starts_crlf = at[0] == '\r' && at[1] == '\n';
+                *at = !csv->keeps_line_ends ? ' ' : starts_crlf ? HIDDEN_CR : HIDDEN_LF;
+            }
+        }
+    }
+}
+
+/* Reads on to a line end outside quotes, for cells that may be as long as a row. */
+static void read_past_quotes(struct input *input) {
+    bool quoted = false;
+    for (size_t at = 0;
+         at < MOST_ROW_BYTES && (input->start + at < input->end || input_more(input)); at++) {
+        char c = input->data[input->start + at];
+        quoted ^= c == '"';
+        if (!quoted && (c == '\n' || c == '\r')) {
+            return;
         }
     }
 }
@@ -169,6 +195,9 @@ static char *next_line(struct csv *csv) {
         if (!input_more(input)) {
             break;
         }
+    }
+    if (csv->keeps_line_ends) {
+        read_past_quotes(input);
     }
     csv->line += csv->joined;
     csv->joined = 0;

@@ -1,6 +1,6 @@
 /* The rows of a table as tools and spreadsheets save it: split at commas, semicolons, tabs or bars,
  * with RFC 4180 quotes, and with cells trimmed. Rows that are empty are passed over. Line ends
- * inside a quoted cell become spaces. */
+ * inside a quoted cell become spaces, unless they are to be kept. */
 #ifndef BENCHDB_READ_CSV_H
 #define BENCHDB_READ_CSV_H
 
@@ -24,12 +24,13 @@ struct csv {
         size_t count;
         size_t capacity;
     } shown;
-    bool decimal_commas; /* the columns that show a decimal mark mostly show a comma */
-    bool decimal_points; /* some column shows a decimal point */
-    long line;           /* on which the row starts */
-    long joined;         /* further lines that the row takes */
-    long foreign_line;   /* the first one so far that is not UTF-8, or 0 */
-    bool whole;          /* false for a last row without a line end, which may have been cut */
+    bool keeps_line_ends; /* may be set after csv_start(); each becomes LF */
+    bool decimal_commas;  /* the columns that show a decimal mark mostly show a comma */
+    bool decimal_points;  /* some column shows a decimal point */
+    long line;            /* on which the row starts */
+    long joined;          /* further lines that the row takes */
+    long foreign_line;    /* the first one so far that is not UTF-8, or 0 */
+    bool whole;           /* false for a last row without a line end, which may have been cut */
 };
 
 /* Picks the separator that splits the input's first lines most evenly. */
