@@ -10,6 +10,7 @@ static const char *const array_keys[ARRAY_COUNT] = {"ttfts",       "input_lens",
                                                     "start_times", "latencies",  "tpots"};
 
 struct arrays {
+    enum array first; /* the time that every request has, unless it failed */
     size_t count;
     const double *values[ARRAY_COUNT]; /* NULL where the record has none */
     double *copies[ARRAY_COUNT];
@@ -20,8 +21,8 @@ struct arrays {
 static void check_length(struct reading *reading, const struct arrays *arrays, const char *key,
                          size_t count) {
     if (count != arrays->count) {
-        READING_FAIL(reading, "\"ttfts\" has %zu entries, but \"%s\" has %zu", arrays->count, key,
-                     count);
+        READING_FAIL(reading, "\"%s\" has %zu entries, but \"%s\" has %zu",
+                     array_keys[arrays->first], arrays->count, key, count);
     }
 }
 
@@ -45,13 +46,17 @@ static void load_gaps(struct reading *reading, const cJSON *itls, struct arrays 
 
 static void load_arrays(struct reading *reading, const cJSON *record, bool is_ours,
                         struct arrays *arrays) {
+    size_t counts[ARRAY_COUNT] = {0};
     for (enum array i = 0; i < (is_ours ? ARRAY_COUNT : TPOTS); i++) {
-        size_t count;
-        arrays->values[i] = reading_borrow_numbers(reading, json_get(record, array_keys[i]), &count,
-                                                   &arrays->copies[i]);
-        arrays->count = i == TTFTS ? count : arrays->count;
-        if (count && arrays->count) {
-            check_length(reading, arrays, array_keys[i], count);
+        arrays->values[i] = reading_borrow_numbers(reading, json_get(record, array_keys[i]),
+                                                   &counts[i], &arrays->copies[i]);
+    }
+    /* benchdb's embeddings and scores come in one piece, and have only a latency. */
+    arrays->first = is_ours && !counts[TTFTS] ? LATENCIES : TTFTS;
+    arrays->count = counts[arrays->first];
+    for (enum array i = 0; i < ARRAY_COUNT; i++) {
+        if (counts[i] && arrays->count) {
+            check_length(reading, arrays, array_keys[i], counts[i]);
         } else {
             arrays->values[i] = NULL;
         }
@@ -94,7 +99,7 @@ static void time_request(struct run *run, struct request *request, const struct 
     double latency = entry(arrays, LATENCIES, index);
     decoding = latency >= ttft ? latency - ttft : decoding;
     request->ttft_ms = ttft * 1000;
-    request->e2e_ms = (ttft + decoding) * 1000;
+    request->e2e_ms = (isnan(ttft) ? latency : ttft + decoding) * 1000;
     /* benchdb's own client states it, since it knows which tokens were timed. */
     request->tpot_ms =
         1000 * (arrays->values[TPOTS] ? entry(arrays, TPOTS, index)
@@ -110,7 +115,7 @@ static double silent_failures(const struct run *run, const struct arrays *arrays
     double unexplained = (double)arrays->count - run_number(run, RUN_COMPLETED);
     const cJSON *error = arrays->errors ? arrays->errors->child : NULL;
     for (size_t i = 0; i < arrays->count; i++) {
-        unexplained -= has_error(error) || isnan(entry(arrays, TTFTS, i));
+        unexplained -= has_error(error) || isnan(entry(arrays, arrays->first, i));
         error = error ? error->next : NULL;
     }
     return unexplained;
@@ -132,7 +137,7 @@ static void add_requests(struct run *run, const struct arrays *arrays, bool old_
         request->output_tokens = entry(arrays, OUTPUT_LENS, i);
         double ttft = entry(arrays, TTFTS, i);
         bool no_token = ttft == 0 && first_gap(arrays, i) == first_gap(arrays, i + 1);
-        if (has_error(error) || isnan(ttft)) {
+        if (has_error(error) || isnan(entry(arrays, arrays->first, i))) {
             request_fail(request, json_string(error));
         } else if (silent > 0 && (no_token || request->output_tokens == 0)) {
             request_fail(request, NULL);
