@@ -2,10 +2,13 @@
 
 #include <math.h>
 
+double clock_seconds(struct timespec time) {
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
 static double read_clock(clockid_t clock) {
     struct timespec time;
-    return clock_gettime(clock, &time) == 0 ? (double)time.tv_sec + (double)time.tv_nsec / 1e9
-                                            : NAN;
+    return clock_gettime(clock, &time) == 0 ? clock_seconds(time) : NAN;
 }
 
 double clock_now(void) {

@@ -11,6 +11,7 @@ double clock_unix(void);
 /* Processor time that this process has used. */
 double clock_busy(void);
 
+double clock_seconds(struct timespec time);
 struct timespec clock_timespec(double seconds);
 
 /* A signal ends it early. */

@@ -4,12 +4,14 @@
 
 static void dispatch(struct sse *sse) {
     if (sse->has_data) {
-        struct sse_event event = {text_string(&sse->data), sse->data.length, sse->is_error};
+        struct sse_event event = {text_string(&sse->data), sse->data.length, sse->is_error,
+                                  sse->is_named};
         sse->handle(sse->context, &event);
     }
     text_truncate(&sse->data, 0);
     sse->has_data = false;
     sse->is_error = false;
+    sse->is_named = false;
 }
 
 static bool is_word(const char *bytes, size_t length, const char *word) {
@@ -38,6 +40,7 @@ static void take_line(struct sse *sse) {
         sse->is_error |= is_error_field;
     } else if (is_word(line, name_length, "event")) {
         sse->is_error = is_word(value, (size_t)(end - value), "error");
+        sse->is_named = value < end && !is_word(value, (size_t)(end - value), "message");
     }
     text_truncate(&sse->line, 0);
 }

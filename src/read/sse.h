@@ -11,6 +11,7 @@ struct sse_event {
     const char *data; /* NUL-terminated, and valid during the call only */
     size_t length;
     bool is_error; /* `event: error`, or the `error:` field that llama.cpp once sent for `data:` */
+    bool is_named; /* it has an `event:` other than "message" */
 };
 
 /* Start with {.handle = ..., .context = ...}. */
@@ -21,6 +22,7 @@ struct sse {
     struct text data;
     bool has_data;
     bool is_error;
+    bool is_named;
     bool after_cr;
     bool past_first_line;
 };

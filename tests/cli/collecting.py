@@ -10,7 +10,7 @@ import threading
 import time
 from pathlib import Path
 
-from harness import BENCHDB, ENVIRONMENT, ROOT, Case
+from harness import BENCHDB, ENVIRONMENT, ROOT, TOOLS, Case
 from mock_server import Request, Server
 
 # For Collecting.program(): a benchmark client, called as `client X SEED OUT`.
@@ -22,13 +22,19 @@ CLIENT = ["client", "{x}", "{seed}", "{out}"]
 
 LLAMA_SERVER = shutil.which("llama-server", path=os.environ.get("BENCHDB_LLAMA_BIN"))
 LLAMA_MISSING = "needs llama.cpp's llama-server, in $BENCHDB_LLAMA_BIN or on the PATH"
+OLLAMA = shutil.which("ollama", path=os.environ.get("BENCHDB_OLLAMA_BIN"))
+
+
+def state_of(pid):
+    """The kernel's letter for it; Z if it has ended."""
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0]
+    except OSError:
+        return "Z"
 
 
 def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
+    return state_of(pid) != "Z"
 
 
 class Collecting(Case):
@@ -64,6 +70,14 @@ class Collecting(Case):
         self.addCleanup(server.stop)
         return server
 
+    def scripted(self, first_ms, gap_ms):
+        """tests/tools/scripted_server.c. communicate() ends it, and gives its own record."""
+        server = subprocess.Popen([TOOLS / "scripted_server", str(first_ms), str(gap_ms)],
+                                  stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        self.addCleanup(server.__exit__, None, None, None)
+        server.url = f"127.0.0.1:{int(server.stdout.readline())}"
+        return server
+
     def program(self, name, *sources):
         """A Python program on the PATH. It has `args` and `scratch`, and calls() tells how it was run."""
         header = textwrap.dedent(f"""\
@@ -84,9 +98,12 @@ class Collecting(Case):
         sweep = {"concurrency": [1, 8], **(sweep or {"client": CLIENT})}
         self.write("plan.yaml", {"sweeps": {"load": sweep}, "configs": {"default": config}, **more})
 
+    def tiny_model(self):
+        subprocess.run([sys.executable, ROOT / "tests/tools/tiny_model.py", self.dir / "tiny.gguf"], check=True)
+
     def llama_config(self, *more):
         """A plan's config for a real server with four slots of 1024 tokens."""
-        subprocess.run([sys.executable, ROOT / "tests/tools/tiny_model.py", self.dir / "tiny.gguf"], check=True)
+        self.tiny_model()
         flags = "-m tiny.gguf --alias tiny --host 127.0.0.1 --port {port} --offline -t 1 -np 4 -c 4096"
         return {"server": [LLAMA_SERVER, *flags.split(), "--chat-template", "chatml", *more],
                 "start_timeout": 100}

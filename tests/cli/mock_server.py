@@ -11,6 +11,8 @@ TEMPLATE_TOKENS, TOKENS_A_WORD = 9, 2
 def prompt_of(body):
     """Its token ids, or its words."""
     prompt = body["messages"][0]["content"] if "messages" in body else body["prompt"]
+    if isinstance(prompt, list) and isinstance(prompt[0], dict):
+        prompt = prompt[0]["text"]
     return prompt.split() if isinstance(prompt, str) else prompt
 
 
@@ -26,6 +28,8 @@ class Request(BaseHTTPRequestHandler):
             self.end_headers()
             self.wfile.write(self.server.metrics().encode())
             return
+        if self.path in self.server.pages:
+            return self.whole(200, self.server.pages[self.path])
         known = self.path in ("/health", "/v1/models") and self.server.models
         self.whole(200 if known else 404, {"data": [{"id": name} for name in self.server.models]})
 
@@ -50,13 +54,17 @@ class Request(BaseHTTPRequestHandler):
     def event(self, value):
         self.wfile.write(f"data: {value if isinstance(value, str) else json.dumps(value)}\n\n".encode())
 
+    def length(self):
+        if "messages" in self.body:
+            words = sum(len(prompt_of({"messages": [message]})) for message in self.body["messages"])
+            return TEMPLATE_TOKENS + TOKENS_A_WORD * words
+        prompt = prompt_of(self.body)
+        return len(prompt) * (TOKENS_A_WORD if isinstance(prompt[0], str) else 1)
+
     def answer(self, count=None, **usage):
         count = self.body["max_tokens"] if count is None else count
-        prompt = prompt_of(self.body)
-        length = len(prompt) * (TOKENS_A_WORD if isinstance(prompt[0], str) else 1)
-        length += TEMPLATE_TOKENS * ("messages" in self.body)
         self.tokens(count)
-        self.event({"choices": [], "usage": {"prompt_tokens": length, "completion_tokens": count, **usage}})
+        self.event({"choices": [], "usage": {"prompt_tokens": self.length(), "completion_tokens": count, **usage}})
         self.event("[DONE]")
 
 
@@ -67,6 +75,7 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", port), Request)
         self.respond, self.requests, self.models, self.lock = respond, [], ["first", "second"], threading.Lock()
         self.metrics = None  # or a function that gives the text of /metrics
+        self.pages = {}  # further JSON answers, by path
         self.url = f"http://127.0.0.1:{self.server_port}"
 
     def handle_error(self, request, address):

@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import shutil
 import threading
 import time
 
@@ -28,6 +29,25 @@ class Search(Collecting):
         sent = len(server.requests)
         self.assertEqual(self.collect(*flags).stdout, first.stdout)
         self.assertEqual(len(server.requests), sent)
+
+    def test_search_and_capacity_agree_on_whether_a_rate_was_served(self):
+        """100 requests at 1000 a second take 0.1 s, and chance explains 1.1 + 2.5 / 10 times that."""
+        flags = ["http", "--url", self.serve().url, "--osl", 2, "--search", "rate", "--rates", 1000, "--max-load", 1000,
+                 "--request-count", 100, "--slo-ttft-ms", 90000, "--slo-tpot-ms", 90000]
+        self.collect(*flags, "--no-import")
+        (path,) = self.dir.rglob("r1000-s1.jsonl")
+        measured = self.record("r1000-s1")
+        for duration, decoding_ms, served in ((0.125, 0, True), (0.134, 0, True), (0.136, 0, False), (0.145, 6, True),
+                                              (0.149, 6, False), (0.16, 20, False), (0.3, 20, False)):
+            with self.subTest(duration):
+                shutil.rmtree(path.parent)
+                self.db.unlink(missing_ok=True)
+                self.write(path, {**measured, "duration": duration, "request_throughput": 100 / duration,
+                                  "mean_e2e_latency_ms": measured["mean_ttft_ms"] + decoding_ms})
+                self.benchdb("import", path)
+                proven = self.json("report", "capacity", "--slo-ttft-ms", 90000, "--slo-tpot-ms", 90000)[0]["x"]
+                said = self.collect(*flags, "--no-import").stderr
+                self.assertEqual((proven == 1000, "takes at least 1000" in said), (served, served))
 
 
 class Paired(Collecting):

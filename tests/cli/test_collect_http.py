@@ -12,8 +12,7 @@ import threading
 import time
 import unittest
 
-from collecting import Collecting
-from harness import TOOLS
+from collecting import Collecting, state_of
 from mock_server import prompt_of
 
 # One trial request comes first, and then the measured ones.
@@ -28,11 +27,14 @@ class Http(Collecting):
         loads = [] if "--rates" in args else ["--concurrencies", 1]
         return ["http", "--url", url, "--isl", 41, "--osl", 4, "--request-count", 4, *loads, *args]
 
-    def scripted(self, first_ms, gap_ms):
-        server = subprocess.Popen([TOOLS / "scripted_server", str(first_ms), str(gap_ms)],
-                                  stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-        self.addCleanup(server.__exit__, None, None, None)
-        server.url = f"127.0.0.1:{int(server.stdout.readline())}"
+    def serve_https(self, *respond):
+        """Its certificate is cert.pem."""
+        subprocess.run("openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=test "
+                       "-addext subjectAltName=IP:127.0.0.1".split(), cwd=self.dir, check=True, capture_output=True)
+        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        tls.load_cert_chain(self.dir / "cert.pem", self.dir / "key.pem")
+        server = self.serve(*respond, tls=tls)
+        server.url = server.url.replace("http", "https")
         return server
 
 
@@ -120,6 +122,53 @@ class Measuring(Http):
         self.assertEqual(self.count("runs WHERE median_ttft_ms > 0 AND output_throughput IS NULL"), 1)
 
 
+class Stalling(Http):
+    """The client is stopped while tokens come, for far longer than any of the machine's own hiccups."""
+
+    def stall(self, serve, tokens_meanwhile):
+        """The record of one request with two tokens, and the time between its arrival and its first token."""
+        sent = []
+
+        def respond(request):
+            if request.number == 1:
+                return request.answer()
+            arrived = time.monotonic()
+            self.wait_until(lambda: state_of(process.pid) == "S")  # and not in the middle of a read
+            process.send_signal(signal.SIGSTOP)
+            self.wait_until(lambda: state_of(process.pid) == "T")
+            request.tokens(0)
+            for index in range(2):
+                time.sleep(0.2)
+                request.event({"choices": [{"text": "a"}]})
+                sent.append(time.monotonic() - arrived)
+                if index + 1 == tokens_meanwhile:
+                    time.sleep(2)
+                    process.send_signal(signal.SIGCONT)
+                    time.sleep(0.8)
+            request.event({"choices": [], "usage": {"prompt_tokens": 41, "completion_tokens": 2}})
+            request.event("[DONE]")
+
+        self.env["CURL_CA_BUNDLE"] = str(self.dir / "cert.pem")
+        process = self.start(*self.words(serve(respond).url, *PLAIN, "--osl", 2, "--request-count", 1))
+        self.assertEqual(process.wait(60), 0)
+        return self.record("c1-s1"), sent[0]
+
+    def test_token_has_the_time_at_which_it_came_and_not_at_which_it_was_read(self):
+        record, first_s = self.stall(self.serve, 1)
+        self.assertAlmostEqual(record["ttfts"][0], first_s, delta=1)
+        self.assertLess(record["client_lag_p99_ms"], 1000)
+
+    @unittest.skipUnless(shutil.which("openssl"), "needs the openssl program")
+    def test_the_same_holds_under_tls(self):
+        record, first_s = self.stall(self.serve_https, 1)
+        self.assertAlmostEqual(record["ttfts"][0], first_s, delta=1)
+
+    def test_token_whose_stamp_the_next_one_overwrote_is_within_the_stated_lag(self):
+        record, first_s = self.stall(self.serve, 2)
+        self.assertGreaterEqual(record["client_lag_p99_ms"], 200)
+        self.assertLess(record["ttfts"][0] - record["client_lag_p99_ms"] / 1000, first_s + 0.1)
+
+
 class Prompts(Http):
     def test_completions_sends_exactly_isl_token_ids(self):
         server = self.serve()
@@ -193,6 +242,17 @@ class Failing(Http):
         self.http(server, *PLAIN, "--request-count", 20)
         self.assertEqual((self.record("c1-s1")["failed"], len(server.requests)), (0, 1 + 20))
 
+    def test_reply_is_over_at_its_done_however_long_the_body_stays_open(self):
+        release = threading.Event()
+        self.addCleanup(release.set)
+        self.http(self.serve(lambda request: (request.answer(), release.wait(60))), *PLAIN)
+        self.expect(self.record("c1-s1"), completed=4)
+        self.assertLess(self.record("c1-s1")["duration"], 30)
+
+    def test_short_stream_without_the_servers_usual_ending_was_cut(self):
+        self.http(self.serve(lambda r: (r.tokens(2), r.event("[DONE]")) if r.number == 3 else r.answer()), *PLAIN)
+        self.expect(self.record("c1-s1"), completed=3, failed=1)
+
     def test_run_with_no_success_stops_the_sweep_and_keeps_earlier_runs(self):
         server = self.serve(lambda r: r.answer() if r.number <= 5 else r.whole(500, {"message": "out of memory"}))
         done = self.http(server, *PLAIN, "--concurrencies", "1,2,3", status=1)
@@ -233,12 +293,7 @@ class Failing(Http):
 
     @unittest.skipUnless(shutil.which("openssl"), "needs the openssl program")
     def test_https_needs_a_trusted_certificate(self):
-        subprocess.run("openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=test "
-                       "-addext subjectAltName=IP:127.0.0.1".split(), cwd=self.dir, check=True, capture_output=True)
-        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        tls.load_cert_chain(self.dir / "cert.pem", self.dir / "key.pem")
-        server = self.serve(tls=tls)
-        server.url = server.url.replace("http", "https")
+        server = self.serve_https()
         for env in ({}, {"CURL_CA_BUNDLE": "missing.pem"}):
             self.assertIn("CURL_CA_BUNDLE", self.http(server, status=1, env=env).stderr)
         self.http(server, env={"CURL_CA_BUNDLE": str(self.dir / "cert.pem")})
@@ -292,6 +347,17 @@ class Resuming(Http):
         self.assertEqual(len(server.requests), sent)
         self.http(server, "--isl", 51, "--force")
         self.expect(self.record("c1-s1"), random_input_len=51, model_id="other")
+
+    def test_another_server_or_a_newer_engine_is_not_taken_for_finished(self):
+        server, other = self.serve(), self.serve()
+        server.pages = {"/v1/models": {"data": [{"id": "first", "owned_by": "vllm"}]},
+                        "/version": {"version": "0.11.0"}}
+        self.http(server)
+        self.assertIn("its url has changed", self.http(other, status=1).stderr)
+        self.assertIn("already finished", self.collect(*self.words(f"localhost:{server.server_port}/v1")).stderr)
+        server.pages["/version"]["version"] = "0.12.0"
+        self.assertIn('"0.11.0" and is now "0.12.0"', self.http(server, status=1).stderr)
+        self.assertNotIn(f":{server.server_port}", str(self.record("c1-s1")))
 
     def test_foreign_or_broken_file_is_not_taken_for_a_finished_run(self):
         for content in ('{"output_throughput": 5}', '{"tool": "bench'):

@@ -18,7 +18,8 @@ class Llama(Collecting):
         points = self.json("report")
         self.assertEqual([point["x"] for point in points], [1, 4])
         self.assertTrue(all(point["median_ttft_ms"] > 0 for point in points))
-        self.assertEqual(self.column("SELECT DISTINCT model FROM runs"), ["tiny"])
+        self.assertEqual(self.rows("SELECT DISTINCT model, framework, framework_version GLOB 'b*' AS built FROM runs"),
+                         [{"model": "tiny", "framework": "llama.cpp", "built": 1}])
         self.assertEqual(self.count("requests WHERE status = 'ok' AND output_tokens = 16 AND chunks = 16 "
                                     "AND abs(input_tokens - 300) <= 2"), 10 + 12)
 
@@ -28,12 +29,33 @@ class Llama(Collecting):
         self.assertEqual((record["input_lens"], record["output_lens"]), ([200] * 12, [16] * 12))
         self.assertLess(record["total_cached_tokens"], 12 * 4)
 
-    def test_prompt_over_the_context_stops_the_plan_in_the_servers_words(self):
-        self.assertRegex(self.run_sweep(isl=3000, endpoint="completions", status=1).stderr, "HTTP 400: .*context")
+    def test_request_that_cannot_fit_a_slot_with_its_reply_is_refused(self):
+        self.assertRegex(self.run_sweep(isl=1016, endpoint="completions", status=1).stderr, "1032 tokens.*holds 1024")
         self.assertEqual(self.results(), ["server.log"])
 
-    def test_reply_cut_short_by_the_context_is_noted(self):
-        self.assertIn("replies had 8.0 tokens", self.run_sweep(isl=1016, endpoint="completions").stderr)
+    def test_embeddings_and_scores_have_the_lengths_asked_for(self):
+        for endpoint, flags in (("embeddings", ["--embeddings", "--pooling", "mean"]), ("rerank", ["--reranking"])):
+            with self.subTest(endpoint):
+                http = {"endpoint": endpoint, "isl": 100, "batch_size": 3}
+                self.plan(sweeps={endpoint: {"concurrency": 2, "http": http}}, config=self.llama_config(*flags))
+                self.collect("run", "plan.yaml")
+                run = self.row(f"SELECT * FROM runs WHERE sweep = '{endpoint}'")
+                self.expect(run, rel=0.03, completed=10, failed=0, total_input_tokens=10 * 3 * 100, median_ttft_ms=None)
+                self.assertEqual(self.count(f"requests WHERE run_id = {run['run_id']} AND e2e_ms > 0"), 10)
+
+    def test_what_the_server_was_not_started_for_is_refused_in_its_words(self):
+        for http, said in (({"endpoint": "embeddings"}, "not support embeddings"),
+                           ({"endpoint": "rerank"}, "not support reranking"),
+                           ({"images": 1, "isl": 100}, "image input is not supported.*without images passed")):
+            self.plan({"concurrency": 1, "http": http}, self.llama_config())
+            self.assertRegex(self.collect("run", "plan.yaml", status=1).stderr, said)
+            self.assertEqual(self.results(), ["server.log"])
+
+    def test_prompts_that_the_server_has_seen_meet_a_cold_cache(self):
+        prompts = self.write("p.txt", "".join(f"{letter} {'some words ' * 40}\n" for letter in "ab"))
+        self.run_sweep(prompts=str(prompts), request_count=6)
+        self.expect(self.record("c4-s1"), completed=6, total_cached_tokens=0)
+        self.assertEqual(self.count("checks WHERE code IN ('warm_cache', 'reused_prompts')"), 0)
 
     def test_conversations_with_a_shared_prefix_hit_the_cache_as_intended(self):
         self.run_sweep(isl=100, prefix_tokens=300, turns=3, request_count=12)

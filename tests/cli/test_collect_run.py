@@ -87,7 +87,7 @@ class Sweeping(Plans):
 
     def test_example_plans_are_valid(self):
         plans = sorted((ROOT / "examples/plans").glob("*.yaml"))
-        self.assertEqual(len(plans), 3)
+        self.assertEqual(len(plans), 4)
         for plan in plans:
             self.assertIn("measure ", self.collect("run", plan, "--dry-run").stdout)
 
@@ -155,6 +155,12 @@ class Stopping(Plans):
         self.assertIn("the server was ended by signal 9", self.run_plan(status=1).stderr)
         self.assertEqual(self.results(), ["server.log"])
 
+    def test_server_may_take_its_port_from_a_variable(self):
+        self.program("server", "args = [os.environ['ADDRESS'].removeprefix('{own}:')]", SERVE)
+        self.plan(HTTP, {"server": ["server"], "env": {"ADDRESS": "{own}:{port}"}})
+        self.run_plan()
+        self.assertEqual(self.count("runs"), 2)
+
     def test_server_that_is_never_healthy_is_given_up(self):
         self.program("server", "time.sleep(100)")
         self.plan(config={**SERVER, "start_timeout": 0.5})
@@ -207,6 +213,39 @@ class Gpus(Plans):
         self.program("client", WRITE_RESULT)
         self.assertIn("cool_to_c has no effect", self.run_plan().stderr)
         self.assertEqual(self.results(), ["c1-s1.jsonl"])
+
+
+class GpusOfAServerThatIsUp(Collecting):
+    """The mock server is this process."""
+
+    def logs(self, computing, busy, follows=False):
+        self.env["CUDA_VISIBLE_DEVICES"] = "GPU-1"
+        self.program("nvidia-smi", f"""
+            if "--query-compute-apps=pid" in args:
+                sys.exit(print({computing}))
+            percent = 99 * ({busy} and ("-lms" in args or not {follows}))
+            print("timestamp, temperature.gpu, power.draw, clocks.sm, clocks_throttle_reasons.active, utilization.gpu")
+            print(f"2026/01/02 03:04:05.000, 61, 70.00, 2040, 0x0000000000000000, {{percent}}", flush=True)
+            if "-lms" in args:
+                (scratch / "sampled").touch()
+                time.sleep(100)""")
+        sampled = self.dir / "sampled"
+        sampled.unlink(missing_ok=True)
+        server = self.serve(lambda request: (request.number > 1 and self.wait_until(sampled.exists), request.answer()))
+        said = self.collect("http", "--url", server.url, "--endpoint", "completions", "--osl", 2, "--concurrencies", 1,
+                            "--force").stderr
+        self.assertNotEqual("c1-s1.gpu.csv" in self.results(), "no GPU log" in said)
+        return "c1-s1.gpu.csv" in self.results()
+
+    def test_log_is_kept_if_a_worker_of_the_server_computes_on_the_gpu(self):
+        self.assertTrue(self.logs(computing="os.getppid()", busy=False))
+
+    def test_log_is_kept_if_the_gpu_follows_the_load(self):
+        self.assertTrue(self.logs(computing=1, busy=True, follows=True))
+
+    def test_gpu_that_is_idle_or_does_other_work_is_not_that_of_a_tunnels_far_end(self):
+        self.assertFalse(self.logs(computing="", busy=False))
+        self.assertFalse(self.logs(computing=1, busy=True))
 
 
 class Mistakes(Plans):

@@ -1,9 +1,11 @@
-"""`collect run --slurm` on a real one-node Slurm, which these tests start on loopback and stop."""
+"""`collect --slurm` on a real Slurm of two nodes, which these tests start on loopback and stop."""
 
 import contextlib
 import ipaddress
 import os
+import re
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
@@ -14,7 +16,7 @@ from pathlib import Path
 from collecting import CLIENT, LLAMA_MISSING, LLAMA_SERVER, WRITE_RESULT, Collecting, is_running
 
 PROGRAMS = {name: shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin")
-            for name in ("mungekey", "munged", "slurmctld", "slurmd", "sinfo", "sbatch")}
+            for name in ("mungekey", "munged", "slurmctld", "slurmd", "sinfo", "sbatch", "srun")}
 
 
 def why_not():
@@ -29,16 +31,17 @@ def why_not():
 
 
 def configuration(home):
-    with socket.create_server(("127.0.0.1", 0)) as first, socket.create_server(("127.0.0.1", 0)) as second:
-        ports = first.getsockname()[1], second.getsockname()[1]
+    with contextlib.ExitStack() as held:
+        ports = [held.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(3)]
     settings = {
         "ClusterName": "benchdb", "SlurmctldHost": "localhost(127.0.0.1)", "SlurmctldPort": ports[0],
-        "SlurmdPort": ports[1], "CommunicationParameters": "NoCtldInAddrAny,NoInAddrAny",
-        "AuthInfo": f"socket={home}/socket", "StateSaveLocation": home, "SlurmdSpoolDir": home,
-        "SlurmctldPidFile": home / "slurmctld.pid", "SlurmdPidFile": home / "slurmd.pid", "MailProg": "/bin/true",
+        "CommunicationParameters": "NoCtldInAddrAny,NoInAddrAny",
+        "AuthInfo": f"socket={home}/socket", "StateSaveLocation": home, "SlurmdSpoolDir": home / "%n",
+        "SlurmctldPidFile": home / "slurmctld.pid", "SlurmdPidFile": home / "%n.pid", "MailProg": "/bin/true",
         "ProctrackType": "proctrack/linuxproc", "SelectType": "select/cons_tres",
         "SchedulerParameters": "batch_sched_delay=0", "SlurmdParameters": "config_overrides",
-        "NodeName": "localhost NodeAddr=127.0.0.1 CPUs=2", "PartitionName": "only Nodes=ALL Default=YES"}
+        "NodeName": f"n[1-2] NodeHostname=localhost NodeAddr=127.0.0.1 Port=[{ports[1]},{ports[2]}] CPUs=1",
+        "PartitionName": "only Nodes=ALL Default=YES"}
     return "".join(f"{key}={value}\n" for key, value in settings.items())
 
 
@@ -55,7 +58,8 @@ class Slurm(Collecting):
         cls.daemon(home, (home / "socket").exists, "munged", "--foreground", f"--socket={home}/socket",
                    f"--key-file={home}/key", f"--pid-file={home}/pid", f"--seed-file={home}/seed", "--origin=127.0.0.1")
         cls.daemon(home, lambda: True, "slurmctld", "-D", "-i")
-        cls.daemon(home, lambda: cls.node_state() == "idle", "slurmd", "-D", "-N", "localhost")
+        cls.daemon(home, lambda: True, "slurmd", "-D", "-N", "n1")
+        cls.daemon(home, lambda: cls.node_state() == "idle", "slurmd", "-D", "-N", "n2")
 
     @classmethod
     def daemon(cls, home, is_ready, name, *args):
@@ -77,6 +81,16 @@ class Slurm(Collecting):
     def setUp(self):
         super().setUp()
         self.env.update(self.cluster)
+
+    def client_nodes(self):
+        """The process id of this test's client on each node."""
+        found = {}
+        for folder in Path("/proc").glob("[0-9]*"):
+            with contextlib.suppress(OSError):
+                if (folder / "comm").read_text() == "benchdb\n" and (folder / "cwd").resolve() == self.dir:
+                    for node in re.findall(r"SLURMD_NODENAME=(\w+)", (folder / "environ").read_text(errors="replace")):
+                        found[node] = int(folder.name)
+        return found
 
     @unittest.skipUnless(LLAMA_SERVER, LLAMA_MISSING)
     def test_shards_measure_a_real_server_and_are_imported_once_they_end(self):
@@ -107,6 +121,30 @@ class Slurm(Collecting):
         self.assertEqual(process.wait(60), 130)
         self.assertEqual(self.column("SELECT x FROM runs"), [1])
         self.wait_until(lambda: not is_running(self.calls("client", "pid")[1]) and self.node_state() == "idle")
+
+    def test_clients_run_on_a_node_each_and_give_one_run(self):
+        nodes = set()
+
+        def respond(request):
+            nodes.update(self.client_nodes())
+            request.answer()
+        server = self.serve(respond)
+        self.collect("http", "--url", server.url, "--clients", 2, "--slurm", "--concurrencies", "2,4", "--osl", 400,
+                     "--request-count", 8)
+        self.assertEqual(self.count("runs WHERE completed = 8 AND total_output_tokens = 3200"), 2)
+        self.assertEqual(self.count("requests WHERE chunks = 400"), 16)
+        self.assertEqual(nodes, {"n1", "n2"})
+        self.wait_until(lambda: self.node_state() == "idle")
+
+    def test_client_that_dies_on_its_node_fails_the_plans_run(self):
+        server = self.serve(lambda request: (time.sleep(0.05), request.answer()))
+        self.plan({"concurrency": 2, "http": {"clients": 2, "osl": 2, "duration": 600}}, {"url": server.url},
+                  slurm={"options": ["--time=5"]})
+        process = self.start("run", "plan.yaml", "--slurm")
+        self.wait_until(lambda: len(server.requests) > 10)
+        os.kill(self.client_nodes()["n2"], signal.SIGKILL)
+        self.assertEqual((process.wait(100), self.results()), (1, []))
+        self.wait_until(lambda: self.node_state() == "idle")
 
     def test_refused_submission_is_told_in_sbatchs_words(self):
         self.plan(slurm={"options": ["--partition=absent"]})

@@ -37,6 +37,38 @@ class Workloads(Collecting):
                 self.assertFalse(set(earlier) & set(sent))
                 self.assert_nothing_stored()
 
+    def test_prompts_come_as_written_from_any_table_or_field(self):
+        texts = ['red; then "blue", or | not', "two\n\nlines"]
+        cells = ['"red; then ""blue"", or | not"', '"two\r\n\r\nlines"']
+        chats = [[{"role": "user", "content": text}, {"role": "assistant", "content": "So."}] for text in texts]
+        for name, content, *flags in (
+                ("one.csv", f"Prompt\r\n{cells[0]}\r\n\r\n{cells[1]}\r\n"),
+                ("excel.csv", f"\ufeffid;prompt\n1;{cells[0]}\n2;\n3;{cells[1]}"),
+                ("named.tsv", f"prompt\tMy Question\nno\t{cells[0]}\nno\t{cells[1]}\n", "My Question"),
+                ("named.jsonl", lines(*({"prompt": "no", "q": text} for text in (texts[0], "", texts[1]))), "q"),
+                ("deep.json", [{"data": {"chat": chat}} for chat in chats], "data.chat"),
+                ("finished.jsonl", lines(*({"messages": chat} for chat in chats))),
+                ("alpaca.json", [{"instruction": texts[0], "input": "", "output": "So.", "text": "no"},
+                                 {"instruction": "two", "input": "lines", "output": "So."}])):
+            with self.subTest(name):
+                bodies = self.send("--prompts", self.write(name, content), "--osl", 2,
+                                   *(["--prompt-column", *flags] if flags else []), count=2)
+                self.assertEqual([body["messages"] for body in bodies], [chat[:1] for chat in chats])
+
+    def test_long_document_in_a_cell_is_one_prompt(self):
+        text = "a line\n" * 300000 + "end"
+        bodies = self.send("--prompts", self.write("p.csv", f'prompt\n"{text}"\nshort\n'), "--osl", 2, count=2)
+        self.assertTrue([body["messages"][0]["content"] for body in bodies] == [text, "short"])
+
+    def test_file_without_a_known_prompt_names_its_fields(self):
+        for name, content, flags, said in (("a.csv", "id,question\n1,planted\n", [], "a.csv:1: .*of id, question"),
+                                           ("b.jsonl", {"id": 1, "q": "planted"}, ["--prompt-column", "p"], "of id, q"),
+                                           ("c.csv", "id,prompt\n1,planted, too\n", [], "c.csv:2: .*needs quotes"),
+                                           ("d.csv", b"prompt\ncaf\xe9\n", [], "d.csv:2: .*UTF-8")):
+            self.assertEqual(self.send("--prompts", self.write(name, content), *flags, status=1), [])
+            self.assertRegex(self.said, said)
+            self.assertNotIn("planted", self.said)
+
     def test_prompts_that_run_out_are_used_again_with_a_finding(self):
         self.send("--prompts", self.write("p.txt", "\n".join(TEXTS[:3])), "--osl", 3)
         self.assertEqual(self.count("checks WHERE code = 'reused_prompts'"), 1)

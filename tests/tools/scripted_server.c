@@ -1,15 +1,16 @@
 /* An OpenAI-compatible server whose timing is known, and which is cheap enough to keep it at a
- * thousand streams: the first token comes FIRST_MS after a request is read, then one every GAP_MS.
+ * thousand streams: the first token comes FIRST_MS after a request arrives, then one every GAP_MS.
  *
  *     scripted_server FIRST_MS GAP_MS
  *
  * It listens on 127.0.0.1 and prints its port. When its standard input closes, it prints as JSON
- * the most streams it had at once and how late its own tokens were, and exits. */
+ * the most streams it had at once, and each request's TTFT and TPOT as it really sent the tokens,
+ * in the order of their arrival. Then it exits. */
 #include "base/mem.h"
-#include "collect/client/workload.h"
+#include "base/text.h"
+#include "collect/client/arrival.h"
 #include "collect/clock.h"
 #include "read/number.h"
-#include "stats/summary.h"
 
 #include <errno.h>
 #include <math.h>
@@ -22,7 +23,7 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-enum { MOST_FILES = 8192 };
+enum { MOST_FILES = 16384 };
 
 struct connection {
     struct text request;
@@ -32,6 +33,7 @@ struct connection {
     long wanted;
     long sent;
     double due;
+    size_t record;
     struct connection *next;
 };
 
@@ -46,7 +48,17 @@ static struct queue awaiting_first, awaiting_next;
 static double first_s, gap_s;
 static int epoll;
 static long streams, most_streams;
-static struct number_list lateness;
+static struct stamp_clock stamp_clock;
+static struct {
+    struct record {
+        double arrived;
+        double first_sent;
+        double last_sent;
+        long tokens;
+    } * items;
+    size_t count;
+    size_t capacity;
+} records;
 
 static int must(int result, const char *what) {
     if (result < 0) {
@@ -76,7 +88,6 @@ static void transmit(const struct connection *connection, const char *bytes) {
 }
 
 static void send_token(struct connection *connection) {
-    *LIST_PUSH(&lateness) = clock_now() - connection->due;
     bool last = ++connection->sent >= connection->wanted;
     char events[768];
     int length =
@@ -95,6 +106,9 @@ static void send_token(struct connection *connection) {
     char chunk[1024];
     snprintf(chunk, sizeof chunk, "%x\r\n%s\r\n%s", (unsigned)length, events,
              last ? "0\r\n\r\n" : "");
+    struct record *record = &records.items[connection->record];
+    record->last_sent = clock_now();
+    record->first_sent = record->tokens++ ? record->first_sent : record->last_sent;
     transmit(connection, chunk);
     if (last) {
         connection->streaming = false;
@@ -143,6 +157,8 @@ static void answer(struct connection *connection, const char *body, double now) 
     connection->prompt_tokens = count_prompt(body);
     connection->wanted = number_after(body, "\"max_tokens\":");
     connection->sent = 0;
+    connection->record = records.count;
+    LIST_PUSH(&records)->arrived = now;
     most_streams = ++streams > most_streams ? streams : most_streams;
     transmit(connection, "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n"
                          "Transfer-Encoding: chunked\r\n\r\n");
@@ -151,7 +167,7 @@ static void answer(struct connection *connection, const char *body, double now) 
 
 static void receive(int socket) {
     struct connection *connection = &connections[socket];
-    double now = clock_now();
+    double now = fmin(arrival_peek(socket, &stamp_clock, INFINITY).time, clock_now());
     char bytes[1 << 16];
     ssize_t length = read(socket, bytes, sizeof bytes);
     if (length <= 0) {
@@ -198,6 +214,7 @@ static int listen_on_loopback(void) {
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t size = sizeof address;
     int listener = must(socket(AF_INET, SOCK_STREAM, 0), "socket");
+    arrival_ask_for_stamps(listener); /* its connections inherit that */
     must(bind(listener, (struct sockaddr *)&address, size), "bind");
     must(listen(listener, MOST_FILES), "listen");
     must(getsockname(listener, (struct sockaddr *)&address, &size), "getsockname");
@@ -246,8 +263,14 @@ int main(int argc, char **argv) {
     watch(timer);
     watch(listener);
     serve(listener, timer);
-    must(printf("{\"most_streams\": %ld, \"late_p99_ms\": %.3f}\n", most_streams,
-                fmax(stats_quantile(lateness.items, lateness.count, 0.99), 0) * 1000),
-         "printf");
+    struct text report = {0};
+    text_addf(&report, "{\"most_streams\": %ld, \"requests\": [", most_streams);
+    for (size_t i = 0; i < records.count; i++) {
+        const struct record *record = &records.items[i];
+        text_addf(&report, "%s[%.7f, %.9f]", i ? ", " : "", record->first_sent - record->arrived,
+                  (record->last_sent - record->first_sent) / fmax((double)record->tokens - 1, 1));
+    }
+    must(printf("%s]}\n", report.data), "printf");
+    text_free(&report);
     return 0;
 }

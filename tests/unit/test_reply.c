@@ -1,6 +1,8 @@
 /* From the events of a stream, at made-up times, to the numbers of a result. */
 #include "base/mem.h"
+#include "collect/client/arrival.h"
 #include "collect/client/result.h"
+#include "collect/clock.h"
 #include "read/json.h"
 
 #include <math.h>
@@ -54,8 +56,8 @@ static void expect_record(struct reply *replies, size_t count, const char *membe
         outcome.failed += replies[i].error != NULL;
     }
     cJSON *record = cJSON_CreateObject();
-    result_summarize(record, &outcome);
-    result_add_requests(record, &outcome);
+    result_summarize(record, &outcome, &api_chat);
+    result_add_requests(record, &outcome, &api_chat);
     struct text line = {0};
     json_write(&line, record, 0);
     cJSON *written = cJSON_Parse(line.data);
@@ -154,6 +156,85 @@ static void refusal_keeps_its_status_and_its_message(void **state) {
     expect_error(plain(200, "{\"choices\":[]}"), "the reply is no event stream");
 }
 
+static void reasoning_that_is_counted_apart_is_part_of_the_output(void **state) {
+    (void)state;
+#define THOUGHT DELTA("\"reasoning_content\":\"a\"")
+#define COUNTS(members) "{\"usage\":{\"prompt_tokens\":5,\"completion_tokens\":" members "}}"
+    struct reply replies[] = {
+        STREAM(NULL, THOUGHT, TOKEN, TOKEN, COUNTS("3,\"reasoning_tokens\":1,\"total_tokens\":8"),
+               "[DONE]"),
+        STREAM(NULL, THOUGHT, TOKEN, TOKEN, COUNTS("2,\"reasoning_tokens\":1,\"total_tokens\":8"),
+               "[DONE]"),
+        STREAM(NULL, THOUGHT, TOKEN, TOKEN, COUNTS("2,\"reasoning_tokens\":1"), "[DONE]"),
+        STREAM(NULL, THOUGHT, THOUGHT, THOUGHT, COUNTS("0,\"reasoning_tokens\":3"), "[DONE]"),
+        STREAM(NULL, TOKEN, TOKEN, COUNTS("2,\"total_tokens\":47"), "[DONE]")};
+    expect_record(replies, 5, "{\"output_lens\":[3,3,3,3,42], \"tpots\":[1,1,1,1,1]}");
+}
+
+static void usage_is_read_wherever_it_stands_and_zeros_are_no_count(void **state) {
+    (void)state;
+    struct reply replies[] = {
+        STREAM(NULL, TOKEN, "{\"choices\":[" USAGE(7, 1) "]}", "[DONE]"),
+        STREAM(NULL, TOKEN, USAGE(0, 0), "[DONE]"),
+        STREAM(NULL, TOKEN,
+               COUNTS("1,\"total_tokens\":9,\"prompt_tokens_details\":{\"cached_tokens\":3}"),
+               "[DONE]")};
+    expect_record(replies, 3, "{\"input_lens\":[7,null,8], \"output_lens\":[1,null,1]}");
+}
+
+static void named_ping_is_no_part_of_the_reply(void **state) {
+    (void)state;
+    expect_error(plain(200, "event: ping\ndata: ping\n\ndata: " TOKEN "\n\ndata: [DONE]\n\n"),
+                 NULL);
+    expect_error(plain(200, "event: message\ndata: ping\n\ndata: [DONE]\n\n"),
+                 "an event of the stream is no JSON object");
+}
+
+/* So many tokens come in one read at `first`, and two more at 6 s and 7 s. */
+static void expect_lag(struct moment first, int together, double lag, size_t late_gaps) {
+    static const char event[] = "data: " TOKEN "\n\n";
+    struct reply reply;
+    struct reply_reader reader;
+    reply_begin(&reader, &reply, 0);
+    for (int i = 0; i < together + 2; i++) {
+        struct moment later = {6 + i - together, 0.5F, true};
+        assert_true(reply_feed_at(&reader, event, strlen(event), i < together ? first : later));
+    }
+    reply_end(&reader, 200, NULL, 8);
+    assert_float_equal(reply.lag, lag, 1e-6);
+    assert_int_equal(reply.timing.late_gaps, late_gaps);
+    reply_free(&reply);
+}
+
+static void token_is_in_doubt_only_without_a_stamp_of_its_own(void **state) {
+    (void)state;
+    expect_lag((struct moment){4, 3, true}, 1, 0, 0);
+    expect_lag((struct moment){4, 3, false}, 1, 3, 1);
+    expect_lag((struct moment){4, 3, true}, 2, 1, 1); /* one gap, at the pace of 3 in 3 s */
+    expect_lag((struct moment){4, 0.001F, true}, 2, 0.001, 0);
+}
+
+static void slots_that_stand_empty_are_lag_once_they_lower_the_throughput(void **state) {
+    (void)state;
+    for (int seconds = 0; seconds < 2; seconds++) {
+        struct reply reply = STREAM(NULL, TOKEN, "[DONE]");
+        reply.idle = seconds ? 1 : 0.03; /* the request took 2 s */
+        expect_record(&reply, 1,
+                      seconds ? "{\"client_lag_p99_ms\":1000}" : "{\"client_lag_p99_ms\":0}");
+    }
+}
+
+static void stamp_from_before_the_wall_clock_was_set_is_unknown(void **state) {
+    (void)state;
+    struct stamp_clock clock = {.offset = clock_unix() - clock_now() - 3600};
+    double before = clock_now();
+    while (fabs(clock_unix() - clock_now() - clock.offset) > 1) {
+        stamp_clock_check(&clock);
+    }
+    assert_true(isnan(stamp_clock_convert(&clock, clock_unix(), before)));
+    assert_true(fabs(stamp_clock_convert(&clock, 100 + clock.offset, clock_now()) - 100) < 1e-5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(role_and_closing_events_are_no_tokens),
@@ -165,6 +246,12 @@ int main(void) {
         cmocka_unit_test(error_inside_a_stream_fails_it_even_if_it_ends_well),
         cmocka_unit_test(stream_is_whole_with_done_or_with_finish_and_usage),
         cmocka_unit_test(refusal_keeps_its_status_and_its_message),
+        cmocka_unit_test(reasoning_that_is_counted_apart_is_part_of_the_output),
+        cmocka_unit_test(usage_is_read_wherever_it_stands_and_zeros_are_no_count),
+        cmocka_unit_test(named_ping_is_no_part_of_the_reply),
+        cmocka_unit_test(token_is_in_doubt_only_without_a_stamp_of_its_own),
+        cmocka_unit_test(slots_that_stand_empty_are_lag_once_they_lower_the_throughput),
+        cmocka_unit_test(stamp_from_before_the_wall_clock_was_set_is_unknown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,7 +11,7 @@
 
 const struct option collect_options[] = {
     {"set", "KEY=VALUE", "set a column on the imported runs, such as gpus=2; may be repeated", 0},
-    {"no-gpu-log", NULL, "don't sample nvidia-smi, as when the server is behind a tunnel", 0},
+    {"no-gpu-log", NULL, "don't sample nvidia-smi", 0},
     {"no-import", NULL, "only write the result files", 0},
     {0},
 };
@@ -75,17 +75,21 @@ static void show_result(const char *name, const cJSON *record) {
         const char *before;
         int decimals;
         const char *after;
+        const char *stands_in_for;
     } figures[] = {
-        {"completed", "", 0, " ok"},
-        {"failed", "", 0, " failed"},
-        {"output_throughput", "", 1, " tok/s"},
-        {"median_ttft_ms", "TTFT ", 1, " ms"},
-        {"median_tpot_ms", "TPOT ", 2, " ms"},
+        {"completed", "", 0, " ok", NULL},
+        {"failed", "", 0, " failed", NULL},
+        {"output_throughput", "", 1, " tok/s", NULL},
+        {"median_ttft_ms", "TTFT ", 1, " ms", NULL},
+        {"median_tpot_ms", "TPOT ", 2, " ms", NULL},
+        {"request_throughput", "", 1, " requests/s", "output_throughput"},
+        {"median_e2e_latency_ms", "e2e ", 1, " ms", "median_ttft_ms"},
     };
     struct text line = {0};
     for (size_t i = 0; i < COUNT(figures); i++) {
         double value = json_number(json_at(record, figures[i].paths));
-        if (value > 0) {
+        if (value > 0 &&
+            !(figures[i].stands_in_for && json_get(record, figures[i].stands_in_for))) {
             text_addf(&line, "%s%s%.*f%s", line.length ? ", " : "", figures[i].before,
                       figures[i].decimals, value, figures[i].after);
         }

@@ -23,6 +23,7 @@ static enum exit_status run(const struct args *args) {
     struct aiperf_sweep sweep = {.workload = workload_defaults, .more = &args->operands};
     if (!read_sweep(args, &sweep, &error)) {
         free(sweep.concurrencies.items);
+        workload_free(&sweep.workload);
         return say_misuse(args, &error);
     }
     struct attempt attempt = collect_begin(args);
@@ -34,6 +35,7 @@ static enum exit_status run(const struct args *args) {
     }
     aiperf_run(&sweep, &attempt, &error);
     free(sweep.concurrencies.items);
+    workload_free(&sweep.workload);
     return collect_end(args, &attempt, args_text(args, "profile", NULL), &error);
 }
 

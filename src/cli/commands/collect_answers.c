@@ -48,6 +48,15 @@ bool collect_adopt_slo(const struct args *args, struct sweep_plan *plan, struct 
             }
         }
         rows_free(&slo);
+        if (workload->search && !api_streams(workload_api(workload))) {
+            workload->slo.ttft_ms = workload->slo.tpot_ms = NAN;
+            ok =
+                ok &&
+                (!isnan(workload->slo.e2e_ms) ||
+                 FAIL(error,
+                      "a search on %s needs a limit on the whole request, such as --slo-e2e-ms 200",
+                      workload->endpoint));
+        }
     }
     return ok;
 }

@@ -3,6 +3,7 @@
 
 #include "base/mem.h"
 #include "cli/say.h"
+#include "collect/crew/member.h"
 
 static bool read_loads(const struct args *args, struct plan_sweep *sweep, struct error *error) {
     const char *rates = args_text(args, "rates", NULL);
@@ -44,6 +45,10 @@ static bool read_plan(const struct args *args, struct sweep_plan *plan, struct e
 
 static enum exit_status run(const struct args *args) {
     struct error error = {0};
+    if (args_has(args, "as-client")) {
+        return member_serve(args_text(args, "as-client", ""), &error) ? EXIT_DONE
+                                                                      : say_failure(&error);
+    }
     struct sweep_plan plan;
     sweep_plan_init(&plan);
     enum exit_status status = read_plan(args, &plan, &error)
@@ -55,9 +60,14 @@ static enum exit_status run(const struct args *args) {
 
 static const struct option options[] = {
     {"model", "NAME", "the model to ask for (default: the server's first)", 0},
-    {"endpoint", "chat|completions", "completions gives exact input lengths (default: chat)", 0},
+    {"endpoint", "chat|completions|embeddings|rerank",
+     "completions gives exact input lengths (default: chat)", 0},
     {"concurrencies", "LIST", "requests kept in flight (default: " DEFAULT_CONCURRENCIES ")", 0},
     {"rates", "LIST", "requests a second, at Poisson times, in place of --concurrencies", 0},
+    {"max-concurrency", "N", "a cap on the requests in flight, beside --rates or a trace", 0},
+    {"clients", "N", "processes that share each load, and give one run (default: 1)", 0},
+    {"slurm", NULL, "have Slurm place the clients, each on a node of its own", 0},
+    {"as-client", "I", "for benchdb's own use: be client I of another collect", 0},
     {"request-count", "N",
      "requests in a run (default: 3 times the concurrency, or 60 s of the rate; at least 10)", 0},
     {"warmup", "N", "unmeasured requests before each run (default: one a connection)", 0},
@@ -74,7 +84,14 @@ static const struct option options[] = {
 };
 
 static const struct option workload_options[] = {
-    {"prompts", "FILE", "send these prompts or conversations: JSON, JSON lines, or one a line", 0},
+    {"prompts", "FILE",
+     "send these prompts or conversations: JSON, JSON lines, a table, or one a line", 0},
+    {"prompt-column", "NAME", "the column or JSON field that holds them, if it has no usual name",
+     0},
+    {"batch-size", "N", "texts in a request for embeddings, or documents to rerank (default: 1)",
+     0},
+    {"images", "N", "made-up images, each different, in every chat request", 0},
+    {"image-size", "WxH", "their size in pixels (default: 512x512)", 0},
     {"prefix-tokens", "N", "put a shared prefix of N tokens ahead of the --isl fresh ones", 0},
     {"prefix-groups", "G", "the number of different prefixes (default: 1)", 0},
     {"turns", "N", "requests in a conversation; each carries the server's earlier replies", 0},
@@ -119,6 +136,7 @@ const struct command collect_http_command = {
         "benchdb collect http --url localhost:8000 --concurrencies 1,8,64\n"
         "benchdb collect http --url localhost:8000 --rates 0.5,2 --repeats 3\n"
         "benchdb collect http --url localhost:8000 --prompts chats.jsonl --turns 4\n"
+        "benchdb collect http --url localhost:8000 --endpoint embeddings --batch-size 16\n"
         "benchdb collect http --url localhost:8000 --search rate --slo-ttft-ms 500\n"
         "benchdb collect http --url localhost:8000 --config old --against new=localhost:8001",
     .options = {collect_request_options, options, workload_options, question_options,

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/mem.h"
 #include "cli/say.h"
+#include "collect/programs/process.h"
 #include "collect/sweep/slurm.h"
 #include "collect/sweep/sweep.h"
 
@@ -26,7 +27,7 @@ static bool submit(const struct args *args, const struct sweep_plan *plan, struc
                    struct attempt *attempt, struct error *error) {
     static const char *const passed_on[] = {"--force", "--no-gpu-log"};
     struct strings words = {0};
-    char *self = realpath("/proc/self/exe", NULL);
+    char *self = process_own_path(error);
     char *path = self ? path_absolute(plan->path) : NULL;
     bool ok = path || FAIL(error, "can't find the paths to give to Slurm: %s", strerror(errno));
     if (ok) {
@@ -60,7 +61,7 @@ static void carry_out(const struct args *args, const struct sweep_plan *plan, st
         attempt_note(attempt, "%zu of %zu run%s already finished; --force measures all again",
                      finished, finished + pending, say_plural(finished + pending));
     }
-    if (pending && args_has(args, "slurm")) {
+    if (pending && args_has(args, "slurm") && !plan->places_clients) {
         submit(args, plan, jobs, attempt, error);
     } else {
         sweep_run(jobs, shard, attempt, error);
@@ -73,7 +74,8 @@ enum exit_status collect_plan(const struct args *args, struct sweep_plan *plan,
     struct error error = {0};
     struct attempt attempt = collect_begin(args);
     struct jobs jobs = jobs_list(plan, shard);
-    bool ok = collect_adopt_slo(args, plan, &error) &&
+    bool ok = (!args_has(args, "slurm") || sweep_plan_use_slurm(plan, &error)) &&
+              collect_adopt_slo(args, plan, &error) &&
               sweep_plan_load_datasets(plan, &attempt, &error) &&
               (args_has(args, "force") || jobs_mark_finished(&jobs, &error));
     bool is_dry = args_has(args, "dry-run");
@@ -124,7 +126,8 @@ static enum exit_status run(const struct args *args) {
 static const struct option options[] = {
     {"dry-run", NULL, "check the plan, and list what it would start and measure", 0},
     {"shard", "I/N", "take every Nth run, from the Ith on; I counts from 0", 0},
-    {"slurm", NULL, "submit the shards as a Slurm job array, wait for it, and import", 0},
+    {"slurm", NULL,
+     "run the shards as a Slurm job array; or, if a sweep has clients, those on as many nodes", 0},
     {"force", NULL, "measure finished runs again, and replace their files", 0},
     {0},
 };

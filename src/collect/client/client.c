@@ -1,7 +1,6 @@
 #include "collect/client/client.h"
 
 #include "base/mem.h"
-#include "collect/client/models.h"
 #include "collect/client/record.h"
 #include "collect/client/trial.h"
 #include "collect/interrupt.h"
@@ -20,20 +19,29 @@ static char *named_model(const struct workload *workload) {
     return model;
 }
 
-char *client_default_model(const char *url, const struct strings *env,
-                           const struct workload *workload) {
-    char *model = named_model(workload);
+void client_identify(cJSON *identity, const char *url, const struct strings *env,
+                     const struct workload *workload) {
+    char *named = named_model(workload);
     struct endpoint endpoint = {0};
     struct models models = {0};
     struct error ignored = {0};
-    if (!model && url &&
+    bool answers =
+        url &&
         endpoint_open(&endpoint, url, (struct access){env, &workload->headers, false}, &ignored) &&
-        models_ask(&models, &endpoint, &ignored) && models.names.count) {
-        model = mem_strdup(models.names.items[0]);
+        models_ask(&models, &endpoint, &ignored);
+    const char *model = named ? named : models.first;
+    if (model) {
+        char *plain = model_plain_name(model);
+        cJSON_AddStringToObject(identity, "model", plain);
+        free(plain);
+    }
+    if (model && answers) {
+        struct engine engine = engine_ask(&endpoint, &models, model);
+        engine_add_labels(&engine, identity);
     }
     models_free(&models);
     endpoint_close(&endpoint);
-    return model;
+    free(named);
 }
 
 bool client_open(struct client *client, struct assignment task, struct error *error) {
@@ -43,19 +51,23 @@ bool client_open(struct client *client, struct assignment task, struct error *er
         .servers = mem_zeroed(task.urls->count, sizeof *client->servers),
         .server_count = task.urls->count,
         .dialect = {.model = named_model(workload),
-                    .is_chat = text_equal(workload->endpoint, "chat"),
+                    .api = workload_api(workload),
                     .extra = workload->extra_body ? cJSON_Parse(workload->extra_body) : NULL},
         .cursor = {.dataset = task.dataset},
         .plain = workload_defaults};
     client->plain.isl = task.dataset ? PLAIN_TOKENS_FOR_A_FILE : workload->isl;
     client->plain.stddev = workload->stddev;
     client->plain.osl = workload->osl;
+    client->plain.endpoint = workload->endpoint;
+    client->plain.batch_size = workload->batch_size;
+    client->plain.images = workload->images;
+    client->plain.image_size = workload->image_size;
     bool ok = true;
     for (size_t i = 0; ok && i < client->server_count; i++) {
         ok = endpoint_open(&client->servers[i], task.urls->items[i],
                            (struct access){task.env, &workload->headers, false}, error);
     }
-    return ok && trial_prepare(client, error);
+    return ok;
 }
 
 void client_close(struct client *client) {
@@ -104,11 +116,15 @@ static bool check_failures(const struct client *client, const char *name,
 }
 
 static bool warm_up(const struct client *client, struct pool *pool, const struct order *order,
-                    struct error *error) {
+                    struct share share, struct error *error) {
+    const struct workload *workload = client->task.workload;
     char *label = text_format("%s, warming up", order->name);
     double connections = fmax(order->level.concurrency + ceil(order->level.rate), 1);
-    struct load load = {.schedule = schedule_plain(
-                            connections, workload_warmups(client->task.workload, order->level)),
+    connections =
+        workload->max_concurrency > 0 ? fmin(connections, workload->max_concurrency) : connections;
+    struct load load = {.schedule =
+                            schedule_plain(connections, workload_warmups(workload, order->level)),
+                        .share = share,
                         .label = label};
     struct load_outcome outcome;
     bool ok = trial_send(client, pool, load, &client->plain, 0, &outcome, error);
@@ -118,7 +134,8 @@ static bool warm_up(const struct client *client, struct pool *pool, const struct
 }
 
 static bool send_load(struct client *client, struct pool *pool, const struct order *order,
-                      struct load_outcome *outcome, struct error *error) {
+                      struct share share, struct gate gate, struct load_outcome *outcome,
+                      struct error *error) {
     const struct workload *workload = client->task.workload;
     const struct dataset *dataset = client->task.dataset;
     struct source source = {.workload = workload,
@@ -127,38 +144,46 @@ static bool send_load(struct client *client, struct pool *pool, const struct ord
                             .cursor = dataset ? &client->cursor : NULL,
                             .servers = client->server_count,
                             .seed = (uint64_t)order->seed,
-                            .salt = order->salt};
+                            .salt = order->salt,
+                            .first_prompt = order->first_prompt};
     source_open(&source);
     struct load load = {.source = &source,
                         .schedule =
                             schedule_of(workload, order->level, source.seed,
                                         source_mean_turns(&source), dataset ? dataset->count : 0),
+                        .share = share,
+                        .gate = gate,
                         .servers = client->servers,
+                        .context = client->engine.context,
                         .slo = workload->search ? &workload->slo : NULL,
                         .attempt = client->task.attempt,
                         .label = order->name};
-    bool ok = scraper_start(order->scraper, error) && load_run(&load, pool, outcome, error);
-    scraper_stop(order->scraper);
+    bool ok = load_run(&load, pool, outcome, error);
     source_close(&source);
     return ok;
 }
 
-cJSON *client_measure(struct client *client, const struct order *order, struct error *error) {
-    struct load_outcome outcome = {0};
+bool client_send(struct client *client, const struct order *order, struct share share,
+                 struct gate gate, struct load_outcome *outcome, struct error *error) {
+    *outcome = (struct load_outcome){0};
     bool ok = !client->task.dataset || dataset_seek(&client->cursor, order->first_prompt, error);
     struct pool *pool = ok ? trial_open_pool(client, error) : NULL;
-    ok = pool && warm_up(client, pool, order, error) &&
-         send_load(client, pool, order, &outcome, error);
+    ok = pool && warm_up(client, pool, order, share, error) &&
+         send_load(client, pool, order, share, gate, outcome, error);
     pool_close(pool);
-    bool cut_short = !ok && interrupt_count() && client->task.workload->duration > 0 &&
-                     outcome.count > outcome.failed;
-    ok = ok && check_failures(client, order->name, &outcome, error);
-    cJSON *record = ok || cut_short ? record_make(client, order, &outcome) : NULL;
+    return ok;
+}
+
+cJSON *client_conclude(const struct client *client, const struct order *order,
+                       struct load_outcome *outcome, struct error *error) {
+    bool cut_short = error_is_set(error) && interrupt_count() &&
+                     client->task.workload->duration > 0 && outcome->count > outcome->failed;
+    bool ok = !error_is_set(error) && check_failures(client, order->name, outcome, error);
+    cJSON *record = ok || cut_short ? record_make(client, order, outcome) : NULL;
     if (cut_short) {
         cJSON_AddNumberToObject(record, "cut_short", 1);
         json_put(cJSON_GetObjectItemCaseSensitive(record, "variant"), "cut_short",
                  cJSON_CreateNumber(1));
     }
-    load_outcome_free(&outcome);
     return record;
 }

@@ -13,6 +13,7 @@
 
 enum {
     CONNECT_TIMEOUT_S = 30,
+    ANSWER_TIMEOUT_S = 15,
     MOST_BODY_BYTES = 16 << 20,
     SHORTEST_SECRET = 4,
     SHORTEST_QUOTE = 16
@@ -140,7 +141,7 @@ void endpoint_close(struct endpoint *endpoint) {
     *endpoint = (struct endpoint){0};
 }
 
-static bool is_loopback(const struct endpoint *endpoint) {
+bool endpoint_is_loopback(const struct endpoint *endpoint) {
     return text_in(endpoint->host, "localhost [::1]") || text_starts_with(endpoint->host, "127.");
 }
 
@@ -157,10 +158,22 @@ bool endpoint_same_server(const char *url, const char *other) {
     struct error ignored = {0};
     bool same = parse_url(&one, url, &ignored) && parse_url(&two, other, &ignored) &&
                 text_equal(one.port, two.port) &&
-                (text_equal(one.host, two.host) || (is_loopback(&one) && is_loopback(&two)));
+                (text_equal(one.host, two.host) ||
+                 (endpoint_is_loopback(&one) && endpoint_is_loopback(&two)));
     endpoint_close(&one);
     endpoint_close(&two);
     return same;
+}
+
+char *endpoint_address(const char *url) {
+    struct endpoint endpoint;
+    char *address =
+        parse_url(&endpoint, url, &(struct error){0})
+            ? text_format("%s:%s%s", endpoint_is_loopback(&endpoint) ? "localhost" : endpoint.host,
+                          endpoint.port, endpoint.root)
+            : mem_strndup("", 0);
+    endpoint_close(&endpoint);
+    return address;
 }
 
 bool endpoint_move_api(struct endpoint *endpoint) {
@@ -178,7 +191,7 @@ static bool can_bind(const struct addrinfo *address) {
     return bound;
 }
 
-bool endpoint_is_this_machine(const char *url) {
+unsigned endpoint_local_port(const char *url) {
     struct endpoint endpoint;
     struct error ignored = {0};
     struct addrinfo *addresses = NULL;
@@ -193,8 +206,9 @@ bool endpoint_is_this_machine(const char *url) {
             freeaddrinfo(addresses);
         }
     }
+    unsigned port = local ? (unsigned)strtoul(endpoint.port, NULL, 10) : 0;
     endpoint_close(&endpoint);
-    return local;
+    return port;
 }
 
 char *endpoint_url(const struct endpoint *endpoint, const char *path) {
@@ -237,7 +251,7 @@ CURL *endpoint_handle(const struct endpoint *endpoint, const char *path, double 
         {CURLOPT_USERAGENT, "benchdb/" BENCHDB_VERSION},
         {CURLOPT_CAINFO,
          bundle && *bundle ? bundle : process_getenv(endpoint->env, "SSL_CERT_FILE")},
-        {CURLOPT_NOPROXY, is_loopback(endpoint) ? "*" : NULL},
+        {CURLOPT_NOPROXY, endpoint_is_loopback(endpoint) ? "*" : NULL},
     };
     CURL *handle = mem_check(curl.easy_init());
     CURLcode code = url ? CURLE_OK : CURLE_URL_MALFORMAT;
@@ -295,6 +309,15 @@ long endpoint_get(const struct endpoint *endpoint, const char *path, double time
     }
     curl.easy_cleanup(handle);
     return status;
+}
+
+cJSON *endpoint_get_json(const struct endpoint *endpoint, const char *path, long *status,
+                         struct error *error) {
+    struct text body = {0};
+    *status = endpoint_get(endpoint, path, ANSWER_TIMEOUT_S, &body, error);
+    cJSON *answer = *status == 200 ? cJSON_Parse(text_string(&body)) : NULL;
+    text_free(&body);
+    return answer;
 }
 
 /* Whether the text at `at` is from the prompt: a long stretch, or the whole of a quotation. */

@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "collect/client/libcurl.h"
 
+#include <cjson/cJSON.h>
+
 /* What a request needs besides the address. The lists may be NULL. */
 struct access {
     const struct strings *env;     /* NAME=VALUE, over benchdb's own: the key, and certificates */
@@ -33,11 +35,16 @@ void endpoint_close(struct endpoint *endpoint);
 
 bool endpoint_check_url(const char *url, struct error *error);
 
-/* Whether the URL's host is an address of this machine. */
-bool endpoint_is_this_machine(const char *url);
+/* The URL's port if its host is an address of this machine; else 0. */
+unsigned endpoint_local_port(const char *url);
 
 /* Whether two URLs name one host and port. */
 bool endpoint_same_server(const char *url, const char *other);
+
+/* The host, port and root, in one spelling; "" for no URL. The caller frees it. */
+char *endpoint_address(const char *url);
+
+bool endpoint_is_loopback(const struct endpoint *endpoint);
 
 /* After a 404: takes the other place where the API may lie. False if that is known to be wrong. */
 bool endpoint_move_api(struct endpoint *endpoint);
@@ -53,6 +60,11 @@ CURL *endpoint_handle(const struct endpoint *endpoint, const char *path, double 
 /* The HTTP status, or 0 and an error if no answer came. `body` may be NULL. */
 long endpoint_get(const struct endpoint *endpoint, const char *path, double timeout_s,
                   struct text *body, struct error *error);
+
+/* The same for a short question. NULL unless the answer is JSON with status 200. The caller deletes
+ * it. */
+cJSON *endpoint_get_json(const struct endpoint *endpoint, const char *path, long *status,
+                         struct error *error);
 
 /* One short line of what the server said, without the key or a header, and cut where it starts to
  * quote `prompt`. The caller frees it. */

@@ -25,7 +25,8 @@ static const char words[] =
     "slow snow soft some song soon star step take talk team tell test than that time town tree";
 
 void filler_open(struct filler *filler, size_t vocabulary) {
-    *filler = (struct filler){.as_ids = vocabulary > 0, .tokens_per_piece = 1};
+    *filler =
+        (struct filler){.vocabulary = vocabulary, .as_ids = vocabulary > 0, .tokens_per_piece = 1};
     size_t first = vocabulary / 2 < FIRST_ID ? vocabulary / 2 : FIRST_ID;
     for (size_t id = first; id < vocabulary && id < LAST_ID; id++) {
         strings_adopt(&filler->pieces, text_format(",%zu", id));

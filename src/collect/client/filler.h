@@ -10,6 +10,7 @@
 enum { FILLER_COUNTING_PIECES = 4 };
 
 struct filler {
+    size_t vocabulary;
     bool as_ids;
     struct strings pieces; /* each with its separator in front */
     double fixed_tokens;   /* what the server adds to a prompt, such as the chat template */

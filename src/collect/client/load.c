@@ -13,6 +13,12 @@ enum { RECENT_REPLIES = 64, FEWEST_HOPELESS_MISSES = 10 };
 
 static const double review_s = 0.1;
 
+/* Sending gets so long at a stretch, which is about what one batch of replies takes. */
+static const double sending_s = 0.0005;
+
+/* A server that counts less of a prompt than this has cut it. Filler's length is an estimate. */
+static const double least_counted_share = 0.8;
+
 /* In the order in which they are due. */
 struct queue {
     struct conversation *head;
@@ -26,6 +32,9 @@ struct drive {
     const struct load *load;
     struct schedule schedule;
     struct pool *pool;
+    double slots;             /* this client's */
+    struct number_list freed; /* when each slot came free, at a concurrency */
+    size_t begun;
     struct load_outcome *outcome;
     struct queue ready;   /* not begun */
     struct queue pausing; /* between two turns */
@@ -45,7 +54,6 @@ void load_outcome_free(struct load_outcome *outcome) {
         reply_free(&outcome->replies[i]);
     }
     free(outcome->replies);
-    free(outcome->lags.items);
     *outcome = (struct load_outcome){0};
 }
 
@@ -99,53 +107,79 @@ static bool prepare(struct drive *drive, struct error *error) {
     if (conversation->due >= drive->schedule.seconds) {
         drive->closed = true;
         conversation_free(conversation);
-    } else {
-        drive->promised += conversation->turns;
+        return true;
+    }
+    drive->promised += conversation->turns;
+    if (schedule_gives(&drive->schedule, drive->load->share, conversation->number)) {
+        source_pack(drive->load->source, conversation);
         enqueue(&drive->ready, conversation);
+    } else {
+        conversation_free(conversation);
     }
     return true;
 }
 
 /* When the first of the queue can be sent; infinite if that waits for a reply. */
 static double due_in(const struct drive *drive, const struct queue *queue) {
-    if (!queue->head || !isnan(queue->head->due)) {
-        return queue->head ? queue->head->due : INFINITY;
-    }
-    double under_way = (double)(drive->in_flight + drive->pausing.count);
-    return under_way < drive->schedule.level.concurrency ? 0 : INFINITY;
+    bool is_full = (double)(drive->in_flight + drive->pausing.count) >= drive->slots;
+    return !queue->head || (queue == &drive->ready && is_full) ? INFINITY
+                                                               : fmax(queue->head->due, 0);
 }
 
 static bool send_first(struct drive *drive, struct queue *queue, struct error *error) {
     struct load_outcome *outcome = drive->outcome;
     struct conversation *conversation = queue->head;
+    const struct source *source = drive->load->source;
     bool goes_on = conversation->turn + 1 < conversation->turns;
+    bool counts_from_due = !conversation->turn && !drive->schedule.slots;
     struct shipment shipment = {.body = &conversation->body,
                                 .server = conversation->server,
-                                .due =
-                                    conversation->turn ? NAN : outcome->start + conversation->due,
-                                .answer = goes_on ? &conversation->answer : NULL,
-                                .wanted_tokens = conversation->wanted_tokens,
+                                .due = counts_from_due ? outcome->start + conversation->due : NAN,
+                                .expected = {.api = source->dialect->api,
+                                             .texts = (size_t)source->workload->batch_size,
+                                             .wanted_tokens = conversation->wanted_tokens,
+                                             .endings = source->dialect->endings,
+                                             .answer = goes_on ? &conversation->answer : NULL},
                                 .tag = conversation};
     if (!pool_send(drive->pool, &shipment, error)) {
         return false;
     }
     dequeue(queue);
+    if (isnan(conversation->due)) { /* it was due when its slot came free */
+        double earlier = (double)drive->begun++ - drive->slots;
+        conversation->due = earlier < 0 ? 0 : drive->freed.items[(size_t)earlier];
+    }
     conversation->position = outcome->count;
     outcome->replies =
         mem_push(outcome->replies, &outcome->count, &outcome->capacity, sizeof *outcome->replies);
-    outcome->conversations += !conversation->turn;
-    outcome->prompt_bytes += (double)(conversation->body.length - conversation->prompt_at);
-    outcome->shared_bytes += conversation->shared_bytes;
-    if (++drive->in_flight > outcome->most_in_flight) {
-        outcome->most_in_flight = drive->in_flight;
-    }
+    outcome->conversations = conversation->turn ? outcome->conversations : conversation->number + 1;
+    outcome->tally[TALLY_PROMPT_BYTES] += conversation->text_bytes;
+    outcome->tally[TALLY_SHARED_BYTES] += conversation->shared_bytes;
+    drive->in_flight++;
     return true;
 }
 
-static void keep_reply(struct drive *drive, const struct conversation *conversation,
+/* Ollama cuts a prompt to its context, or drops the oldest turns, and only its count shows that. */
+static bool was_cut(const struct drive *drive, const struct conversation *conversation,
+                    double counted) {
+    const struct load *load = drive->load;
+    bool fills_context =
+        api_streams(load->source->dialect->api) && load->context > 0 && counted >= load->context;
+    return fills_context || counted < least_counted_share * conversation->least_tokens ||
+           counted <= conversation->counted_tokens;
+}
+
+static void keep_reply(struct drive *drive, struct conversation *conversation,
                        struct reply *reply) {
     struct load_outcome *outcome = drive->outcome;
     double ttft = reply->error ? NAN : reply->timing.first_token - reply->sent;
+    double e2e = reply->error ? NAN : reply->timing.last_token - reply->sent;
+    double after_due = fdim(reply->sent, outcome->start + conversation->due);
+    if (drive->schedule.level.concurrency > 0) {
+        reply->idle = after_due;
+    } else if (drive->schedule.slots && !conversation->turn) {
+        reply->waited = after_due;
+    }
     if (reply->error) {
         char *said = reply->error;
         outcome->named_members |= body_members_named(said);
@@ -154,16 +188,20 @@ static void keep_reply(struct drive *drive, const struct conversation *conversat
         free(said);
         outcome->failed++;
     } else {
-        outcome->wanted_tokens += conversation->wanted_tokens;
+        outcome->tally[TALLY_WANTED_TOKENS] += conversation->wanted_tokens;
+        outcome->tally[TALLY_CUT_PROMPTS] += was_cut(drive, conversation, reply->input_tokens);
+        outcome->tally[TALLY_REASONING_REPLIES] += reply->has_reasoning;
+        outcome->tally[TALLY_LATE_GAPS] += (double)reply->timing.late_gaps;
+        conversation->counted_tokens = reply->input_tokens;
         drive->output_tokens += reply->output_tokens;
     }
     if (!isnan(ttft)) {
         drive->recent_ttfts[drive->ttft_count++ % RECENT_REPLIES] = ttft;
     }
-    drive->misses += drive->load->slo && slo_misses(drive->load->slo, ttft, reply->timing.tpot,
-                                                    reply->timing.last_token - reply->sent);
+    drive->misses +=
+        drive->load->slo && slo_misses(drive->load->slo, ttft, reply->timing.tpot, e2e);
     drive->ended++;
-    outcome->duration = reply->ended - outcome->start;
+    outcome->duration = fmax(outcome->duration, reply->ended - outcome->start);
     outcome->replies[conversation->position] = *reply;
 }
 
@@ -174,16 +212,19 @@ static void take_reply(void *context, void *tag, struct reply *reply) {
     if (reply) {
         keep_reply(drive, conversation, reply);
     }
+    double ended = reply ? reply->ended - drive->outcome->start : elapsed(drive);
     size_t unsent = conversation->turns - conversation->turn - 1;
     if (reply && !reply->error && unsent) {
         source_continue(drive->load->source, conversation);
+        source_pack(drive->load->source, conversation);
         conversation->due =
-            schedule_turn(&drive->schedule, elapsed(drive), conversation->delay, conversation->at);
+            schedule_turn(&drive->schedule, ended, conversation->delay, conversation->at);
         if (conversation->due < drive->schedule.seconds) {
             enqueue(&drive->pausing, conversation);
             return;
         }
     }
+    *LIST_PUSH(&drive->freed) = ended;
     drive->promised -= unsent; /* a conversation can't go on without the reply */
     conversation_free(conversation);
 }
@@ -197,7 +238,8 @@ static bool is_hopeless(const struct drive *drive) {
     double misses = (double)(drive->misses + overdue);
     double planned = schedule->requests < SIZE_MAX
                          ? (double)schedule->requests
-                         : (double)drive->outcome->count * schedule->seconds / elapsed(drive);
+                         : (double)(drive->outcome->count * drive->load->share.count) *
+                               schedule->seconds / elapsed(drive);
     return misses >= FEWEST_HOPELESS_MISSES && 2 * misses >= (double)(drive->ended + overdue) &&
            misses > 2 * (1 - slo->attainment) * planned;
 }
@@ -235,27 +277,37 @@ static void review(struct drive *drive) {
     show_progress(drive);
 }
 
-/* Sends or makes at most one request, so that a burst of them doesn't keep tokens waiting. */
+/* Sends one request, or else makes one. Sets `idle_until` if there was neither to do. */
+static bool step(struct drive *drive, double *idle_until, struct error *error) {
+    struct queue *queue = due_in(drive, &drive->pausing) <= due_in(drive, &drive->ready)
+                              ? &drive->pausing
+                              : &drive->ready;
+    double due = due_in(drive, queue);
+    if (queue->head && due <= elapsed(drive)) {
+        return send_first(drive, queue, error);
+    }
+    if (can_prepare(drive)) {
+        return prepare(drive, error);
+    }
+    *idle_until = drive->outcome->start + due;
+    return true;
+}
+
 static bool turn(struct drive *drive, struct error *error) {
     double now = elapsed(drive);
-    if (drive->schedule.level.concurrency > 0 && now >= drive->schedule.seconds) {
+    if (drive->schedule.slots && now >= drive->schedule.seconds) {
         stop_sending(drive);
     }
     if (now >= drive->next_review) {
         drive->next_review = now + review_s;
         review(drive);
     }
-    struct queue *queue = due_in(drive, &drive->pausing) <= due_in(drive, &drive->ready)
-                              ? &drive->pausing
-                              : &drive->ready;
-    double due = due_in(drive, queue);
-    bool sends = queue->head && due <= now;
-    bool busy = sends || can_prepare(drive);
-    if (busy && !(sends ? send_first(drive, queue, error) : prepare(drive, error))) {
-        return false;
-    }
-    return pool_wait(drive->pool, busy ? 0 : drive->outcome->start + due, error) &&
-           interrupt_check(error);
+    double idle_until = 0;
+    bool ok;
+    do {
+        ok = step(drive, &idle_until, error);
+    } while (ok && idle_until == 0 && elapsed(drive) < now + sending_s);
+    return ok && pool_wait(drive->pool, idle_until, error) && interrupt_check(error);
 }
 
 static void drop_unended(struct load_outcome *outcome) {
@@ -268,19 +320,36 @@ static void drop_unended(struct load_outcome *outcome) {
     outcome->count = kept;
 }
 
+static bool start(struct drive *drive, struct error *error) {
+    const struct gate *gate = &drive->load->gate;
+    double at = NAN;
+    bool ok = !gate->pass || gate->pass(gate->context, &at, error);
+    while (ok && clock_now() < at) {
+        clock_sleep(fdim(at, clock_now()));
+        ok = interrupt_check(error);
+    }
+    double now = clock_now();
+    drive->outcome->start = isnan(at) ? now : at;
+    drive->outcome->start_unix = clock_unix() - (now - drive->outcome->start);
+    return ok;
+}
+
 bool load_run(const struct load *load, struct pool *pool, struct load_outcome *outcome,
               struct error *error) {
     *outcome = (struct load_outcome){0};
-    struct drive drive = {
-        .load = load, .schedule = load->schedule, .pool = pool, .outcome = outcome};
+    struct drive drive = {.load = load,
+                          .schedule = load->schedule,
+                          .pool = pool,
+                          .slots = schedule_slots(&load->schedule, load->share),
+                          .outcome = outcome};
+    drive.closed = drive.slots == 0;
     bool ok = true;
     while (ok && can_prepare(&drive)) {
         ok = prepare(&drive, error);
     }
+    ok = ok && start(&drive, error);
     double busy_before = clock_busy();
-    outcome->start_unix = clock_unix();
-    outcome->start = clock_now();
-    ok = ok && pool_begin(pool, (struct watcher){take_reply, &drive, &outcome->lags}, error);
+    pool_begin(pool, (struct watcher){take_reply, &drive});
     while (ok &&
            (drive.in_flight || drive.ready.head || drive.pausing.head || can_prepare(&drive))) {
         ok = turn(&drive, error);
@@ -289,5 +358,6 @@ bool load_run(const struct load *load, struct pool *pool, struct load_outcome *o
     ok = pool_end(pool, error) && ok;
     stop_sending(&drive);
     drop_unended(outcome);
+    free(drive.freed.items);
     return ok;
 }

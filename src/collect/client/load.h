@@ -8,13 +8,34 @@
 #include "collect/client/schedule.h"
 #include "collect/client/source.h"
 
+/* What a load waits for, once it is ready to send. */
+struct gate {
+    /* May set `start`, a time of clock_now(), from NaN, which means at once. */
+    bool (*pass)(void *context, double *start, struct error *error);
+    void *context;
+};
+
 struct load {
     struct source *source;
     struct schedule schedule;
+    struct share share;
+    struct gate gate; /* {0} for none */
     const struct endpoint *servers;
+    double context;        /* the most tokens that the servers read; 0 or NaN if it is unknown */
     const struct slo *slo; /* if given, sending stops once it is hopelessly missed */
     const struct attempt *attempt;
     const char *label; /* for the progress bar */
+};
+
+/* Sums over the requests of a load. */
+enum tally {
+    TALLY_WANTED_TOKENS, /* of the replies that didn't fail */
+    TALLY_PROMPT_BYTES,
+    TALLY_SHARED_BYTES, /* among those, what an earlier prompt began with too */
+    TALLY_CUT_PROMPTS,  /* of which the server read only a part */
+    TALLY_REASONING_REPLIES,
+    TALLY_LATE_GAPS,
+    TALLY_COUNT
 };
 
 struct load_outcome {
@@ -25,14 +46,12 @@ struct load_outcome {
     double start;      /* clock_now() */
     double start_unix; /* the same moment */
     double duration;
-    struct number_list lags; /* how late the client saw each beat of a steady timer */
-    double busy_share;       /* of one processor */
+    double busy_share; /* of one processor */
 
-    size_t conversations;
-    size_t most_in_flight;
-    double wanted_tokens;   /* of the replies that didn't fail */
-    double prompt_bytes;    /* of all requests */
-    double shared_bytes;    /* among those, what an earlier prompt began with too */
+    size_t conversations; /* up to the last one that was sent */
+    double tally[TALLY_COUNT];
+    size_t clients; /* 0 if this process sent it all */
+    size_t hosts;
     unsigned named_members; /* as body_members_named() finds them in the refusals */
     bool stopped_early;
 };

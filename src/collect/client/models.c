@@ -1,25 +1,16 @@
 #include "collect/client/models.h"
 
+#include "base/mem.h"
 #include "read/json.h"
 
-enum { ANSWER_TIMEOUT_S = 15 };
-
 static bool ask(struct models *models, const struct endpoint *endpoint, struct error *error) {
-    struct text body = {0};
-    long status = endpoint_get(endpoint, "models", ANSWER_TIMEOUT_S, &body, error);
-    cJSON *answer = status == 200 ? cJSON_Parse(text_string(&body)) : NULL;
+    long status;
+    cJSON *answer = endpoint_get_json(endpoint, "models", &status, error);
     const cJSON *list = json_get(answer, "data");
     *models = (struct models){.status = status,
                               .is_list = cJSON_IsArray(list),
-                              .vocabulary = json_number(json_at(list, "0/meta/n_vocab"))};
-    for (const cJSON *item = models->is_list ? list->child : NULL; item; item = item->next) {
-        const char *name = json_string(json_get(item, "id"));
-        if (name) {
-            strings_add(&models->names, name);
-        }
-    }
-    cJSON_Delete(answer);
-    text_free(&body);
+                              .first = json_string(json_at(list, "0/id")),
+                              .answer = answer};
     return status != 0;
 }
 
@@ -33,6 +24,7 @@ bool models_ask(struct models *models, struct endpoint *endpoint, struct error *
         if (ask(&there, endpoint, &ignored) && there.is_list) {
             *models = there;
         } else {
+            models_free(&there);
             endpoint_move_api(endpoint);
         }
     }
@@ -41,5 +33,29 @@ bool models_ask(struct models *models, struct endpoint *endpoint, struct error *
 }
 
 void models_free(struct models *models) {
-    strings_free(&models->names);
+    cJSON_Delete(models->answer);
+    *models = (struct models){0};
+}
+
+char *model_plain_name(const char *name) {
+    static const char tag[] = ":latest";
+    return mem_strndup(name, strlen(name) - (text_ends_with(name, tag) ? strlen(tag) : 0));
+}
+
+const cJSON *model_among(const cJSON *list, const char *key, const char *name) {
+    char *wanted = model_plain_name(name);
+    const cJSON *found = NULL;
+    for (const cJSON *item = cJSON_IsArray(list) ? list->child : NULL; item && !found;
+         item = item->next) {
+        const char *listed = json_string(json_get(item, key));
+        char *plain = listed ? model_plain_name(listed) : NULL;
+        found = text_equal(plain, wanted) ? item : NULL;
+        free(plain);
+    }
+    free(wanted);
+    return found;
+}
+
+const cJSON *models_find(const struct models *models, const char *name) {
+    return model_among(json_get(models->answer, "data"), "id", name);
 }

@@ -1,6 +1,7 @@
 #include "collect/client/pool.h"
 
 #include "base/mem.h"
+#include "collect/client/arrival.h"
 #include "collect/clock.h"
 
 #include <errno.h>
@@ -13,63 +14,196 @@
 
 enum { EVENTS_AT_ONCE = 64, SPARE_FILES = 32 };
 
-/* Not a round number, so that it doesn't keep step with a server's tokens. */
-static const double beat_s = 0.0073;
+/* For each request, libcurl goes through all connections of its multi handle. With ten thousand,
+ * that takes half a millisecond, so the streams are spread over several. */
+enum { STREAMS_OF_A_LANE = 128 };
+
+/* The client looks this often, so that it knows when bytes had not yet come. */
+enum { LONGEST_WAIT_MS = 1 };
+
+/* A reply is over at its [DONE]. So long may the body take to end too, which keeps the connection.
+ */
+static const double closing_s = 0.003;
+
+/* After this long, a lane that was due and named no new time is called again. */
+static const double recall_s = 0.01;
+
+struct lane {
+    struct pool *pool;
+    CURLM *multi;
+    uint32_t number;
+    double due; /* when libcurl wants to be called */
+    size_t streams;
+};
 
 /* One request in flight, or an idle handle. */
 struct stream {
+    struct lane *lane;
     CURL *handle;
+    curl_socket_t socket;
     size_t server;
     struct reply reply;
     struct reply_reader reader;
     void *tag;
+    double issued;  /* when libcurl got it; NaN once it has gone out */
+    bool is_due;    /* its latency counts from a time that was set beforehand */
+    bool connected; /* a connection was opened for it */
     bool sent_again;
     struct stream *next;      /* of all streams */
     struct stream *next_idle; /* of the idle ones for its server */
 };
 
+/* Sockets that are waited for. */
+struct queue {
+    int epoll;
+    double emptied; /* whatever had come by then has been read */
+};
+
 struct pool {
     struct route route;
-    CURLM *multi;
-    int epoll;
-    int beat_timer;
+    struct {
+        struct lane **items;
+        size_t count;
+        size_t capacity;
+    } lanes;
+    struct queue all;
+    /* Those before their first token, which a busy client serves first. That token must be read
+     * before the next overwrites its stamp, while the last token's stamp can wait. */
+    struct queue urgent;
     int alarm_timer;
     double alarm;
-    double curl_due; /* when libcurl wants to be called */
-    double next_beat;
+    double first_due; /* no lane is due earlier */
+    struct stamp_clock clock;
+    curl_socket_t peeked;   /* the socket that libcurl is reading */
+    struct arrival waiting; /* there, and not yet handed over */
     size_t in_flight;
     size_t most_streams;
     struct stream *streams;
     struct stream **idle; /* for each server */
+    struct {
+        struct stream **items;
+        size_t count;
+        size_t capacity;
+    } closing; /* past their [DONE], unless they have ended since */
     struct watcher watcher;
 };
 
-static bool watch(const struct pool *pool, int descriptor, uint32_t events) {
-    struct epoll_event event = {.events = events, .data.fd = descriptor};
-    return epoll_ctl(pool->epoll, EPOLL_CTL_MOD, descriptor, &event) == 0 ||
-           epoll_ctl(pool->epoll, EPOLL_CTL_ADD, descriptor, &event) == 0;
+static bool watch(const struct queue *queue, int descriptor, uint32_t lane, uint32_t events) {
+    struct epoll_event event = {.events = events,
+                                .data.u64 = (uint64_t)lane << 32 | (uint32_t)descriptor};
+    return epoll_ctl(queue->epoll, EPOLL_CTL_ADD, descriptor, &event) == 0 ||
+           epoll_ctl(queue->epoll, EPOLL_CTL_MOD, descriptor, &event) == 0;
+}
+
+/* It may be closed already, or not be there. */
+static void unwatch(const struct queue *queue, int descriptor) {
+    (void)epoll_ctl(queue->epoll, EPOLL_CTL_DEL, descriptor, NULL);
+}
+
+static struct stream *stream_of(CURL *handle) {
+    char *private = NULL;
+    return curl.easy_getinfo(handle, CURLINFO_PRIVATE, &private) == CURLE_OK ? (void *)private
+                                                                             : NULL;
 }
 
 static int on_socket(CURL *handle, curl_socket_t socket, int what, void *context, void *unused) {
-    (void)handle, (void)unused;
-    const struct pool *pool = context;
+    (void)unused;
+    const struct lane *lane = context;
+    const struct pool *pool = lane->pool;
     if (what == CURL_POLL_REMOVE) {
-        (void)epoll_ctl(pool->epoll, EPOLL_CTL_DEL, socket, NULL); /* it may be closed already */
+        unwatch(&pool->all, socket);
+        unwatch(&pool->urgent, socket);
         return 0;
     }
+    struct stream *stream = stream_of(handle);
+    if (stream) {
+        stream->socket = socket;
+    }
     uint32_t events = (what & CURL_POLL_IN ? EPOLLIN : 0U) | (what & CURL_POLL_OUT ? EPOLLOUT : 0U);
-    return watch(pool, socket, events) ? 0 : -1;
+    bool is_urgent = stream && !stream->reader.text_events;
+    return watch(&pool->all, socket, lane->number, events) &&
+                   (!is_urgent || watch(&pool->urgent, socket, lane->number, events))
+               ? 0
+               : -1;
 }
 
-static int on_timer(CURLM *multi, long milliseconds, void *context) {
+static void set_due(struct lane *lane, double due) {
+    lane->due = due;
+    lane->pool->first_due = fmin(lane->pool->first_due, due);
+}
+
+static int on_timer(CURLM *multi, long milliseconds, void *lane) {
     (void)multi;
-    struct pool *pool = context;
-    pool->curl_due = milliseconds < 0 ? INFINITY : clock_now() + (double)milliseconds / 1000;
+    set_due(lane, milliseconds < 0 ? INFINITY : clock_now() + (double)milliseconds / 1000);
     return 0;
 }
 
+static int on_connect(void *context, curl_socket_t socket, curlsocktype purpose) {
+    (void)purpose;
+    ((struct stream *)context)->connected = true;
+    arrival_ask_for_stamps(socket);
+    return CURL_SOCKOPT_OK;
+}
+
+/* Connecting is part of a latency, and libcurl's search for a free connection needn't be. */
+static int on_sending(void *context, char *to, char *from, int to_port, int from_port) {
+    (void)to, (void)from, (void)to_port, (void)from_port;
+    struct stream *stream = context;
+    struct reply *reply = &stream->reply;
+    double now = clock_now();
+    if (isnan(stream->issued)) {
+        return CURL_PREREQFUNC_OK;
+    }
+    if (stream->connected) {
+        reply->lag = stream->issued - reply->sent +
+                     (now - fmax(stream->issued, stream->lane->pool->urgent.emptied));
+    } else if (stream->is_due) {
+        reply->lag = now - reply->sent;
+    } else {
+        reply->sent = now;
+    }
+    stream->issued = NAN;
+    return CURL_PREREQFUNC_OK;
+}
+
+/* When the next so many bytes of the stream came. Beyond those that the peek saw, they came after
+ * it, and its stamp would be too early. */
+static struct moment take_waiting(struct stream *stream, size_t bytes) {
+    struct pool *pool = stream->lane->pool;
+    struct arrival *waiting = &pool->waiting;
+    bool is_peeked = stream->socket == pool->peeked;
+    bool stamped = is_peeked && bytes <= waiting->bytes && !isnan(waiting->time);
+    if (is_peeked) {
+        waiting->bytes = stamped ? waiting->bytes - bytes : 0;
+    }
+    struct moment last = stream->reader.now;
+    double floor = fmax(last.time, stream->reply.sent);
+    double time = stamped ? fmax(waiting->time, floor) : clock_now();
+    double emptied = stream->reader.text_events ? pool->all.emptied : pool->urgent.emptied;
+    return time == last.time
+               ? last
+               : (struct moment){time, (float)fdim(time, fmax(emptied, floor)), stamped};
+}
+
+static size_t on_header(char *bytes, size_t size, size_t count, void *stream) {
+    (void)bytes;
+    take_waiting(stream, size * count);
+    return size * count;
+}
+
 static size_t on_bytes(char *bytes, size_t size, size_t count, void *context) {
-    return reply_feed(context, bytes, size * count, clock_now()) ? size * count : 0;
+    struct stream *stream = context;
+    struct reply_reader *reader = &stream->reader;
+    bool had_text = reader->text_events > 0;
+    bool was_done = reader->saw_done;
+    bool ok = reply_feed_at(reader, bytes, size * count, take_waiting(stream, size * count));
+    if (reader->text_events && !had_text) {
+        unwatch(&stream->lane->pool->urgent, stream->socket);
+    }
+    if (reader->saw_done && !was_done) {
+        *LIST_PUSH(&stream->lane->pool->closing) = stream;
+    }
+    return ok ? size * count : 0;
 }
 
 /* The usual soft limit of 1024 files is less than a sweep needs. Returns the limit. */
@@ -87,24 +221,18 @@ struct pool *pool_open(struct route route, struct error *error) {
     struct pool *pool = mem_zeroed(1, sizeof *pool);
     *pool = (struct pool){
         .route = route,
-        .multi = mem_check(curl.multi_init()),
-        .epoll = epoll_create1(EPOLL_CLOEXEC),
-        .beat_timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK),
+        .all = {epoll_create1(EPOLL_CLOEXEC), 0},
+        .urgent = {epoll_create1(EPOLL_CLOEXEC), 0},
         .alarm_timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK),
-        .curl_due = INFINITY,
+        .first_due = INFINITY,
         .most_streams = files > SPARE_FILES ? files - SPARE_FILES : 1,
         .idle = mem_zeroed(route.server_count, sizeof(struct stream *)),
     };
-    if (!watch(pool, pool->beat_timer, EPOLLIN) || !watch(pool, pool->alarm_timer, EPOLLIN)) {
+    if (pool->urgent.epoll < 0 || !watch(&pool->all, pool->alarm_timer, 0, EPOLLIN)) {
         error_set(error, 0, "can't set up the client: %s", strerror(errno));
         pool_close(pool);
         return NULL;
     }
-    curl.multi_setopt(pool->multi, CURLMOPT_SOCKETFUNCTION, on_socket);
-    curl.multi_setopt(pool->multi, CURLMOPT_SOCKETDATA, pool);
-    curl.multi_setopt(pool->multi, CURLMOPT_TIMERFUNCTION, on_timer);
-    curl.multi_setopt(pool->multi, CURLMOPT_TIMERDATA, pool);
-    curl.multi_setopt(pool->multi, CURLMOPT_MAXCONNECTS, (long)range_of_concurrencies.most);
     return pool;
 }
 
@@ -117,12 +245,34 @@ void pool_close(struct pool *pool) {
         curl.easy_cleanup(stream->handle);
         free(stream);
     }
-    curl.multi_cleanup(pool->multi);
-    close(pool->epoll);
-    close(pool->beat_timer);
+    for (size_t i = 0; i < pool->lanes.count; i++) {
+        curl.multi_cleanup(pool->lanes.items[i]->multi);
+        free(pool->lanes.items[i]);
+    }
+    free(pool->lanes.items);
+    close(pool->all.epoll);
+    close(pool->urgent.epoll);
+    free(pool->closing.items);
     close(pool->alarm_timer);
     free(pool->idle);
     free(pool);
+}
+
+static struct lane *lane_with_room(struct pool *pool) {
+    if (pool->lanes.count &&
+        pool->lanes.items[pool->lanes.count - 1]->streams < STREAMS_OF_A_LANE) {
+        return pool->lanes.items[pool->lanes.count - 1];
+    }
+    struct lane *lane = mem_zeroed(1, sizeof *lane);
+    *lane =
+        (struct lane){pool, mem_check(curl.multi_init()), (uint32_t)pool->lanes.count, INFINITY, 0};
+    *LIST_PUSH(&pool->lanes) = lane;
+    curl.multi_setopt(lane->multi, CURLMOPT_SOCKETFUNCTION, on_socket);
+    curl.multi_setopt(lane->multi, CURLMOPT_SOCKETDATA, lane);
+    curl.multi_setopt(lane->multi, CURLMOPT_TIMERFUNCTION, on_timer);
+    curl.multi_setopt(lane->multi, CURLMOPT_TIMERDATA, lane);
+    curl.multi_setopt(lane->multi, CURLMOPT_MAXCONNECTS, (long)range_of_concurrencies.most);
+    return lane;
 }
 
 static struct stream *take_stream(struct pool *pool, size_t server, struct error *error) {
@@ -137,11 +287,19 @@ static struct stream *take_stream(struct pool *pool, size_t server, struct error
         return NULL;
     }
     stream = mem_zeroed(1, sizeof *stream);
-    *stream = (struct stream){.handle = handle, .server = server, .next = pool->streams};
+    *stream = (struct stream){
+        .lane = lane_with_room(pool), .handle = handle, .server = server, .next = pool->streams};
     pool->streams = stream;
+    stream->lane->streams++;
     curl.easy_setopt(handle, CURLOPT_PRIVATE, stream);
     curl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, on_bytes);
-    curl.easy_setopt(handle, CURLOPT_WRITEDATA, &stream->reader);
+    curl.easy_setopt(handle, CURLOPT_WRITEDATA, stream);
+    curl.easy_setopt(handle, CURLOPT_HEADERFUNCTION, on_header);
+    curl.easy_setopt(handle, CURLOPT_HEADERDATA, stream);
+    curl.easy_setopt(handle, CURLOPT_SOCKOPTFUNCTION, on_connect);
+    curl.easy_setopt(handle, CURLOPT_SOCKOPTDATA, stream);
+    curl.easy_setopt(handle, CURLOPT_PREREQFUNCTION, on_sending);
+    curl.easy_setopt(handle, CURLOPT_PREREQDATA, stream);
     return stream;
 }
 
@@ -150,29 +308,22 @@ static bool check_curl(CURLMcode code, struct error *error) {
 }
 
 /* Lets libcurl work on a socket, or with CURL_SOCKET_TIMEOUT on whatever is due. */
-static bool act(struct pool *pool, curl_socket_t socket, int events, struct error *error) {
+static bool act(const struct lane *lane, curl_socket_t socket, int events, struct error *error) {
     int running;
-    return check_curl(curl.multi_socket_action(pool->multi, socket, events, &running), error);
+    return check_curl(curl.multi_socket_action(lane->multi, socket, events, &running), error);
 }
 
-/* A `first` of 0 stops the timer. */
-static bool set_timer(int timer, double first, double interval, struct error *error) {
-    struct itimerspec times = {clock_timespec(interval), clock_timespec(first)};
-    return timerfd_settime(timer, TFD_TIMER_ABSTIME, &times, NULL) == 0 ||
-           FAIL(error, "can't set a timer: %s", strerror(errno));
-}
-
-bool pool_begin(struct pool *pool, struct watcher watcher, struct error *error) {
+void pool_begin(struct pool *pool, struct watcher watcher) {
     pool->watcher = watcher;
-    pool->next_beat = clock_now() + beat_s;
-    return set_timer(pool->beat_timer, pool->next_beat, beat_s, error);
+    stamp_clock_check(&pool->clock);
+    pool->all.emptied = pool->urgent.emptied = clock_now();
 }
 
 static bool release(struct pool *pool, struct stream *stream, struct error *error) {
     pool->in_flight--;
     stream->next_idle = pool->idle[stream->server];
     pool->idle[stream->server] = stream;
-    return check_curl(curl.multi_remove_handle(pool->multi, stream->handle), error);
+    return check_curl(curl.multi_remove_handle(stream->lane->multi, stream->handle), error);
 }
 
 static bool abandon(struct pool *pool, struct stream *stream, struct error *error) {
@@ -194,17 +345,20 @@ bool pool_send(struct pool *pool, const struct shipment *shipment, struct error 
         return false;
     }
     stream->tag = shipment->tag;
+    stream->socket = CURL_SOCKET_BAD;
     stream->sent_again = false;
+    stream->connected = false;
+    stream->is_due = !isnan(shipment->due);
+    stream->issued = clock_now();
     curl.easy_setopt(stream->handle, CURLOPT_FRESH_CONNECT, 0L);
     curl.easy_setopt(stream->handle, CURLOPT_POSTFIELDSIZE, (long)shipment->body->length);
     curl.easy_setopt(stream->handle, CURLOPT_POSTFIELDS, shipment->body->data);
-    reply_begin(&stream->reader, &stream->reply,
-                isnan(shipment->due) ? clock_now() : shipment->due);
-    stream->reader.answer = shipment->answer;
-    stream->reader.wanted_tokens = shipment->wanted_tokens;
+    reply_begin(&stream->reader, &stream->reply, stream->is_due ? shipment->due : stream->issued);
+    stream->reader.expected = shipment->expected;
     pool->in_flight++;
-    if (check_curl(curl.multi_add_handle(pool->multi, stream->handle), error) &&
-        act(pool, CURL_SOCKET_TIMEOUT, 0, error)) {
+    if (check_curl(curl.multi_add_handle(stream->lane->multi, stream->handle), error) &&
+        act(stream->lane, CURL_SOCKET_TIMEOUT, 0, error)) {
+        set_due(stream->lane, 0); /* it may have ended already */
         return true;
     }
     abandon(pool, stream, error);
@@ -230,24 +384,22 @@ static bool met_only_closed_connections(CURL *handle, CURLcode code, long status
            curl.easy_getinfo(handle, CURLINFO_NUM_CONNECTS, &opened) == CURLE_OK && !opened;
 }
 
-static bool send_on_new_connection(struct pool *pool, struct stream *stream, struct error *error) {
+static bool send_on_new_connection(struct stream *stream, struct error *error) {
     stream->sent_again = true;
     curl.easy_setopt(stream->handle, CURLOPT_FRESH_CONNECT, 1L);
-    return check_curl(curl.multi_remove_handle(pool->multi, stream->handle), error) &&
-           check_curl(curl.multi_add_handle(pool->multi, stream->handle), error);
+    return check_curl(curl.multi_remove_handle(stream->lane->multi, stream->handle), error) &&
+           check_curl(curl.multi_add_handle(stream->lane->multi, stream->handle), error);
 }
 
 static bool finish_request(struct pool *pool, CURL *handle, CURLcode code, struct error *error) {
-    char *private = NULL;
+    struct stream *stream = stream_of(handle);
     long status = 0;
     curl_off_t retry_after = 0;
-    if (curl.easy_getinfo(handle, CURLINFO_PRIVATE, &private) != CURLE_OK ||
-        curl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status) != CURLE_OK) {
+    if (!stream || curl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status) != CURLE_OK) {
         return FAIL(error, "libcurl lost track of a request");
     }
-    struct stream *stream = (void *)private;
     if (!stream->sent_again && met_only_closed_connections(handle, code, status)) {
-        return send_on_new_connection(pool, stream, error);
+        return send_on_new_connection(stream, error);
     }
     char *broken = describe_break(pool, code, status);
     reply_end(&stream->reader, status, broken, clock_now());
@@ -260,77 +412,112 @@ static bool finish_request(struct pool *pool, CURL *handle, CURLcode code, struc
     return ok;
 }
 
-static bool finish_ended_requests(struct pool *pool, struct error *error) {
+/* The same as act(), and hands over the replies that have ended. */
+static bool advance(const struct lane *lane, curl_socket_t socket, int events,
+                    struct error *error) {
+    bool ok = act(lane, socket, events, error);
+    lane->pool->waiting.bytes = 0;
     int left;
-    for (CURLMsg *message; (message = curl.multi_info_read(pool->multi, &left));) {
-        if (!finish_request(pool, message->easy_handle, message->data.result, error)) {
-            return false;
-        }
+    for (CURLMsg *message; ok && (message = curl.multi_info_read(lane->multi, &left));) {
+        ok = finish_request(lane->pool, message->easy_handle, message->data.result, error);
     }
-    return true;
+    return ok;
 }
 
-/* A beat waits in the same queue as a token does, so its lateness is what the client adds. */
-static void take_beats(struct pool *pool, uint64_t beats) {
+static bool advance_due_lanes(struct pool *pool, struct error *error) {
     double now = clock_now();
-    for (uint64_t i = 0; i < beats; i++) {
-        *LIST_PUSH(pool->watcher.lags) = fmax(now - pool->next_beat, 0);
-        pool->next_beat += beat_s;
+    if (now < pool->first_due) {
+        return true;
     }
+    pool->first_due = INFINITY;
+    bool ok = true;
+    for (size_t i = 0; ok && i < pool->lanes.count; i++) {
+        struct lane *lane = pool->lanes.items[i];
+        bool is_due = lane->due <= now;
+        /* libcurl says nothing if its time is unchanged. */
+        set_due(lane, is_due ? now + recall_s : lane->due);
+        ok = !is_due || advance(lane, CURL_SOCKET_TIMEOUT, 0, error);
+    }
+    return ok;
+}
+
+static bool finish_lingering_requests(struct pool *pool, struct error *error) {
+    size_t kept = 0;
+    bool ok = true;
+    for (size_t i = 0; i < pool->closing.count; i++) {
+        struct stream *stream = pool->closing.items[i];
+        if (!stream->reader.reply || !stream->reader.saw_done) {
+            continue;
+        }
+        if (ok && pool->all.emptied > stream->reply.ended + closing_s) {
+            ok = finish_request(pool, stream->handle, CURLE_OK, error);
+        } else {
+            pool->closing.items[kept++] = stream;
+        }
+    }
+    pool->closing.count = kept;
+    return ok;
 }
 
 static bool take_event(struct pool *pool, const struct epoll_event *event, struct error *error) {
-    int descriptor = event->data.fd;
-    if (descriptor != pool->beat_timer && descriptor != pool->alarm_timer) {
-        return act(pool, descriptor,
-                   (event->events & (EPOLLIN | EPOLLHUP | EPOLLERR) ? CURL_CSELECT_IN : 0) |
+    int descriptor = (int)(uint32_t)event->data.u64;
+    if (descriptor == pool->alarm_timer) {
+        return read(descriptor, &(uint64_t){0}, sizeof(uint64_t)) >= 0 || errno == EAGAIN ||
+               FAIL(error, "can't read a timer: %s", strerror(errno));
+    }
+    bool readable = event->events & (EPOLLIN | EPOLLHUP | EPOLLERR);
+    if (readable) {
+        pool->peeked = descriptor;
+        pool->waiting = arrival_peek(descriptor, &pool->clock, pool->all.emptied);
+    }
+    return advance(pool->lanes.items[event->data.u64 >> 32], descriptor,
+                   (readable ? CURL_CSELECT_IN : 0) |
                        (event->events & EPOLLOUT ? CURL_CSELECT_OUT : 0),
                    error);
+}
+
+/* Takes a batch of what has arrived. Sets `emptied` if that was all. */
+static bool serve(struct pool *pool, struct queue *queue, int wait_ms, struct error *error) {
+    double now = clock_now();
+    struct epoll_event events[EVENTS_AT_ONCE];
+    int count = epoll_wait(queue->epoll, events, EVENTS_AT_ONCE, wait_ms);
+    bool ok =
+        count >= 0 || errno == EINTR || FAIL(error, "can't wait for replies: %s", strerror(errno));
+    for (int i = 0; ok && i < count; i++) {
+        ok = take_event(pool, &events[i], error);
     }
-    uint64_t beats = 0;
-    if (read(descriptor, &beats, sizeof beats) < 0 && errno != EAGAIN) {
-        return FAIL(error, "can't read a timer: %s", strerror(errno));
+    if (count >= 0 && count < EVENTS_AT_ONCE) {
+        queue->emptied = pool->urgent.emptied = now;
     }
-    if (descriptor == pool->beat_timer) {
-        take_beats(pool, beats);
-    }
-    return true;
+    return ok;
 }
 
 bool pool_wait(struct pool *pool, double until, struct error *error) {
     double now = clock_now();
     if (until > now && isfinite(until) && until != pool->alarm) {
         pool->alarm = until;
-        if (!set_timer(pool->alarm_timer, until, 0, error)) {
-            return false;
+        struct itimerspec times = {.it_value = clock_timespec(until)};
+        if (timerfd_settime(pool->alarm_timer, TFD_TIMER_ABSTIME, &times, NULL) != 0) {
+            return FAIL(error, "can't set a timer: %s", strerror(errno));
         }
     }
-    double wait_s = until > now ? fmin(fmax(pool->curl_due - now, 0), 1) : 0;
-    struct epoll_event events[EVENTS_AT_ONCE];
-    int count = epoll_wait(pool->epoll, events, EVENTS_AT_ONCE, (int)ceil(wait_s * 1000));
-    bool ok =
-        count >= 0 || errno == EINTR || FAIL(error, "can't wait for replies: %s", strerror(errno));
-    for (int i = 0; ok && i < count; i++) {
-        ok = take_event(pool, &events[i], error);
-    }
-    if (ok && clock_now() >= pool->curl_due) {
-        pool->curl_due = clock_now() + beat_s; /* libcurl says nothing if its time is unchanged */
-        ok = act(pool, CURL_SOCKET_TIMEOUT, 0, error);
-    }
-    return ok && finish_ended_requests(pool, error);
+    return serve(pool, &pool->all, until > now && pool->first_due > now ? LONGEST_WAIT_MS : 0,
+                 error) &&
+           (pool->all.emptied >= now || serve(pool, &pool->urgent, 0, error)) &&
+           advance_due_lanes(pool, error) && finish_lingering_requests(pool, error);
 }
 
 size_t pool_count_unanswered(const struct pool *pool, double sent_before) {
     size_t count = 0;
     for (const struct stream *stream = pool->streams; stream; stream = stream->next) {
         count +=
-            stream->reader.reply && !stream->reader.saw_text && stream->reply.sent < sent_before;
+            stream->reader.reply && !stream->reader.text_events && stream->reply.sent < sent_before;
     }
     return count;
 }
 
 bool pool_end(struct pool *pool, struct error *error) {
-    bool ok = set_timer(pool->beat_timer, 0, 0, error);
+    bool ok = true;
     for (struct stream *stream = pool->streams; stream; stream = stream->next) {
         if (stream->reader.reply) {
             ok = abandon(pool, stream, error) && ok;

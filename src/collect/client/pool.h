@@ -25,21 +25,20 @@ struct watcher {
     /* Takes over what the reply holds. It is NULL for a request that pool_end() gave up. */
     void (*on_reply)(void *context, void *tag, struct reply *reply);
     void *context;
-    struct number_list *lags; /* gets how late the client saw each beat of a steady timer */
 };
 
 /* What it points to must last until its reply has come. */
 struct shipment {
     const struct text *body;
     size_t server;
-    double due;          /* from when its latency counts; NaN for the moment it is sent */
-    struct text *answer; /* gets the reply's text; may be NULL */
-    double wanted_tokens;
+    double due; /* from when its latency counts; NaN for the moment it is sent */
+    struct expectation expected;
     void *tag;
 };
 
+void pool_begin(struct pool *pool, struct watcher watcher);
+
 /* These fail only if the client itself can't go on. pool_end() must follow all the same. */
-bool pool_begin(struct pool *pool, struct watcher watcher, struct error *error);
 bool pool_send(struct pool *pool, const struct shipment *shipment, struct error *error);
 
 /* Takes what has arrived. If nothing has, waits for that, but not beyond clock_now() of `until`. */

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/mem.h"
 #include "base/redact.h"
+#include "collect/client/image.h"
 #include "collect/client/result.h"
 #include "read/json.h"
 
@@ -10,10 +11,15 @@
 #include <string.h>
 #include <xxhash.h>
 
-enum { NOTICEABLE_LAG_MS = 5 };
-
 static void put_number(void *object, const char *key, double value) {
     json_put(object, key, json_make_number(value));
+}
+
+/* Leaves out a 0. */
+static void put_count(cJSON *record, const char *key, double count) {
+    if (count > 0) {
+        put_number(record, key, count);
+    }
 }
 
 static void put_digest(cJSON *object, const char *key, uint32_t hash) {
@@ -43,6 +49,13 @@ void record_add_variant(cJSON *variant, const struct workload *workload,
     if (workload->trace_time_unit) {
         cJSON_AddStringToObject(variant, "time_unit", workload->trace_time_unit);
     }
+    if (workload->images > 0) {
+        struct image_size size = {0};
+        image_size_parse(workload->image_size, &size);
+        char *text = text_format("%ux%u", size.width, size.height);
+        cJSON_AddStringToObject(variant, "image_size", text);
+        free(text);
+    }
     if (servers > 1) {
         put_number(variant, "replicas", (double)servers);
     }
@@ -55,11 +68,12 @@ static cJSON *make_variant(const struct client *client) {
     const struct workload *workload = client->task.workload;
     const struct dataset *dataset = client->task.dataset;
     cJSON *variant = cJSON_CreateObject();
-    if (!client->dialect.is_chat) {
-        cJSON_AddStringToObject(variant, "endpoint", workload->endpoint);
-        if (!client->filler.as_ids && !(dataset && dataset->has_text)) {
-            cJSON_AddStringToObject(variant, "input", "words");
-        }
+    const struct api *api = client->dialect.api;
+    if (api->variant) {
+        cJSON_AddStringToObject(variant, "endpoint", api->variant);
+    }
+    if (api == &api_completions && !client->filler.as_ids && !(dataset && dataset->has_text)) {
+        cJSON_AddStringToObject(variant, "input", "words");
     }
     record_add_variant(variant, workload, dataset, client->server_count);
     if (workload->extra_body) {
@@ -74,30 +88,45 @@ static cJSON *make_variant(const struct client *client) {
     return variant;
 }
 
+/* A server that doesn't say how much it took from its cache may have taken everything, unless it
+ * heeds the guard or is new. */
+static void add_cache_doubts(cJSON *record, const struct client *client, size_t reused) {
+    if (client->engine.heeds_guard && body_guards_cache(&client->dialect) &&
+        api_streams(client->dialect.api)) {
+        return;
+    }
+    put_count(record, "reused_prompts", (double)reused);
+    put_count(record, "cache_unknown",
+              !client->task.just_started && !json_get(record, "total_cached_tokens"));
+}
+
 static void add_dataset(cJSON *record, const struct client *client, const struct order *order,
                         const struct load_outcome *outcome) {
     const struct workload *workload = client->task.workload;
     const struct dataset *dataset = client->task.dataset;
     cJSON_AddStringToObject(record, "dataset_name",
                             dataset ? path_name(workload_file(workload)) : "random");
+    bool has_one_osl =
+        api_streams(client->dialect.api) && (!dataset || dataset_has_one_osl(dataset));
     if (!dataset) {
-        put_number(record, "random_input_len", workload->isl);
+        put_number(record, "random_input_len", workload->isl * workload->batch_size);
     }
-    if (!dataset || dataset_has_one_osl(dataset)) {
+    if (has_one_osl) {
         put_number(record, "random_output_len", workload->osl);
     }
     if (!dataset) {
         return;
     }
-    if (dataset_has_one_osl(dataset)) {
+    if (has_one_osl) {
         put_number(record, "sharegpt_output_len", workload->osl); /* SGLang's key, for any file */
     }
-    size_t end = order->first_prompt + outcome->conversations;
+    size_t used = outcome->conversations * source_entries_each(workload);
+    size_t end = order->first_prompt + used;
     put_number(record, "first_prompt", (double)order->first_prompt);
-    put_number(record, "prompts_used", (double)outcome->conversations);
-    if (dataset->has_text && end > dataset->count) { /* a trace's filler is new in every run */
-        put_number(record, "reused_prompts",
-                   fmin((double)(end - dataset->count), (double)outcome->conversations));
+    put_number(record, "prompts_used", (double)used);
+    if (dataset->has_text) { /* a trace's filler is new in every run */
+        size_t past_end = end > dataset->count ? end - dataset->count : 0;
+        add_cache_doubts(record, client, past_end < used ? past_end : used);
     }
 }
 
@@ -110,7 +139,8 @@ static double shared_share(const struct client *client, const cJSON *record,
                            const struct load_outcome *outcome) {
     double mean_input = number_in(record, "total_input_tokens") / number_in(record, "completed");
     double template = fmin(fmax(client->filler.fixed_tokens / mean_input, 0), 1);
-    double share = template + (1 - template) * outcome->shared_bytes / outcome->prompt_bytes;
+    double share = template + (1 - template) * outcome->tally[TALLY_SHARED_BYTES] /
+                                  outcome->tally[TALLY_PROMPT_BYTES];
     return round(share * 1000) / 1000;
 }
 
@@ -120,23 +150,29 @@ cJSON *record_make(const struct client *client, const struct order *order,
     cJSON *record = cJSON_CreateObject();
     cJSON_AddStringToObject(record, "tool", "benchdb");
     cJSON_AddStringToObject(record, "tool_version", BENCHDB_VERSION);
-    cJSON_AddStringToObject(record, "model_id", client->dialect.model);
-    add_dataset(record, client, order, outcome);
-    put_number(record, "max_concurrency", level.concurrency > 0 ? level.concurrency : NAN);
+    char *model = model_plain_name(client->dialect.model);
+    cJSON_AddStringToObject(record, "model_id", model);
+    free(model);
+    engine_add_labels(&client->engine, record);
+    put_count(record, "context_length", client->engine.context);
+    double slots = level.concurrency + client->task.workload->max_concurrency;
+    put_number(record, "max_concurrency", slots > 0 ? slots : NAN);
     json_put(record, "request_rate",
              level.concurrency + level.rate == 0
                  ? cJSON_CreateString("trace")
                  : json_make_number(level.rate > 0 ? level.rate : NAN));
     put_number(record, "seed", order->seed);
     json_put(record, "variant", make_variant(client));
-    result_summarize(record, outcome);
-    put_number(record, "wanted_output_tokens", outcome->wanted_tokens);
-    put_number(record, "most_in_flight", (double)outcome->most_in_flight);
+    result_summarize(record, outcome, client->dialect.api);
+    add_dataset(record, client, order, outcome);
     put_number(record, "shared_input_share", shared_share(client, record, outcome));
-    if (outcome->stopped_early) {
-        put_number(record, "stopped_early", 1);
-    }
-    result_add_requests(record, outcome);
+    put_count(record, "wanted_output_tokens", outcome->tally[TALLY_WANTED_TOKENS]);
+    put_count(record, "cut_prompts", outcome->tally[TALLY_CUT_PROMPTS]);
+    put_count(record, "reasoning_replies", outcome->tally[TALLY_REASONING_REPLIES]);
+    put_count(record, "stopped_early", outcome->stopped_early);
+    put_count(record, "clients", (double)outcome->clients);
+    put_count(record, "client_hosts", (double)outcome->hosts);
+    result_add_requests(record, outcome, client->dialect.api);
     return record;
 }
 
@@ -151,6 +187,10 @@ void record_warn(const cJSON *record, const struct attempt *attempt) {
          "server's; does a proxy buffer the stream?"},
         {"reused_prompts", "prompts had been sent before, since the file ran out and was used "
                            "again; a prefix cache can serve them"},
+        {"cut_prompts",
+         "prompts were cut by the server, which counted only a part of them; is its context too short?"},
+        {"client_late_gaps",
+         "tokens waited together for a busy client, so the gaps between single tokens (ITL) are in doubt"},
     };
     for (size_t i = 0; i < COUNT(counts); i++) {
         if (number_in(record, counts[i].key) > 0) {
@@ -158,11 +198,12 @@ void record_warn(const cJSON *record, const struct attempt *attempt) {
         }
     }
     double lag_ms = number_in(record, "client_lag_p99_ms");
-    if (lag_ms > NOTICEABLE_LAG_MS) {
+    double latency_ms = json_number(json_at(record, "p99_ttft_ms|p99_e2e_latency_ms"));
+    if (lag_ms > fmax(1000 * NOTICEABLE_LAG_S, NOTICEABLE_LAG_SHARE * latency_ms)) {
         attempt_note(
             attempt,
             "the client fell behind by %.1f ms (p99; median %.1f ms) while using %.0f%% of "
-            "a core, which is part of these latencies; give it an idle core",
+            "a core, which is part of these figures; give it an idle core, or more --clients",
             lag_ms, number_in(record, "client_lag_median_ms"),
             100 * number_in(record, "client_cpu_share"));
     }
@@ -175,7 +216,14 @@ void record_warn(const cJSON *record, const struct attempt *attempt) {
                      "too short, or it may not know ignore_eos",
                      mean_output, mean_wanted);
     }
-    if (number_in(record, "num_prompts") < number_in(record, "max_concurrency")) {
+    if (number_in(record, "p99_client_wait_ms") > 1000 * NOTICEABLE_LAG_S) {
+        attempt_note(
+            attempt,
+            "requests waited %.0f ms for the cap on average (p99 %.0f ms), which is in no latency",
+            number_in(record, "mean_client_wait_ms"), number_in(record, "p99_client_wait_ms"));
+    }
+    if (!json_get(record, "request_rate") &&
+        number_in(record, "num_prompts") < number_in(record, "max_concurrency")) {
         attempt_note(attempt, "%.0f requests can't fill a concurrency of %.0f",
                      number_in(record, "num_prompts"), number_in(record, "max_concurrency"));
     }

@@ -2,12 +2,13 @@
 
 #include "base/mem.h"
 #include "base/redact.h"
+#include "collect/client/batch_reply.h"
 #include "read/json.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MOST_BODY_BYTES = 16 << 10, MOST_SHAPE_BYTES = 1 << 10 };
+enum { MOST_BODY_BYTES = 16 << 10, MOST_SHAPE_BYTES = 1 << 10, MOST_BATCH_BYTES = 256 << 20 };
 
 static const char whole_endings[] = "stop length tool_calls function_call eos eos_token "
                                     "stop_sequence end_turn max_tokens tool_use";
@@ -55,6 +56,8 @@ static size_t text_bytes(const cJSON *node) {
 
 static void add_mark(struct reply_reader *reader, enum mark_kind kind, size_t bytes) {
     *LIST_PUSH(&reader->testimony.marks) = (struct mark){reader->now, (unsigned)bytes, kind};
+    reader->text_events += bytes > 0;
+    reader->reply->has_reasoning |= kind == MARK_THOUGHT;
 }
 
 /* Where the JSON string that starts at `at`, inside its quotes, ends. */
@@ -122,12 +125,12 @@ static void take_choice(struct reply_reader *reader, const cJSON *choice,
     } else if (bytes) {
         enum mark_kind kind = answer_bytes ? MARK_ANSWER : MARK_THOUGHT;
         add_mark(reader, kind, bytes);
-        reader->saw_text = true;
         const cJSON *text = answer_bytes ? answer : json_at(delta, "reasoning_content|reasoning");
-        if (reader->answer && json_string(answer)) {
-            text_add(reader->answer, answer->valuestring);
+        if (reader->expected.answer && json_string(answer)) {
+            text_add(reader->expected.answer, answer->valuestring);
         }
-        if (event && !finish && !reader->answer && json_string(text) && text_bytes(text) == bytes) {
+        if (event && !finish && !reader->expected.answer && json_string(text) &&
+            text_bytes(text) == bytes) {
             learn_shape(&reader->shape, event, text, kind);
         }
     } else if (!opens && !reader->saw_finish) {
@@ -139,32 +142,19 @@ static void take_choice(struct reply_reader *reader, const cJSON *choice,
     }
 }
 
-static void take_count(double *count, const cJSON *usage, const char *paths) {
-    double number = json_number(json_at(usage, paths));
-    if (number >= 0) {
-        *count = number;
-    }
-}
-
 static void take_chunk(struct reply_reader *reader, const cJSON *chunk,
                        const struct sse_event *event) {
-    struct reply *reply = reader->reply;
     const cJSON *choices = json_get(chunk, "choices");
-    const cJSON *usage = json_get(chunk, "usage");
+    const cJSON *usage = json_at(chunk, "usage|choices/0/usage|x_groq/usage");
     const cJSON *first = cJSON_IsArray(choices) ? choices->child : NULL;
-    bool had_text = reader->saw_text;
+    bool had_text = reader->text_events > 0;
     for (const cJSON *choice = first; choice; choice = choice->next) {
         take_choice(reader, choice, usage || first->next ? NULL : event);
     }
     if (usage) {
-        take_count(&reply->input_tokens, usage, "prompt_tokens");
-        take_count(&reply->output_tokens, usage, "completion_tokens");
-        take_count(&reply->cached_tokens, usage,
-                   "prompt_tokens_details/cached_tokens|prompt_cache_hit_tokens");
-        take_count(&reader->testimony.reasoning_tokens, usage,
-                   "completion_tokens_details/reasoning_tokens|reasoning_tokens");
-        if (reader->saw_text && !had_text) {
-            reader->testimony.first_tokens = reply->output_tokens;
+        usage_read(&reader->usage, usage, (double)reader->text_events);
+        if (reader->text_events && !had_text) {
+            reader->testimony.first_tokens = reader->usage.output;
         }
     }
 }
@@ -182,6 +172,7 @@ static void take_event(void *context, const struct sse_event *event) {
     }
     if (text_starts_with(event->data, "[DONE]")) {
         reader->saw_done = true;
+        reader->reply->ended = reader->now.time;
         return;
     }
     cJSON *value = cJSON_ParseWithLength(event->data, event->length);
@@ -191,7 +182,7 @@ static void take_event(void *context, const struct sse_event *event) {
         fail(reader->reply, message ? message : event->data);
     } else if (cJSON_IsObject(value)) {
         take_chunk(reader, value, event);
-    } else {
+    } else if (!event->is_named) { /* such as a ping, which is no part of the reply */
         fail(reader->reply, "an event of the stream is no JSON object");
     }
     cJSON_Delete(value);
@@ -199,26 +190,38 @@ static void take_event(void *context, const struct sse_event *event) {
 
 void reply_begin(struct reply_reader *reader, struct reply *reply, double sent) {
     *reply = (struct reply){.sent = sent,
+                            .waited = NAN,
                             .timing = {.first_token = NAN, .last_token = NAN, .tpot = NAN},
                             .input_tokens = NAN,
                             .output_tokens = NAN,
                             .cached_tokens = NAN};
-    *reader = (struct reply_reader){
-        .reply = reply,
-        .sse = {.handle = take_event, .context = reader},
-        .testimony = {.sent = sent, .reasoning_tokens = NAN, .first_tokens = NAN}};
+    *reader = (struct reply_reader){.reply = reply,
+                                    .sse = {.handle = take_event, .context = reader},
+                                    .usage = usage_unknown,
+                                    .testimony = {.first_tokens = NAN}};
 }
 
-bool reply_feed(struct reply_reader *reader, const char *bytes, size_t length, double now) {
-    reader->now = now;
-    if (!sse_feed(&reader->sse, bytes, length)) {
-        fail(reader->reply, "an event of the stream is too large");
+static bool is_stream(const struct reply_reader *reader) {
+    return !reader->expected.api || api_streams(reader->expected.api);
+}
+
+bool reply_feed_at(struct reply_reader *reader, const char *bytes, size_t length,
+                   struct moment at) {
+    reader->now = at;
+    if (is_stream(reader) ? !sse_feed(&reader->sse, bytes, length)
+                          : reader->body.length > MOST_BATCH_BYTES) {
+        fail(reader->reply,
+             is_stream(reader) ? "an event of the stream is too large" : "the reply is too large");
         return false;
     }
-    if (!reader->saw_event && reader->body.length < MOST_BODY_BYTES) {
+    if (!is_stream(reader) || (!reader->saw_event && reader->body.length < MOST_BODY_BYTES)) {
         text_append(&reader->body, bytes, length);
     }
     return true;
+}
+
+bool reply_feed(struct reply_reader *reader, const char *bytes, size_t length, double now) {
+    return reply_feed_at(reader, bytes, length, (struct moment){now, 0, true});
 }
 
 static void fail_with_status(struct reply_reader *reader, const cJSON *body) {
@@ -237,34 +240,66 @@ static void fail_with_status(struct reply_reader *reader, const cJSON *body) {
     reply->error = cause;
 }
 
-void reply_end(struct reply_reader *reader, long status, const char *broken, double now) {
+static void end_batch(struct reply_reader *reader, const char *broken) {
     struct reply *reply = reader->reply;
-    reply->status = status;
-    reply->ended = now;
-    if (!broken && reader->sse.line.length && text_ends_with(reader->sse.line.data, "[DONE]")) {
-        reply_feed(reader, "\n", 1, now);
+    struct error fault = {0};
+    if (broken || !batch_reply_read(reader->expected.api, &reader->body, reader->expected.texts,
+                                    &reply->input_tokens, &fault)) {
+        fail(reply, broken ? broken : fault.message);
     }
-    sse_finish(&reader->sse);
+    reply->timing.last_token = reader->now.time;
+    reply->timing.lag = reader->now.stamped ? 0 : reader->now.slack;
+}
 
-    cJSON *body = reader->saw_event ? NULL : cJSON_Parse(text_string(&reader->body));
+static void end_stream(struct reply_reader *reader, const char *broken) {
+    struct reply *reply = reader->reply;
+    const struct usage *usage = &reader->usage;
+    reply->endings =
+        (reader->saw_finish ? ENDING_REASON : 0U) | (isnan(usage->output) ? 0U : ENDING_USAGE);
     /* Some servers send no [DONE]; their last words are the finish reason and the usage. */
-    bool whole =
-        reader->saw_done || (!broken && reader->saw_finish && !isnan(reply->output_tokens));
-    if (status >= 300 || message_in(body)) {
-        fail_with_status(reader, body);
-    } else if (!whole) {
+    if (!reader->saw_done && (broken || reply->endings != (ENDING_REASON | ENDING_USAGE))) {
         fail(reply, broken              ? broken
                     : reader->saw_event ? "the stream was cut before its end"
                                         : "the reply is no event stream");
     }
-    if (reader->odd_finish && reply->output_tokens < reader->wanted_tokens) {
+    double wanted = reader->expected.wanted_tokens;
+    if (reader->odd_finish && usage->output < wanted) {
         fail(reply, "the server ended the reply early, for an unknown reason");
     }
-    reader->testimony.tokens = reply->output_tokens;
-    reply->timing = timing_judge(&reader->testimony);
-    if (reply->output_tokens == 0 && !isnan(reply->timing.first_token)) {
-        reply->output_tokens = NAN; /* a placeholder, since tokens did come */
+    /* A proxy may add [DONE] to a stream that broke off. */
+    if (reader->expected.endings & ~reply->endings &&
+        fmax(usage->output, (double)reader->text_events) < wanted) {
+        fail(reply, "the stream was cut: it is short, and lacks the server's usual ending");
     }
+    reply->input_tokens = usage->input;
+    reply->cached_tokens = usage->cached;
+    /* A count of 0 is a placeholder, if tokens did come. */
+    reply->output_tokens = usage->output == 0 && reader->text_events ? NAN : usage->output;
+    reply->has_reasoning |= usage->reasoning > 0;
+    reader->testimony.sent = reply->sent;
+    reader->testimony.tokens = usage->output;
+    reader->testimony.reasoning_tokens = usage->reasoning;
+    reply->timing = timing_judge(&reader->testimony);
+}
+
+void reply_end(struct reply_reader *reader, long status, const char *broken, double now) {
+    struct reply *reply = reader->reply;
+    reply->status = status;
+    if (!broken && reader->sse.line.length && text_ends_with(reader->sse.line.data, "[DONE]")) {
+        reply_feed_at(reader, "\n", 1, reader->now);
+    }
+    sse_finish(&reader->sse);
+    if (!reader->saw_done) {
+        reply->ended = !broken && reader->now.time > 0 ? reader->now.time : now;
+    }
+    bool may_be_error =
+        !reader->saw_event && (status >= 300 || reader->body.length < MOST_BODY_BYTES);
+    cJSON *body = may_be_error ? cJSON_Parse(text_string(&reader->body)) : NULL;
+    if (status >= 300 || message_in(body)) {
+        fail_with_status(reader, body);
+    }
+    (is_stream(reader) ? end_stream : end_batch)(reader, broken);
+    reply->lag += reply->timing.lag;
     cJSON_Delete(body);
     free(reader->testimony.marks.items);
     text_free(&reader->shape.event);

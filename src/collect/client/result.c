@@ -1,6 +1,7 @@
 #include "collect/client/result.h"
 
 #include "base/mem.h"
+#include "base/order.h"
 #include "read/json.h"
 #include "stats/summary.h"
 
@@ -16,11 +17,23 @@ static double ttft(const struct reply *reply) {
 }
 
 static double e2e(const struct reply *reply) {
-    return has_tokens(reply) ? reply->timing.last_token - reply->sent : NAN;
+    return reply->error ? NAN : reply->timing.last_token - reply->sent;
 }
 
 static double tpot(const struct reply *reply) {
     return has_tokens(reply) ? reply->timing.tpot : NAN;
+}
+
+static double lag(const struct reply *reply) {
+    return reply->error ? NAN : reply->lag;
+}
+
+static double lag_or_idle(const struct reply *reply) {
+    return reply->error ? NAN : fmax(reply->lag, reply->idle);
+}
+
+static double waited(const struct reply *reply) {
+    return reply->waited;
 }
 
 static void put_number(cJSON *record, const char *key, double number) {
@@ -92,7 +105,55 @@ static void settle_timing(cJSON *record, const struct load_outcome *outcome) {
     }
 }
 
-void result_summarize(cJSON *record, struct load_outcome *outcome) {
+static int by_value(const void *a, const void *b) {
+    return order_numbers(*(const double *)a, *(const double *)b);
+}
+
+static double most_in_flight(const struct load_outcome *outcome) {
+    double *sent = mem_zeroed(outcome->count + 1, sizeof *sent);
+    double *ended = mem_zeroed(outcome->count + 1, sizeof *ended);
+    for (size_t i = 0; i < outcome->count; i++) {
+        sent[i] = outcome->replies[i].sent;
+        ended[i] = outcome->replies[i].ended;
+    }
+    qsort(sent, outcome->count, sizeof *sent, by_value);
+    qsort(ended, outcome->count, sizeof *ended, by_value);
+    double most = 0;
+    for (size_t i = 0, gone = 0; i < outcome->count; i++) {
+        while (gone < i && ended[gone] <= sent[i]) {
+            gone++;
+        }
+        most = fmax(most, (double)(i + 1 - gone));
+    }
+    free(sent);
+    free(ended);
+    return most;
+}
+
+/* Slots that the client refills late are in no latency, but lower the load and the throughput. */
+static bool idles_noticeably(const struct load_outcome *outcome) {
+    double idle = 0;
+    double busy = 0;
+    for (size_t i = 0; i < outcome->count; i++) {
+        idle += outcome->replies[i].idle;
+        busy += outcome->replies[i].ended - outcome->replies[i].sent;
+    }
+    return idle > NOTICEABLE_LAG_SHARE * busy;
+}
+
+static void summarize_streams(cJSON *record, struct load_outcome *outcome) {
+    struct number_list gaps = pooled_gaps(outcome);
+    if (outcome->tally[TALLY_LATE_GAPS] >
+        0.01 * (double)gaps.count) { /* enough to move their p99 */
+        put_number(record, "client_late_gaps", outcome->tally[TALLY_LATE_GAPS]);
+    }
+    settle_timing(record, outcome);
+    put_statistics(record, "ttft", known_values(outcome, ttft));
+    put_statistics(record, "tpot", known_values(outcome, tpot));
+    put_statistics(record, "itl", gaps);
+}
+
+void result_summarize(cJSON *record, struct load_outcome *outcome, const struct api *api) {
     double input = 0;
     double output = 0;
     double cached = NAN;
@@ -108,7 +169,7 @@ void result_summarize(cJSON *record, struct load_outcome *outcome) {
         }
     }
     double completed = (double)(outcome->count - outcome->failed);
-    const struct number_list *lags = &outcome->lags;
+    struct number_list lags = known_values(outcome, idles_noticeably(outcome) ? lag_or_idle : lag);
     const struct {
         const char *key;
         double value;
@@ -124,20 +185,25 @@ void result_summarize(cJSON *record, struct load_outcome *outcome) {
         {"total_cached_tokens", cached},
         {"request_throughput", completed / outcome->duration},
         {"output_throughput", output / outcome->duration},
-        {"total_throughput", (input + output) / outcome->duration},
-        {"client_lag_median_ms", stats_quantile(lags->items, lags->count, 0.5) * 1000},
-        {"client_lag_p99_ms", stats_quantile(lags->items, lags->count, 0.99) * 1000},
+        {"total_throughput", (input + (api_streams(api) ? output : 0)) / outcome->duration},
+        {"client_lag_median_ms", stats_quantile(lags.items, lags.count, 0.5) * 1000},
+        {"client_lag_p99_ms", stats_quantile(lags.items, lags.count, 0.99) * 1000},
         {"client_cpu_share", outcome->busy_share},
+        {"most_in_flight", most_in_flight(outcome)},
     };
     put_date(record, outcome->start_unix);
     for (size_t i = 0; i < COUNT(numbers); i++) {
         put_number(record, numbers[i].key, numbers[i].value);
     }
-    settle_timing(record, outcome);
-    put_statistics(record, "ttft", known_values(outcome, ttft));
-    put_statistics(record, "tpot", known_values(outcome, tpot));
-    put_statistics(record, "itl", pooled_gaps(outcome));
+    free(lags.items);
+    if (api_streams(api)) {
+        summarize_streams(record, outcome);
+    }
     put_statistics(record, "e2e_latency", known_values(outcome, e2e));
+    struct number_list waits = known_values(outcome, waited);
+    if (waits.count) {
+        put_statistics(record, "client_wait", waits);
+    }
 }
 
 static void add_value(struct text *out, double value, int decimals) {
@@ -157,7 +223,7 @@ static void add_ttft(struct text *out, const struct reply *reply) {
 }
 
 static void add_latency(struct text *out, const struct reply *reply) {
-    add_seconds(out, reply->error || has_tokens(reply) ? e2e(reply) : reply->ended - reply->sent);
+    add_seconds(out, reply->error || !isnan(e2e(reply)) ? e2e(reply) : reply->ended - reply->sent);
 }
 
 static void add_tpot(struct text *out, const struct reply *reply) {
@@ -185,22 +251,26 @@ static void add_error(struct text *out, const struct reply *reply) {
     json_write_string(out, reply->error ? reply->error : "");
 }
 
-void result_add_requests(cJSON *record, const struct load_outcome *outcome) {
+void result_add_requests(cJSON *record, const struct load_outcome *outcome, const struct api *api) {
     static const struct {
         const char *key;
         void (*add)(struct text *out, const struct reply *reply); /* NULL: the start time */
+        bool of_streams;
     } arrays[] = {
-        {"start_times", NULL},
-        {"ttfts", add_ttft},
-        {"tpots", add_tpot},
-        {"itls", add_gaps},
-        {"latencies", add_latency},
-        {"input_lens", add_input_length},
-        {"output_lens", add_output_length},
-        {"errors", add_error},
+        {"start_times", NULL, false},
+        {"ttfts", add_ttft, true},
+        {"tpots", add_tpot, true},
+        {"itls", add_gaps, true},
+        {"latencies", add_latency, false},
+        {"input_lens", add_input_length, false},
+        {"output_lens", add_output_length, true},
+        {"errors", add_error, false},
     };
     /* As text, since a node for each gap would take ten times the memory. */
     for (size_t array = 0; array < COUNT(arrays); array++) {
+        if (arrays[array].of_streams && !api_streams(api)) {
+            continue;
+        }
         struct text out = {0};
         text_add_char(&out, '[');
         for (size_t i = 0; i < outcome->count; i++) {

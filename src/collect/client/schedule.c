@@ -8,8 +8,20 @@ static bool is_replay(const struct schedule *schedule) {
     return schedule->level.concurrency + schedule->level.rate == 0;
 }
 
+/* By way of the slots, so that a client with more of them gets more to send. */
+bool schedule_gives(const struct schedule *schedule, struct share share, size_t conversation) {
+    return (schedule->slots ? conversation % schedule->slots : conversation) % share.count ==
+           share.index;
+}
+
+double schedule_slots(const struct schedule *schedule, struct share share) {
+    size_t own = (schedule->slots + share.count - 1 - share.index) / share.count;
+    return schedule->slots ? (double)own : INFINITY;
+}
+
 struct schedule schedule_plain(double concurrency, size_t requests) {
     return (struct schedule){.level = {.concurrency = concurrency},
+                             .slots = (size_t)concurrency,
                              .requests = requests,
                              .conversations = SIZE_MAX,
                              .seconds = INFINITY,
@@ -31,6 +43,7 @@ struct schedule schedule_of(const struct workload *workload, struct level level,
                             double mean_turns, size_t trace_length) {
     struct schedule schedule = schedule_plain(0, workload_requests(workload, level));
     schedule.level = level;
+    schedule.slots = (size_t)(level.concurrency + workload->max_concurrency);
     schedule.conversations = is_replay(&schedule) ? trace_length : SIZE_MAX;
     schedule.seconds = workload->duration > 0 ? workload->duration : INFINITY;
     schedule.burstiness = workload->burstiness;

@@ -5,12 +5,25 @@
 enum { MOST_REQUESTS_TO_SHOW = 4000, FEWEST_SECONDS = 5, MOST_SECONDS = 120 };
 
 unsigned slo_misses(const struct slo *slo, double ttft, double tpot, double e2e) {
-    if (!(ttft > 0)) {
+    if (isnan(e2e) || ttft == 0) {
         return 1U << MISS_ERROR;
     }
     return (unsigned)(ttft * 1000 >= slo->ttft_ms) << MISS_TTFT |
            (unsigned)(tpot * 1000 >= slo->tpot_ms) << MISS_TPOT |
            (unsigned)(e2e * 1000 >= slo->e2e_ms) << MISS_E2E;
+}
+
+/* Whether random arrivals hardly ever make a run take so many times as long as its rate allows. */
+static bool is_beyond_chance(double stretch, double sent) {
+    return stretch > 1.1 + 2.5 / sqrt(sent);
+}
+
+enum pace slo_pace(struct served run) {
+    double stretch = run.rate * run.duration_s / run.sent;
+    double last_replies = run.rate * 2 * fmax(run.decoding_s, 0) / run.sent;
+    return is_beyond_chance(stretch - last_replies, run.sent)     ? PACE_BEHIND
+           : stretch > 1.5 && is_beyond_chance(stretch, run.sent) ? PACE_UNSURE
+                                                                  : PACE_KEPT;
 }
 
 double slo_requests_to_show(const struct slo *slo) {

@@ -14,9 +14,22 @@ struct slo {
 
 enum miss { MISS_ERROR, MISS_TTFT, MISS_TPOT, MISS_E2E, MISS_COUNT };
 
-/* A bit for each enum miss of one request; 0 for a good one. Times are in seconds. Without a TTFT
- * it has failed, or was empty; a TPOT that is unknown breaks no limit. */
+/* A bit for each enum miss of one request; 0 for a good one. Times are in seconds. Without an e2e
+ * it has failed, and with a TTFT of 0 it was empty; a latency that it lacks breaks no limit. */
 unsigned slo_misses(const struct slo *slo, double ttft, double tpot, double e2e);
+
+/* Whether a run served the rate that it offered. These are the `pace` of sql/internal/slo.sql. */
+enum pace { PACE_BEHIND, PACE_UNSURE, PACE_KEPT };
+
+/* What a run at a rate did. A figure that it lacks is NaN. */
+struct served {
+    double rate;
+    double sent;
+    double duration_s;
+    double decoding_s; /* the mean e2e less the mean TTFT */
+};
+
+enum pace slo_pace(struct served run);
 
 /* So many good requests put the 95% Wilson interval above the attainment. */
 double slo_requests_to_show(const struct slo *slo);

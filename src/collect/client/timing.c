@@ -25,10 +25,10 @@ static struct span span_of(const struct testimony *testimony, size_t from, unsig
     for (size_t i = from; i < testimony->marks.count; i++) {
         const struct mark *mark = &testimony->marks.items[i];
         if (kinds & 1U << mark->kind) {
-            span.first = span.events ? span.first : mark->time;
+            span.first = span.events ? span.first : mark->at.time;
             span.first_bytes = span.events++ ? span.first_bytes : mark->bytes;
             span.bytes += mark->bytes;
-            span.last = mark->time;
+            span.last = mark->at.time;
         }
     }
     return span;
@@ -48,7 +48,7 @@ static bool opens_with_blank(const struct testimony *testimony) {
     const struct mark *first = testimony->marks.items;
     struct span rest = span_of(testimony, 1, with_text | 1U << MARK_BLANK);
     return testimony->marks.count && first->kind == MARK_BLANK &&
-           !(rest.first - first->time <= 4 * mean_gap(rest));
+           !(rest.first - first->at.time <= 4 * mean_gap(rest));
 }
 
 /* The kinds of mark that are a token each, if the count fits any; else 0. */
@@ -105,21 +105,36 @@ static double estimate_tpot(const struct testimony *testimony, size_t from, stru
     return time_per_token(*text, counted ? tokens - testimony->first_tokens + 1 : tokens);
 }
 
-static struct number_list gaps_of(const struct testimony *testimony, size_t from, unsigned kinds,
-                                  size_t events) {
-    struct number_list gaps = {.capacity = events};
-    gaps.items = events > 1 ? mem_zeroed(events, sizeof *gaps.items) : NULL;
-    const struct mark *previous = NULL;
-    for (size_t i = from; gaps.items && i < testimony->marks.count; i++) {
-        const struct mark *mark = &testimony->marks.items[i];
-        if (kinds & 1U << mark->kind) {
-            if (previous) {
-                gaps.items[gaps.count++] = mark->time - previous->time;
-            }
-            previous = mark;
-        }
+/* Tokens that share a stamp came no later than the last of them, at about the reply's pace. */
+static double lateness(const struct mark *mark, size_t later_in_read, double pace) {
+    if (!mark->at.stamped) {
+        return mark->at.slack;
     }
-    return gaps;
+    return later_in_read ? fmin(mark->at.slack, pace > 0 ? (double)later_in_read * pace : INFINITY)
+                         : 0;
+}
+
+/* Goes through the `span`, which is of the marks of those kinds, from its end. */
+static void time_gaps(struct timing *timing, const struct testimony *testimony, unsigned kinds,
+                      struct span span) {
+    size_t left = span.events;
+    size_t gaps = left ? left - 1 : 0;
+    timing->gaps = (struct number_list){gaps ? mem_zeroed(gaps, sizeof(double)) : NULL, gaps, gaps};
+    const struct mark *next = NULL;
+    size_t later_in_read = 0;
+    for (const struct mark *mark = testimony->marks.items + testimony->marks.count; left;) {
+        if (!(kinds & 1U << (--mark)->kind)) {
+            continue;
+        }
+        left--;
+        later_in_read = next && next->at.time == mark->at.time ? later_in_read + 1 : 0;
+        timing->lag = lateness(mark, later_in_read, mean_gap(span));
+        if (next && timing->gaps.items) {
+            timing->gaps.items[left] = next->at.time - mark->at.time;
+            timing->late_gaps += timing->lag > NOTICEABLE_LAG_S;
+        }
+        next = mark;
+    }
 }
 
 static bool starts_with_a_piece(const struct number_list *gaps) {
@@ -150,7 +165,9 @@ struct timing timing_judge(const struct testimony *testimony) {
     }
     timing.first_token = span.first;
     timing.last_token = span.last;
-    timing.gaps = gaps_of(testimony, from, kinds ? kinds : with_text, span.events);
+    if (span.events) {
+        time_gaps(&timing, testimony, kinds ? kinds : with_text, span);
+    }
     timing.untimed = span.events && testimony->tokens > 1 && tokens != 1 && isnan(timing.tpot);
     timing.in_one_piece = starts_with_a_piece(&timing.gaps);
     return timing;

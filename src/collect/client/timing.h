@@ -12,9 +12,21 @@ enum mark_kind {
     MARK_FINISH, /* no text, but the finish reason */
 };
 
+/* Lateness in the client is worth telling once it is over both: a time, and a share of the figure
+ * that it is part of. The finding in sql/checks has the same two. */
+#define NOTICEABLE_LAG_S 0.005
+#define NOTICEABLE_LAG_SHARE 0.02
+
+/* When some bytes came. */
+struct moment {
+    double time;
+    float slack;  /* they may have come up to so many seconds earlier */
+    bool stamped; /* the last of them came exactly then */
+};
+
 /* One event of the reply's first choice. */
 struct mark {
-    double time;
+    struct moment at;
     unsigned bytes; /* of its text */
     enum mark_kind kind;
 };
@@ -39,6 +51,8 @@ struct timing {
     double last_token;
     double tpot;
     struct number_list gaps; /* between the events that carried tokens; the caller frees them */
+    double lag;              /* how late `first_token` may be; never NaN */
+    size_t late_gaps;        /* gaps that may be noticeably wrong, for the same reason */
     bool untimed;            /* it should have a TPOT, but too many tokens have no known time */
     bool in_one_piece;       /* much of it arrived at once, as if something had held it back */
 };

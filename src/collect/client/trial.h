@@ -4,7 +4,8 @@
 
 #include "collect/client/client.h"
 
-/* Chooses the model, the dialect and the filler, by asking the server. */
+/* Asks the server what it is, and sends a few requests to learn what it takes and how it counts a
+ * prompt's tokens. Refuses a workload that can't fit its context. */
 bool trial_prepare(struct client *client, struct error *error);
 
 /* To all of the client's servers. NULL on failure. */

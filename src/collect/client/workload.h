@@ -2,6 +2,7 @@
 #ifndef BENCHDB_COLLECT_CLIENT_WORKLOAD_H
 #define BENCHDB_COLLECT_CLIENT_WORKLOAD_H
 
+#include "collect/client/api.h"
 #include "collect/client/range.h"
 #include "collect/client/slo.h"
 
@@ -12,7 +13,7 @@ struct workload {
     /* Where requests go. */
     const char *url;      /* NULL: the config's */
     const char *model;    /* NULL: the server's first */
-    const char *endpoint; /* "chat" or "completions" */
+    const char *endpoint; /* one of API_NAMES */
     const char *against;  /* NAME=URL */
     struct strings replicas;
     struct strings headers;
@@ -22,7 +23,11 @@ struct workload {
     /* What they hold. */
     const char *extra_body; /* a JSON object */
     const char *prompts;    /* a file */
+    const char *prompt_column;
     const char *trace;      /* a file whose times count too */
+    const char *image_size; /* WxH */
+    double images;
+    double batch_size;
     double isl;
     double osl;
     double stddev;
@@ -42,6 +47,8 @@ struct workload {
     double duration;      /* 0: the count ends a run */
     double warmup;        /* NaN: follows from the load */
     double timeout;
+    double max_concurrency; /* beside a rate; 0 for no cap */
+    double clients;
 
     /* Which runs are made. */
     const char *search; /* "concurrency" or "rate" */
@@ -51,6 +58,8 @@ struct workload {
     double repeats;
 
     uint64_t given; /* a bit for each setting */
+    struct strings
+        typed; /* KEY=VALUE for each workload_set(), so that another process can follow */
 };
 
 extern const struct workload workload_defaults;
@@ -73,6 +82,8 @@ bool workload_has(const struct workload *workload, const char *key);
 
 /* Refuses settings that contradict each other, or that would have no effect. */
 bool workload_check(const struct workload *workload, bool as_flags, struct error *error);
+
+const struct api *workload_api(const struct workload *workload);
 
 /* The prompt file or the trace; NULL for random prompts. */
 const char *workload_file(const struct workload *workload);

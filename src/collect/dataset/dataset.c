@@ -1,12 +1,12 @@
 #include "collect/dataset/dataset.h"
 
 #include "base/mem.h"
+#include "base/order.h"
 #include "collect/interrupt.h"
 #include "read/json.h"
 
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <xxhash.h>
 
 enum { MOST_KEPT = 1000000, MOST_KEPT_MB = 1024 };
@@ -30,7 +30,26 @@ static uint32_t add_to_digest(uint32_t digest, const void *bytes, size_t length)
     return length ? (uint32_t)XXH3_64bits_withSeed(bytes, length, digest) : digest;
 }
 
+static void note_length(struct dataset *dataset, const struct dialog *dialog) {
+    const struct workload *workload = dataset->workload;
+    double input = 0;
+    for (size_t i = 0; i < dialog->turns.count; i++) {
+        const struct turn *turn = &dialog->turns.items[i];
+        bool has_own =
+            turn->output_tokens > 0 && (workload->trace || !workload_has(workload, "osl"));
+        double output = !api_streams(workload_api(workload)) ? 0
+                        : has_own                            ? turn->output_tokens
+                                                             : workload->osl;
+        input += turn->words + turn->input_tokens;
+        if (input + output > dataset->longest) {
+            dataset->longest = input + output;
+            dataset->longest_line = dialog->line;
+        }
+    }
+}
+
 static void count_dialog(struct dataset *dataset, const struct dialog *dialog) {
+    note_length(dataset, dialog);
     dataset->count++;
     dataset->requests += dialog->turns.count;
     uint32_t digest = dataset->digest;
@@ -86,6 +105,7 @@ static bool keep(struct scan *scan, struct dialog *dialog, struct error *error) 
                            ? "; choose a window with --trace-from and --trace-to"
                            : "; use a part of the file");
     }
+    dialog->place = dataset->kept.count;
     *LIST_PUSH(&dataset->kept) = *dialog;
     *dialog = (struct dialog){0};
     return true;
@@ -116,11 +136,8 @@ static bool pass_through(struct scan *scan, struct error *error) {
     return !error_is_set(error);
 }
 
-/* An entry's place in the file stands in its `line`, once nothing can go wrong with that. */
 static int by_place(const void *a, const void *b) {
-    long one = ((const struct dialog *)a)->line;
-    long other = ((const struct dialog *)b)->line;
-    return (one > other) - (one < other);
+    return ORDER(((const struct dialog *)a)->place, ((const struct dialog *)b)->place);
 }
 
 static int by_session(const void *a, const void *b) {
@@ -145,9 +162,6 @@ static void move_turns(struct dialog *from, struct dialog *to) {
 /* With `timed`, also drops the later turns of sessions that began outside the window. */
 static void join_sessions(struct dataset *dataset, bool timed) {
     struct dialog *dialogs = dataset->kept.items;
-    for (size_t i = 0; i < dataset->kept.count; i++) {
-        dialogs[i].line = (long)i;
-    }
     qsort(dialogs, dataset->kept.count, sizeof *dialogs, by_session);
     size_t kept = 0;
     for (size_t i = 0; i < dataset->kept.count; i++) {
@@ -183,9 +197,7 @@ static void arrange(struct dataset *dataset, bool timed) {
 bool dataset_load(struct dataset *dataset, const struct workload *workload, bool timed,
                   struct error *error) {
     const char *path = workload_file(workload);
-    struct stat status;
-    bool is_pipe = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
-    struct scan scan = {dataset, workload->trace || is_pipe, timed, NAN, 0};
+    struct scan scan = {dataset, workload->trace != NULL, timed, NAN, 0};
     bool ok;
     bool was_keeping;
     do {

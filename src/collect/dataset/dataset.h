@@ -14,6 +14,8 @@ struct dataset {
     uint32_t digest; /* of all that is sent */
     bool has_text;
     bool has_output_lengths;
+    double longest; /* the least tokens of its longest request, with the reply */
+    long longest_line;
     double seconds; /* of a trace, from its first start to its last */
     struct {
         struct dialog *items;

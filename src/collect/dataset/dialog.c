@@ -3,6 +3,7 @@
 #include "base/mem.h"
 #include "read/json.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -20,12 +21,41 @@ static const char request_members[] =
     "frequency_penalty presence_penalty repetition_penalty reasoning_effort chat_template_kwargs "
     "logprobs top_logprobs logit_bias ignore_eos";
 
+static double count_words(const char *text) {
+    double words = 0;
+    for (const char *at = text; at && *at; at++) {
+        words += !isspace((unsigned char)*at) && (at == text || isspace((unsigned char)at[-1]));
+    }
+    return words;
+}
+
+/* A template may drop what the assistant said, such as its reasoning. */
+static double count_message_words(const cJSON *messages) {
+    double words = 0;
+    for (const cJSON *message = messages->child; message; message = message->next) {
+        const cJSON *content = json_get(message, "content");
+        if (!content || text_equal(json_string(json_get(message, "role")), "assistant")) {
+            continue;
+        }
+        words += count_words(json_string(content));
+        for (const cJSON *part = content->child; part; part = part->next) {
+            words += count_words(json_string(json_get(part, "text")));
+        }
+    }
+    return words;
+}
+
+static double tokens_of_reply(const cJSON *text) {
+    return json_string(text) ? ceil((double)strlen(text->valuestring) / BYTES_PER_TOKEN) : 0;
+}
+
 struct turn *dialog_add_turn(struct dialog *dialog, enum turn_form form, const char *text) {
     /* No room to spare: a trace has a million of these. */
     dialog->turns.capacity = ++dialog->turns.count;
     dialog->turns.items = mem_resize(dialog->turns.items, dialog->turns.count, sizeof(struct turn));
     struct turn *turn = &dialog->turns.items[dialog->turns.count - 1];
     *turn = (struct turn){.form = form, .text = mem_strdup(text), .at = NAN};
+    turn->words = form == TURN_TEXT ? count_words(text) : 0;
     return turn;
 }
 
@@ -54,10 +84,11 @@ struct parse {
     struct dialog *dialog;
     const struct workload *workload;
     struct error *error;
+    const cJSON *record; /* the entry, or the part of it, that is being read */
 };
 
 static bool is_chat(const struct parse *parse) {
-    return text_equal(parse->workload->endpoint, "chat");
+    return workload_api(parse->workload) == &api_chat;
 }
 
 /* Leaves `number` alone if the record lacks it. */
@@ -73,7 +104,8 @@ static void add_array(struct dialog *dialog, enum turn_form form, const cJSON *a
     struct text json = {0};
     json_write(&json, array, 0);
     text_truncate(&json, json.length - 1);
-    dialog_add_turn(dialog, form, json.data + 1);
+    dialog_add_turn(dialog, form, json.data + 1)->words =
+        form == TURN_IDS ? cJSON_GetArraySize(array) : count_message_words(array);
     text_free(&json);
 }
 
@@ -149,8 +181,8 @@ static bool read_exchanges(const struct parse *parse, const cJSON *messages) {
         if (text_equal(role, "assistant")) {
             struct turn *last =
                 dialog->turns.count ? &dialog->turns.items[dialog->turns.count - 1] : NULL;
-            if (last && last->output_tokens == 0 && json_string(content)) {
-                last->output_tokens = ceil((double)strlen(content->valuestring) / BYTES_PER_TOKEN);
+            if (last && last->output_tokens == 0) {
+                last->output_tokens = tokens_of_reply(content);
             }
         } else if (!content) {
             ok = FAIL(parse->error, "a message has no \"value\" or \"content\"");
@@ -172,6 +204,24 @@ static bool read_exchanges(const struct parse *parse, const cJSON *messages) {
     return ok;
 }
 
+/* A finished conversation is sent without its last answer, which gives the reply's length. */
+static bool add_unanswered(const struct parse *parse, const cJSON *messages) {
+    bool is_prefill = json_flag(json_get(parse->dialog->members, "continue_final_message")) == 1;
+    cJSON *open = cJSON_Duplicate(messages, true);
+    double answer_tokens = 0;
+    while (open->child && !is_prefill &&
+           text_equal(json_string(json_get(open->child->prev, "role")), "assistant")) {
+        answer_tokens += tokens_of_reply(json_get(open->child->prev, "content"));
+        cJSON_Delete(cJSON_DetachItemViaPointer(open, open->child->prev));
+    }
+    bool ok = !open->child || add_messages(parse, open);
+    if (open->child) {
+        parse->dialog->turns.items[parse->dialog->turns.count - 1].output_tokens = answer_tokens;
+    }
+    cJSON_Delete(open);
+    return ok;
+}
+
 static bool read_messages(const struct parse *parse, const cJSON *messages) {
     bool ok = cJSON_IsArray(messages) && messages->child;
     for (const cJSON *item = messages->child; ok && item; item = item->next) {
@@ -181,7 +231,7 @@ static bool read_messages(const struct parse *parse, const cJSON *messages) {
         return FAIL(parse->error, "\"messages\" must be a list of objects that each have a role");
     }
     return parse->workload->turns > 1 ? read_exchanges(parse, messages)
-                                      : add_messages(parse, messages);
+                                      : add_unanswered(parse, messages);
 }
 
 static bool read_length(const struct parse *parse, const cJSON *node) {
@@ -238,6 +288,28 @@ static bool read_body(const struct parse *parse, const cJSON *body) {
     return read_entry(parse, body);
 }
 
+/* Whatever a field may hold: a text, token ids, messages, or a text for each turn. */
+static bool read_prompt(const struct parse *parse, const cJSON *node) {
+    const cJSON *first = cJSON_IsArray(node) ? node->child : NULL;
+    return json_get(first, "role")                                   ? read_messages(parse, node)
+           : json_get(first, "from")                                 ? read_exchanges(parse, node)
+           : parse->workload->prompt_column && cJSON_IsString(first) ? read_turns(parse, node)
+                                                                     : read_text(parse, node);
+}
+
+/* Alpaca's: the `input`, if any, is what the instruction is about. */
+static bool read_instruction(const struct parse *parse, const cJSON *node) {
+    if (!json_string(node)) {
+        return read_text(parse, node);
+    }
+    const char *input = json_string(json_get(parse->record, "input"));
+    char *text = text_format("%s%s%s", node->valuestring, input ? "\n\n" : "", input ? input : "");
+    dialog_add_turn(parse->dialog, TURN_TEXT, text)->output_tokens =
+        tokens_of_reply(json_get(parse->record, "output"));
+    free(text);
+    return true;
+}
+
 /* The first of these keys that a record has decides its layout. */
 static const struct layout {
     const char *key;
@@ -247,7 +319,8 @@ static const struct layout {
     {"conversation", read_exchanges},
     {"body", read_body},
     {"messages", read_messages},
-    {"prompt", read_text},
+    {"prompt", read_prompt},
+    {"instruction", read_instruction},
     {"turns", read_turns},
     {"text_input", read_text},
     {"text", read_text},
@@ -274,6 +347,30 @@ static bool read_details(const struct parse *parse, const cJSON *record, struct 
     return ok;
 }
 
+/* Names the entry's fields, which tell nothing of what they hold. */
+static bool refuse_entry(const struct parse *parse, const cJSON *record, const char *lack) {
+    struct text names = {0};
+    for (const cJSON *item = cJSON_IsObject(record) ? record->child : NULL; item;
+         item = item->next) {
+        text_join(&names, ", ", item->string);
+    }
+    error_set(parse->error, 0, "the entry has no %s; --prompt-column names the field to send%s%s",
+              lack, names.length ? ", of " : "", text_string(&names));
+    text_free(&names);
+    return false;
+}
+
+static bool read_field(const struct parse *outer, const cJSON *record, const cJSON *node,
+                       bool (*read)(const struct parse *parse, const cJSON *node)) {
+    struct parse parse = *outer;
+    parse.record = record;
+    keep_members(&parse, record, false);
+    struct dialog *dialog = parse.dialog;
+    size_t first = dialog->turns.count;
+    return read(&parse, node) && (dialog->turns.count == first ||
+                                  read_details(&parse, record, &dialog->turns.items[first]));
+}
+
 static bool read_entry(const struct parse *parse, const cJSON *record) {
     if (cJSON_IsString(record)) {
         return read_text(parse, record);
@@ -283,20 +380,34 @@ static bool read_entry(const struct parse *parse, const cJSON *record) {
         layout++;
     }
     if (layout == layouts + COUNT(layouts) || !cJSON_IsObject(record)) {
-        return FAIL(parse->error, "the entry has no prompt: none of \"prompt\", \"messages\", "
-                                  "\"conversations\", \"text\", \"turns\" or \"input_length\"");
+        return refuse_entry(parse, record,
+                            "prompt: none of \"prompt\", \"messages\", \"conversations\", "
+                            "\"instruction\", \"text\", \"turns\" or \"input_length\"");
     }
     const cJSON *media = json_at(record, "image|images|audio|audios|video|videos");
     if (media && (media->child || json_string(media))) {
         return FAIL(parse->error, "\"%s\" can't be sent; give it as a content part of \"messages\"",
                     media->string);
     }
-    keep_members(parse, record, false);
-    struct dialog *dialog = parse->dialog;
-    size_t first = dialog->turns.count;
-    return layout->read(parse, json_get(record, layout->key)) &&
-           (dialog->turns.count == first ||
-            read_details(parse, record, &dialog->turns.items[first]));
+    return read_field(parse, record, json_get(record, layout->key), layout->read);
+}
+
+/* The name may be a path, such as data.question. A field that is empty holds nothing to send. */
+static bool read_named_field(const struct parse *parse, const cJSON *record, const char *name) {
+    char *path = mem_strndup(name, strlen(name));
+    for (char *dot; (dot = strchr(path, '.'));) {
+        *dot = '/';
+    }
+    const cJSON *node = json_has(record, name) ? json_get(record, name) : json_at(record, path);
+    free(path);
+    if (!node && !json_has(record, name)) {
+        char *lack = text_format("\"%s\"", name);
+        refuse_entry(parse, record, lack);
+        free(lack);
+        return false;
+    }
+    return !node || (cJSON_IsString(node) && !json_string(node)) ||
+           read_field(parse, record, node, read_prompt);
 }
 
 bool dialog_from_record(struct dialog *dialog, const cJSON *record, const struct workload *workload,
@@ -307,5 +418,11 @@ bool dialog_from_record(struct dialog *dialog, const cJSON *record, const struct
         json_write(&name, session, 0);
         dialog->session = text_take(&name);
     }
-    return read_entry(&(struct parse){dialog, workload, error}, record);
+    struct parse parse = {dialog, workload, error, record};
+    bool ok = workload->prompt_column ? read_named_field(&parse, record, workload->prompt_column)
+                                      : read_entry(&parse, record);
+    bool is_one_text =
+        dialog->turns.count == 1 && dialog->turns.items[0].form == TURN_TEXT && !session;
+    return ok && (api_streams(workload_api(workload)) || is_one_text || !dialog->turns.count ||
+                  FAIL(error, "for %s, each entry must be one text", workload->endpoint));
 }

@@ -16,6 +16,7 @@ enum turn_form {
 struct turn {
     enum turn_form form;
     char *text;
+    double words; /* or ids, of what the user says; no tokenizer makes fewer tokens of it */
     double input_tokens;
     struct number_list blocks; /* ids of the blocks that the input is made of */
     double output_tokens;      /* 0 if the file doesn't say */
@@ -33,6 +34,7 @@ struct dialog {
     cJSON *members; /* further ones for each request, such as tools; may be NULL */
     char *session;  /* entries with the same one are one conversation; may be NULL */
     long line;
+    size_t place; /* among the entries that are kept */
 };
 
 struct turn *dialog_add_turn(struct dialog *dialog, enum turn_form form, const char *text);
@@ -46,6 +48,11 @@ void dialog_free(struct dialog *dialog);
 /* From a JSON record in any known layout. No error quotes the record's text. */
 bool dialog_from_record(struct dialog *dialog, const cJSON *record, const struct workload *workload,
                         struct error *error);
+
+/* The names of a table's columns that a record is made of, and of those that can hold the prompt.
+ */
+#define PROMPT_COLUMNS "prompt instruction text"
+#define DETAIL_COLUMNS "input output output_length output_tokens max_tokens"
 
 /* Seconds for each unit of a file's times, which is `usual` unless the user says. */
 double dialog_time_unit(const struct workload *workload, double usual);

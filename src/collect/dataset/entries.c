@@ -2,12 +2,13 @@
 
 #include "base/files.h"
 #include "base/mem.h"
+#include "read/json.h"
 #include "read/number.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MOST_ENTRY_MB = 64 };
+enum { MOST_ENTRY_MB = 64, MOST_NAME_BYTES = 32 };
 
 static const char *const column_names[TRACE_COLUMN_COUNT] = {
     "timestamp", "contexttokens context_tokens request_tokens",
@@ -142,25 +143,110 @@ static bool read_row(struct entries *entries, struct dialog *dialog, struct erro
     return true;
 }
 
-static bool read_header(struct entries *entries, struct error *error) {
-    csv_start(&entries->csv, &entries->input);
-    size_t cells = csv_next(&entries->csv) ? entries->csv.cells.count : 0;
+/* A row without a prompt holds nothing to send. */
+static bool read_prompt_row(struct entries *entries, struct dialog *dialog, struct error *error) {
+    const struct csv *csv = &entries->csv;
+    if (!csv_next(&entries->csv)) {
+        return false;
+    }
+    dialog->line = csv->line;
+    if (csv->cells.count > entries->names.count && *csv_cell(csv, csv->cells.count - 1)) {
+        return FAIL(error,
+                    "the row has %zu cells, and the header %zu; a prompt that holds the separator "
+                    "needs quotes",
+                    csv->cells.count, entries->names.count);
+    }
+    if (csv->foreign_line) {
+        return FAIL(error, "the row is not UTF-8; save the table as \"CSV UTF-8\"");
+    }
+    cJSON *record = cJSON_CreateObject();
+    bool has_prompt = false;
+    for (size_t i = 0; i < entries->names.count; i++) {
+        const char *name = entries->names.items[i];
+        if (*name && *csv_cell(csv, i)) {
+            cJSON_AddStringToObject(record, name, csv_cell(csv, i));
+            has_prompt |= entries->workload->prompt_column
+                              ? text_equal(name, entries->workload->prompt_column)
+                              : text_in(name, PROMPT_COLUMNS);
+        }
+    }
+    bool ok = !has_prompt || dialog_from_record(dialog, record, entries->workload, error);
+    cJSON_Delete(record);
+    return ok;
+}
+
+static bool find_trace_columns(struct entries *entries) {
+    bool found = !entries->workload->prompt_column;
     for (enum trace_column column = 0; column < TRACE_COLUMN_COUNT; column++) {
         entries->columns[column] = SIZE_MAX;
-        for (size_t i = 0; i < cells; i++) {
+        for (size_t i = 0; i < entries->csv.cells.count; i++) {
             char *name = csv_name(csv_cell(&entries->csv, i), NULL);
             entries->columns[column] =
                 text_in(name, column_names[column]) ? i : entries->columns[column];
             free(name);
         }
-        if (entries->columns[column] == SIZE_MAX && column != TRACE_IMAGES) {
-            return FAIL_AT(
-                error, 1,
-                "a table needs the columns TIMESTAMP, ContextTokens and GeneratedTokens, "
-                "or Timestamp, Request tokens and Response tokens");
-        }
+        found &= entries->columns[column] != SIZE_MAX || column == TRACE_IMAGES;
     }
-    return true;
+    return found;
+}
+
+static bool find_prompt_columns(struct entries *entries) {
+    const char *chosen = entries->workload->prompt_column;
+    bool found = false;
+    for (size_t i = 0; i < entries->csv.cells.count; i++) {
+        const char *cell = csv_cell(&entries->csv, i);
+        char *name = csv_name(cell, NULL);
+        bool is_prompt = chosen ? !strcasecmp(cell, chosen) || text_equal(name, chosen)
+                                : text_in(name, PROMPT_COLUMNS);
+        strings_add(&entries->names, is_prompt && chosen                          ? chosen
+                                     : is_prompt || text_in(name, DETAIL_COLUMNS) ? name
+                                                                                  : "");
+        found |= is_prompt;
+        free(name);
+    }
+    return found;
+}
+
+static bool refuse_header(const struct entries *entries, struct error *error) {
+    if (entries->workload->trace) {
+        return FAIL_AT(error, 1,
+                       "a table needs the columns TIMESTAMP, ContextTokens and GeneratedTokens, "
+                       "or Timestamp, Request tokens and Response tokens");
+    }
+    struct text names = {0};
+    for (size_t i = 0; i < entries->csv.cells.count; i++) {
+        text_addf(&names, "%s%.*s", i ? ", " : "", MOST_NAME_BYTES, csv_cell(&entries->csv, i));
+    }
+    const char *chosen = entries->workload->prompt_column;
+    error_set(error, 1,
+              "the table has no column \"%s\"; --prompt-column names the one to send, of %s",
+              chosen ? chosen : "prompt", text_string(&names));
+    text_free(&names);
+    return false;
+}
+
+/* A prompt may hold any separator, so only the header can show the table's. */
+static bool read_header(struct entries *entries, struct error *error) {
+    const char *header = entries->input.data + entries->input.start;
+    header += strspn(header, "\r\n");
+    char first = header[strcspn(header, ",;\t|\r\n")];
+    bool has_tabs = strcspn(header, "\t") < strcspn(header, "\r\n") ||
+                    strcasestr(path_name(workload_file(entries->workload)), ".tsv");
+    csv_start_with(&entries->csv, &entries->input,
+                   has_tabs       ? "\t"
+                   : first == ';' ? ";"
+                   : first == '|' ? "|"
+                                  : ",");
+    entries->csv.keeps_line_ends = true;
+    if (!csv_next(&entries->csv)) {
+        return FAIL(error, "the table has no header");
+    }
+    bool is_trace = find_trace_columns(entries);
+    entries->read = is_trace ? read_row : read_prompt_row;
+    return is_trace
+               ? api_streams(workload_api(entries->workload)) ||
+                     FAIL(error, "for %s, each entry must be one text", entries->workload->endpoint)
+               : find_prompt_columns(entries) || refuse_header(entries, error);
 }
 
 static bool first_line_has(struct input *input, const char *word) {
@@ -183,14 +269,13 @@ bool entries_open(struct entries *entries, const struct workload *workload, stru
         at++;
     }
     entries->read = read_line;
-    if (first < 0 || strcasestr(name, ".txt")) {
+    if (first < 0 || (strcasestr(name, ".txt") && !workload->prompt_column)) {
         return true;
     }
     if (first == '{' || first == '[' || strcasestr(name, ".json")) {
         entries->read = read_json;
-    } else if (strcasestr(name, ".csv") || strcasestr(name, ".tsv") ||
+    } else if (workload->prompt_column || strcasestr(name, ".csv") || strcasestr(name, ".tsv") ||
                first_line_has(input, "ContextTokens") || first_line_has(input, "Request tokens")) {
-        entries->read = read_row;
         return read_header(entries, error);
     }
     return true;
@@ -210,6 +295,7 @@ bool entries_next(struct entries *entries, struct dialog *dialog, struct error *
 
 void entries_close(struct entries *entries) {
     csv_free(&entries->csv);
+    strings_free(&entries->names);
     input_close(&entries->input);
     *entries = (struct entries){0};
 }

@@ -1,6 +1,7 @@
 /* The entries of a prompt file or a trace, one at a time: JSON values (one a line, or the elements
- * of an array), the rows of an Azure or BurstGPT table, or lines of text. Unlike a result file, it
- * may hold nothing else, since a line that was passed over would change the workload. */
+ * of an array), the rows of a table of prompts or of an Azure or BurstGPT trace, or lines of text.
+ * Unlike a result file, it may hold nothing else, since a line that was passed over would change
+ * the workload. */
 #ifndef BENCHDB_COLLECT_DATASET_ENTRIES_H
 #define BENCHDB_COLLECT_DATASET_ENTRIES_H
 
@@ -18,6 +19,7 @@ struct entries {
     bool in_array;
     struct csv csv;
     size_t columns[TRACE_COLUMN_COUNT]; /* SIZE_MAX for one that the table lacks */
+    struct strings names; /* for each column of a table of prompts: its field, or "" */
     enum date_order date_order;
 };
 

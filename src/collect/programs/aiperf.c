@@ -124,7 +124,7 @@ static void add_finished(const struct artifacts *artifacts, const char *folder,
 }
 
 static bool run_level(const struct aiperf_sweep *sweep, double concurrency, char *folder,
-                      struct attempt *attempt, struct error *error) {
+                      struct gpu_owner *owner, struct attempt *attempt, struct error *error) {
     const struct workload *workload = &sweep->workload;
     size_t requests = workload_requests(workload, (struct level){.concurrency = concurrency});
     if ((double)requests < concurrency) {
@@ -143,7 +143,7 @@ static bool run_level(const struct aiperf_sweep *sweep, double concurrency, char
     char *log_path = path_join(folder, "profile_export_aiperf.gpu.csv");
     struct sampler sampler;
     bool ok =
-        gpu_sampling_start(&sampler, log_path, workload->url, NULL, attempt, error) &&
+        gpu_sampling_start(&sampler, log_path, owner, NULL, attempt, error) &&
         process_run_aloud(&(struct launch){.words = &words, .folder = folder}, attempt, error);
     struct artifacts artifacts = find_artifacts(folder, mark);
     ok = ok && (artifacts.has_news || FAIL(error, "aiperf wrote no result in %s", folder));
@@ -173,10 +173,15 @@ bool aiperf_run(const struct aiperf_sweep *sweep, struct attempt *attempt, struc
     }
     char *out = path_absolute(sweep->out); /* aiperf runs inside each level's folder */
     bool ok = out || FAIL(error, "%s: %s", sweep->out, strerror(errno));
+    struct strings urls = {0};
+    strings_add(&urls, sweep->workload.url);
+    struct gpu_owner owner = gpu_owner_of(&urls, false);
+    strings_free(&urls);
     for (size_t i = 0; ok && i < sweep->concurrencies.count; i++) {
         double concurrency = sweep->concurrencies.items[i];
         char *folder = text_format("%s/c%.0f", out, concurrency);
-        ok = interrupt_check(error) && run_level(sweep, concurrency, folder, attempt, error);
+        ok =
+            interrupt_check(error) && run_level(sweep, concurrency, folder, &owner, attempt, error);
         free(folder);
     }
     free(out);

@@ -6,19 +6,33 @@
 #include "base/files.h"
 #include "collect/programs/process.h"
 
+/* What is known of whether this machine's GPUs work for the server under test. A tunnel to another
+ * machine looks like a server on this one. */
+struct gpu_owner {
+    enum { GPUS_OWN, GPUS_FOREIGN, GPUS_UNPROVEN } tie;
+    unsigned port; /* where the server listens */
+    bool told;     /* that a log was dropped */
+};
+
+/* `urls` are a deployment's servers, and may be none. With `started`, benchdb runs the first. */
+struct gpu_owner gpu_owner_of(const struct strings *urls, bool started);
+
 struct sampler {
     struct process process;
     struct output output;
     char *path;
+    struct gpu_owner *owner;
+    const struct strings *env;
 };
 
-/* Samples into a temporary file. Does nothing where there is no nvidia-smi, or where the server at
- * `url` (which may be NULL) is another machine, whose GPUs these are not. */
-bool gpu_sampling_start(struct sampler *sampler, const char *path, const char *url,
+/* Samples into a temporary file. Does nothing where there is no nvidia-smi, or for foreign GPUs.
+ * `owner` is NULL for a program that uses them itself. It and `env` must outlive the sampler. */
+bool gpu_sampling_start(struct sampler *sampler, const char *path, struct gpu_owner *owner,
                         const struct strings *env, struct attempt *attempt, struct error *error);
 
-/* With `keep`, the samples replace the file at the path; if there are none, an earlier run's file
- * is removed. Otherwise that file is left alone. Releases `sampler`. */
+/* With `keep`, the samples replace the file at the path; if there are none, or nothing ties
+ * them to the server, an earlier run's file is removed. Otherwise that file is left alone. Releases
+ * `sampler`. */
 bool gpu_sampling_finish(struct sampler *sampler, bool keep, struct attempt *attempt,
                          struct error *error);
 

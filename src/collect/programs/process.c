@@ -58,6 +58,14 @@ bool process_exists(const char *program, const struct strings *env) {
     return found;
 }
 
+char *process_own_path(struct error *error) {
+    char *path = realpath("/proc/self/exe", NULL);
+    if (!path) {
+        error_set(error, 0, "can't find benchdb's own program: %s", strerror(errno));
+    }
+    return path;
+}
+
 /* Doesn't return. Writes errno to `report` if the program can't be started. */
 static void become(const char *path, const struct launch *launch, int output, int report,
                    pid_t parent) {
@@ -67,9 +75,9 @@ static void become(const char *path, const struct launch *launch, int output, in
     }
     char **argv = mem_zeroed(launch->words->count + 1, sizeof *argv);
     memcpy(argv, launch->words->items, launch->words->count * sizeof *argv);
-    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    int input = launch->input ? launch->input : open("/dev/null", O_RDONLY | O_CLOEXEC);
     bool ok = setsid() >= 0 && prctl(PR_SET_PDEATHSIG, SIGTERM) == 0 && getppid() == parent &&
-              dup2(nothing, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
+              dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
               dup2(output, STDERR_FILENO) >= 0 && (!launch->folder || chdir(launch->folder) == 0);
     for (size_t i = 0; ok && launch->env && i < launch->env->count; i++) {
         ok = putenv(launch->env->items[i]) == 0;

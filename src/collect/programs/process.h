@@ -11,6 +11,7 @@ struct launch {
     const struct strings *words; /* the program, then its arguments */
     const struct strings *env;   /* NAME=VALUE, over benchdb's own; may be NULL */
     const char *folder;          /* to start in; may be NULL */
+    int input;                   /* the descriptor for its standard input; 0 for none */
 };
 
 struct process {
@@ -25,6 +26,9 @@ struct process {
 const char *process_getenv(const struct strings *env, const char *name);
 
 bool process_exists(const char *program, const struct strings *env);
+
+/* benchdb's own absolute path, which the caller frees; NULL on failure. */
+char *process_own_path(struct error *error);
 
 /* Standard output and error both go to the descriptor `output`. */
 bool process_start(struct process *process, const struct launch *launch, int output,

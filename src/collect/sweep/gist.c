@@ -5,9 +5,6 @@
 
 #include <math.h>
 
-/* A server that ends less of the offered rate than this has not kept up with it. */
-static const double kept_up_share = 0.9;
-
 cJSON *gist_load_record(const char *path, struct error *error) {
     struct special_keys keys = {0};
     special_keys_add(&keys, "itls generated_texts", KEY_UNREAD);
@@ -38,7 +35,7 @@ static void judge_requests(struct gist *gist, const cJSON *record, const struct 
     e2e = e2e ? e2e->child : NULL;
     double good = 0;
     double sent = 0;
-    for (; ttft; sent++) {
+    for (; e2e; sent++) {
         unsigned misses = slo_misses(slo, take_next(&ttft), take_next(&tpot), take_next(&e2e));
         good += !misses;
         for (enum miss miss = 0; miss < MISS_COUNT; miss++) {
@@ -48,11 +45,13 @@ static void judge_requests(struct gist *gist, const cJSON *record, const struct 
     gist->attainment = good / fmax(sent, 1);
 }
 
-/* The last request needs its time even on an idle server, and the SLO allows it that. */
-static bool falls_behind(const cJSON *record) {
-    double sending_s = number_in(record, "num_prompts") / number_in(record, "request_rate");
-    double usual_s = number_in(record, "p99_e2e_latency_ms") / 1000;
-    return sending_s < kept_up_share * (number_in(record, "duration") - fmin(usual_s, sending_s));
+static enum pace pace_of(const cJSON *record) {
+    double decoding_ms =
+        number_in(record, "mean_e2e_latency_ms") - number_in(record, "mean_ttft_ms");
+    return slo_pace((struct served){.rate = number_in(record, "request_rate"),
+                                    .sent = number_in(record, "num_prompts"),
+                                    .duration_s = number_in(record, "duration"),
+                                    .decoding_s = decoding_ms / 1000});
 }
 
 struct gist gist_of(const cJSON *record, const struct workload *workload) {
@@ -61,7 +60,7 @@ struct gist gist_of(const cJSON *record, const struct workload *workload) {
     gist.next_prompt = gist.first_prompt + count_in(record, "prompts_used");
     if (workload->search) {
         judge_requests(&gist, record, &workload->slo);
-        gist.fell_behind = falls_behind(record);
+        gist.pace = pace_of(record);
         gist.mean_in_flight = number_in(record, "request_throughput") *
                               number_in(record, "mean_e2e_latency_ms") / 1000;
     }

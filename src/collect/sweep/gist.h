@@ -14,8 +14,8 @@ struct gist {
     /* Only in a search. */
     double attainment;
     size_t misses[MISS_COUNT]; /* requests that broke each limit */
-    bool fell_behind;          /* the server didn't keep up with the rate */
-    double mean_in_flight;     /* NaN if no request succeeded */
+    enum pace pace;
+    double mean_in_flight; /* NaN if no request succeeded */
 };
 
 /* A result's record without its gaps between tokens; or NULL. The caller deletes it. */

@@ -161,16 +161,14 @@ static void recall_guess(struct jobs *jobs, size_t first) {
 }
 
 static void resume_jobs(struct job *items, size_t count, struct error *error) {
-    char *model = NULL;
-    bool asked = false;
+    cJSON *identity = NULL;
     for (struct job *job = items; job < items + count; job++) {
         if (job->state == JOB_PENDING && access(job->path, F_OK) == 0) {
-            model = asked ? model : job_model(job);
-            asked = true;
-            job_resume(job, model, error);
+            identity = identity ? identity : job_identity(job);
+            job_resume(job, identity, error);
         }
     }
-    free(model);
+    cJSON_Delete(identity);
 }
 
 /* False if the search is over, or waits for a job. */

@@ -41,17 +41,24 @@ static bool refuse(const char *at, enum placeholder known, struct error *error) 
     return false;
 }
 
-bool placeholders_check(const char *word, enum placeholder known, unsigned *used,
-                        struct error *error) {
+bool placeholders_check(const char *word, enum placeholder known, struct error *error) {
     for (const char *at = word; *at; at += 1 + escaped_length(at)) {
-        if (blank_length(at)) {
-            if (blank_at(at) >= known) {
-                return refuse(at, known, error);
-            }
-            *used |= 1U << blank_at(at);
+        if (blank_length(at) && blank_at(at) >= known) {
+            return refuse(at, known, error);
         }
     }
     return true;
+}
+
+bool placeholders_hold(const struct strings *words, enum placeholder placeholder) {
+    for (size_t i = 0; i < words->count; i++) {
+        for (const char *at = words->items[i]; *at; at += 1 + escaped_length(at)) {
+            if (blank_at(at) == placeholder) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 static char *fill_word(const char *at, const struct placeholders *placeholders) {

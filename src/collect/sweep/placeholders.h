@@ -22,11 +22,11 @@ struct placeholders {
     const char *values[PLACEHOLDER_COUNT]; /* NULL leaves that placeholder as it is */
 };
 
-/* Fails on a placeholder that isn't among the first `known`. Sets bit `placeholder` of `used` for
- * each found.
- */
-bool placeholders_check(const char *word, enum placeholder known, unsigned *used,
-                        struct error *error);
+/* Fails on a placeholder that isn't among the first `known`. */
+bool placeholders_check(const char *word, enum placeholder known, struct error *error);
+
+/* Whether any of the words holds it, whatever else they hold. */
+bool placeholders_hold(const struct strings *words, enum placeholder placeholder);
 
 /* The caller frees the result. */
 struct strings placeholders_fill(const struct strings *words,

@@ -18,7 +18,7 @@ void sweep_plan_init(struct sweep_plan *plan) {
 
 struct plan_config *sweep_plan_add_config(struct sweep_plan *plan, const char *name) {
     struct plan_config *config = LIST_PUSH(&plan->configs);
-    *config = (struct plan_config){.name = name, .health = "/health", .start_timeout = 1800};
+    *config = (struct plan_config){.name = name, .start_timeout = 1800};
     return config;
 }
 
@@ -88,6 +88,11 @@ bool sweep_plan_check_workload(const struct plan_sweep *sweep, bool as_flags, st
     if (workload_has(workload, "burstiness") && !sweep->rates.count && !searches_rate) {
         return FAIL(error, "%sburstiness needs a rate", dashes);
     }
+    if (workload->max_concurrency > 0 && !sweep->rates.count && !searches_rate &&
+        !sweep_plan_replays(sweep)) {
+        return FAIL(error, "%s is a cap beside a rate or a trace",
+                    as_flags ? "--max-concurrency" : "max_concurrency");
+    }
     return !workload_has(workload, "speed") || sweep_plan_replays(sweep) ||
            FAIL(error, "%sspeed is for a trace's own times, so it doesn't go with a load", dashes);
 }
@@ -130,6 +135,22 @@ bool sweep_plan_complete(struct sweep_plan *plan, struct error *error) {
              (!sweep->workload.against || add_rival(plan, sweep, error));
     }
     return ok;
+}
+
+bool sweep_plan_use_slurm(struct sweep_plan *plan, struct error *error) {
+    bool starts_programs = false;
+    plan->places_clients = !plan->path;
+    for (size_t i = 0; i < plan->sweeps.count; i++) {
+        plan->places_clients |= plan->sweeps.items[i].workload.clients > 1;
+        starts_programs |= !plan->sweeps.items[i].built_in;
+    }
+    for (size_t i = 0; i < plan->configs.count; i++) {
+        starts_programs |= plan->configs.items[i].server.words.count > 0;
+    }
+    return !plan->places_clients || !starts_programs ||
+           FAIL(error,
+                "with clients:, --slurm places only the built-in clients, so the plan can have no "
+                "server: or client:; start the deployment first, and give its url:");
 }
 
 static void tell_about_dataset(const struct plan_sweep *sweep, const struct attempt *attempt) {

@@ -9,8 +9,7 @@
 #include <cjson/cJSON.h>
 
 struct plan_command {
-    struct strings words;  /* with placeholders; empty if there is no command */
-    unsigned placeholders; /* a bit for each enum placeholder in them */
+    struct strings words; /* with placeholders; empty if there is no command */
     long line;
 };
 
@@ -18,9 +17,9 @@ struct plan_config {
     const char *name;
     long line;
     struct plan_command server;
-    struct strings env; /* NAME=VALUE, for the server and the client */
+    struct strings env; /* NAME=VALUE with placeholders, for the server and the client */
     const char *url;    /* NULL: the server gets a free port of 127.0.0.1 */
-    const char *health;
+    const char *health; /* NULL: /health, or else the list of models */
     double start_timeout;
     struct strings replicas;
     struct strings metrics_urls;
@@ -61,6 +60,7 @@ struct sweep_plan {
     } sweeps;
     double slurm_shards;
     struct strings slurm_options;
+    bool places_clients; /* Slurm does so, and not the shards */
 };
 
 /* These three start from the defaults. What they return is valid until the next is added. */
@@ -73,6 +73,10 @@ bool sweep_plan_check_workload(const struct plan_sweep *sweep, bool as_flags, st
 
 /* Once all is read: gives each sweep its seeds, and its rival a config. Nothing is added later. */
 bool sweep_plan_complete(struct sweep_plan *plan, struct error *error);
+
+/* For --slurm: sets `places_clients` if a sweep has several clients, or if there is no plan file to
+ * give to shards. Fails if the plan needs the machine that benchdb runs on. */
+bool sweep_plan_use_slurm(struct sweep_plan *plan, struct error *error);
 
 /* Reads each sweep's prompt file or trace through. The error names that file and its line. */
 bool sweep_plan_load_datasets(struct sweep_plan *plan, const struct attempt *attempt,

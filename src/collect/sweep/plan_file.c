@@ -147,10 +147,8 @@ static bool read_command(const cJSON *node, void *field, const struct key *key,
     enum placeholder known = text_equal(key->name, "server") ? PLACEHOLDER_X : PLACEHOLDER_COUNT;
     bool ok = read_words(node, &command->words, key, error);
     for (size_t i = 0; ok && i < command->words.count; i++) {
-        ok = at_line(
-            cJSON_GetArrayItem(node, (int)i),
-            placeholders_check(command->words.items[i], known, &command->placeholders, error),
-            error);
+        ok = at_line(cJSON_GetArrayItem(node, (int)i),
+                     placeholders_check(command->words.items[i], known, error), error);
     }
     return ok;
 }
@@ -235,12 +233,8 @@ static const struct key sweep_keys[] = {
     {0},
 };
 
-static bool uses(const struct plan_command *command, enum placeholder placeholder) {
-    return command->placeholders & (1U << placeholder);
-}
-
-static bool uses_address(const struct plan_command *command) {
-    return uses(command, PLACEHOLDER_PORT) || uses(command, PLACEHOLDER_URL);
+static bool uses_address(const struct strings *words) {
+    return placeholders_hold(words, PLACEHOLDER_PORT) || placeholders_hold(words, PLACEHOLDER_URL);
 }
 
 static bool read_config(const cJSON *node, struct sweep_plan *plan, struct error *error) {
@@ -248,7 +242,8 @@ static bool read_config(const cJSON *node, struct sweep_plan *plan, struct error
     config->line = yaml_line(node);
     return sweep_plan_check_name("config", config->name, error) &&
            read_map(node, "a config", config_keys, config, error) &&
-           (!config->server.words.count || config->url || uses_address(&config->server) ||
+           (!config->server.words.count || config->url || uses_address(&config->server.words) ||
+            uses_address(&config->env) ||
             FAIL_AT(error, config->server.line,
                     "nothing says where this server listens; pass it \"{port}\", or add url:"));
 }
@@ -267,14 +262,14 @@ static bool read_sweep(const cJSON *node, struct sweep_plan *plan, struct error 
     if (sweep->built_in == (sweep->client.words.count > 0)) {
         return FAIL(error, "sweep %s needs exactly one of http: and client:", sweep->name);
     }
-    if (!sweep->built_in && !uses(&sweep->client, PLACEHOLDER_OUT)) {
+    if (!sweep->built_in && !placeholders_hold(&sweep->client.words, PLACEHOLDER_OUT)) {
         return FAIL_AT(error, sweep->client.line, "the client must write its result to \"{out}\"");
     }
     if (sweep->built_in) {
         return sweep_plan_check_workload(sweep, false, error);
     }
     return sweep->concurrencies.count + sweep->rates.count == 1 ||
-           uses(&sweep->client, PLACEHOLDER_X) ||
+           placeholders_hold(&sweep->client.words, PLACEHOLDER_X) ||
            FAIL_AT(error, sweep->client.line,
                    "the client isn't passed \"{x}\", so every load would be the same run");
 }
@@ -334,7 +329,7 @@ static bool check_pair(const struct plan_sweep *sweep, const struct plan_config 
                        config->name);
     }
     return has_address || sweep->workload.url ||
-           !(sweep->built_in || uses_address(&sweep->client)) ||
+           !(sweep->built_in || uses_address(&sweep->client.words)) ||
            FAIL_AT(error, sweep->line,
                    "sweep %s has nowhere to send requests; give config %s a server: or a url:",
                    sweep->name, config->name);

@@ -11,11 +11,11 @@ cJSON *job_settings(const struct job *job);
 /* Where the settings of another client's result are kept. The caller frees it. */
 char *job_settings_path(const struct job *job);
 
-/* The model that the job would ask for; NULL if it can't be known yet. The caller frees it. */
-char *job_model(const struct job *job);
+/* What the job's server says that it is, as far as that can be known yet. The caller deletes it. */
+cJSON *job_identity(const struct job *job);
 
 /* Reads the job's result, and marks the job as finished if that is whole. Fails if it is broken, or
- * was measured with other settings. `model` may be NULL. */
-bool job_resume(struct job *job, const char *model, struct error *error);
+ * was measured with other settings. */
+bool job_resume(struct job *job, const cJSON *identity, struct error *error);
 
 #endif

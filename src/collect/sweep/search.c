@@ -18,7 +18,7 @@ struct probe {
     double load;       /* 0 if there is no such probe */
     double attainment; /* their median, as the view `capacity` takes it */
     size_t misses[MISS_COUNT];
-    bool fell_behind;
+    double pace; /* the median of their enum pace, likewise */
     bool is_idle;
 };
 
@@ -56,20 +56,21 @@ double search_possible_guess(const struct workload *workload, size_t index) {
 static struct probe probe_of(const struct job *point, size_t count) {
     struct probe probe = {.load = point->level.concurrency + point->level.rate};
     struct number_list attainments = {0};
-    size_t behind = 0;
+    struct number_list paces = {0};
     for (const struct job *job = point; job < point + count; job++) {
         if (job->state != JOB_FINISHED) {
             continue;
         }
         *LIST_PUSH(&attainments) = job->gist.attainment;
-        behind += job->gist.fell_behind;
+        *LIST_PUSH(&paces) = job->gist.pace;
         probe.is_idle |= job->gist.mean_in_flight < idle_in_flight && !job->gist.misses[MISS_ERROR];
         for (enum miss miss = 0; miss < MISS_COUNT; miss++) {
             probe.misses[miss] += job->gist.misses[miss];
         }
     }
     probe.attainment = stats_median(attainments.items, attainments.count);
-    probe.fell_behind = 2 * behind > attainments.count;
+    probe.pace = stats_median(paces.items, paces.count);
+    free(paces.items);
     free(attainments.items);
     return probe;
 }
@@ -81,8 +82,8 @@ static struct bracket bracket_of(const struct jobs *jobs, size_t first) {
         count = jobs_in_point(jobs, first);
         struct probe probe = probe_of(jobs->items + first, count);
         /* Each probe lies between the two, so it replaces one. */
-        *(probe.attainment >= target && !probe.fell_behind ? &bracket.passed : &bracket.failed) =
-            probe;
+        *(probe.attainment >= target && probe.pace == PACE_KEPT ? &bracket.passed
+                                                                : &bracket.failed) = probe;
     }
     return bracket;
 }
@@ -130,7 +131,9 @@ static void add_failure(struct text *out, const struct probe *probe, const struc
         most = probe->misses[miss] > probe->misses[most] ? miss : most;
     }
     if (probe->attainment >= slo->attainment) {
-        text_add(out, "the server didn't keep up");
+        text_add(out, probe->pace < PACE_UNSURE
+                          ? "the server didn't keep up"
+                          : "the run was too short to show that the server keeps up");
         return;
     }
     text_addf(out, "%.0f%% of the requests were good, and most others ",

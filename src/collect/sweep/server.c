@@ -67,10 +67,18 @@ static int open_log(struct server *server, const char *folder, struct shard shar
     return log;
 }
 
+static const char *health_path(const struct plan_config *config) {
+    return config->health ? config->health : "/health";
+}
+
 static long ask_health(const struct server *server, const struct plan_config *config) {
     struct error silent = {0};
-    return endpoint_get(&server->endpoint, config->health,
-                        fmin(config->start_timeout, HEALTH_TIMEOUT_S), NULL, &silent);
+    double timeout_s = fmin(config->start_timeout, HEALTH_TIMEOUT_S);
+    long status = endpoint_get(&server->endpoint, health_path(config), timeout_s, NULL, &silent);
+    /* Ollama has no /health. */
+    return status == 404 && !config->health
+               ? endpoint_get(&server->endpoint, "models", timeout_s, NULL, &silent)
+               : status;
 }
 
 bool server_check(struct server *server, const struct attempt *attempt, struct error *error) {
@@ -88,7 +96,7 @@ static bool lacks_a_model(struct server *server) {
     struct models models;
     struct error silent = {0};
     models_ask(&models, &server->endpoint, &silent);
-    bool lacks = models.status == 503 || (models.is_list && !models.names.count);
+    bool lacks = models.status == 503 || (models.is_list && !models.first);
     models_free(&models);
     return lacks;
 }
@@ -102,15 +110,13 @@ static bool wait_for_health(struct server *server, const struct plan_config *con
             return false;
         }
         if (status == 404) {
-            return FAIL(error,
-                        "%s has no %s; set health: in config %s to a path that it has, such "
-                        "as /v1/models",
-                        server->endpoint.shown, config->health, config->name);
+            return FAIL(error, "%s has no %s; set health: in config %s to a path that it has",
+                        server->endpoint.shown, health_path(config), config->name);
         }
         if (waited > config->start_timeout) {
             process_show_log(server->log, attempt);
             return FAIL(error, "%s%s %s within start_timeout, %g s; the log is %s",
-                        server->endpoint.shown, status / 100 == 2 ? "" : config->health,
+                        server->endpoint.shown, status / 100 == 2 ? "" : health_path(config),
                         status / 100 == 2 ? "listed no model" : "wasn't healthy",
                         config->start_timeout, server->log);
         }
@@ -127,13 +133,14 @@ bool server_open(struct server *server, const struct job *job, const struct swee
     const char *url = sweep_plan_url(job->sweep, config);
     bool starts = config->server.words.count > 0;
     *server = (struct server){.url = starts && !url ? free_local_url(error) : mem_strdup(url)};
-    if (!server->url) {
-        return !starts;
-    }
-    if (!endpoint_open(&server->endpoint, server->url, (struct access){.env = &config->env},
-                       error)) {
+    if (server->url ? !endpoint_open(&server->endpoint, server->url,
+                                     (struct access){.env = &config->env}, error)
+                    : starts) {
         return false;
     }
+    struct placeholders placeholders = server_blanks(server, job, plan);
+    placeholders.values[PLACEHOLDER_X] = placeholders.values[PLACEHOLDER_SEED] = NULL;
+    server->env = placeholders_fill(&config->env, &placeholders);
     if (!starts) {
         return true;
     }
@@ -150,10 +157,9 @@ bool server_open(struct server *server, const struct job *job, const struct swee
     }
     attempt_note(attempt, "starting the server of %s at %s; its log is %s", config->name,
                  server->endpoint.shown, server->log);
-    struct placeholders placeholders = server_blanks(server, job, plan);
     struct strings words = placeholders_fill(&config->server.words, &placeholders);
     bool ok = process_start(&server->process,
-                            &(struct launch){.words = &words, .env = &config->env}, log, error);
+                            &(struct launch){.words = &words, .env = &server->env}, log, error);
     close(log);
     strings_free(&words);
     return ok && wait_for_health(server, config, attempt, error);
@@ -162,6 +168,7 @@ bool server_open(struct server *server, const struct job *job, const struct swee
 void server_close(struct server *server) {
     process_stop(&server->process);
     endpoint_close(&server->endpoint);
+    strings_free(&server->env);
     free(server->url);
     free(server->log);
 }

@@ -7,7 +7,8 @@
 #include "collect/sweep/jobs.h"
 
 struct server {
-    char *url; /* NULL if the plan gives no address at all */
+    char *url;          /* NULL if the plan gives no address at all */
+    struct strings env; /* the config's, with its placeholders filled in */
     struct endpoint endpoint;
     struct process process;
     char *log;

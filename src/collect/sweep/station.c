@@ -2,8 +2,8 @@
 
 #include "base/mem.h"
 #include "collect/client/record.h"
+#include "collect/client/trial.h"
 #include "collect/interrupt.h"
-#include "collect/programs/gpu.h"
 #include "collect/sweep/resume.h"
 #include "read/json.h"
 
@@ -27,12 +27,25 @@ static bool remove_file(const char *path, struct error *error) {
            FAIL(error, "can't remove %s: %s", path, strerror(errno));
 }
 
+static bool start_scraping(void *scraper, double *start, struct error *error) {
+    (void)start;
+    return scraper_start(scraper, error);
+}
+
 /* The record is read back, as a later attempt would. */
 static cJSON *run_built_in(struct station *station, const struct job *job,
                            struct prompt_choice prompts, const char *draft, struct error *error) {
-    struct order order = {job->name,    job->level,    job->seed,
-                          prompts.salt, prompts.first, station->scraper};
-    cJSON *record = client_measure(&station->client, &order, error);
+    struct order order = {job->name, job->level, job->seed, prompts.salt, prompts.first};
+    struct gate gate = {start_scraping, station->scraper};
+    struct load_outcome outcome;
+    if (station->crew) {
+        crew_send(station->crew, &station->client, &order, gate, &outcome, error);
+    } else {
+        client_send(&station->client, &order, (struct share){0, 1}, gate, &outcome, error);
+    }
+    scraper_stop(station->scraper);
+    cJSON *record = client_conclude(&station->client, &order, &outcome, error);
+    load_outcome_free(&outcome);
     if (!record) {
         return NULL;
     }
@@ -73,7 +86,7 @@ static cJSON *run_other_client(struct station *station, const struct job *job, c
     struct strings words = placeholders_fill(&job->sweep->client.words, &placeholders);
     attempt_note(station->attempt, "%s: running %s", job->name, path_name(words.items[0]));
     struct error failure = {0};
-    bool ok = process_run_quietly(&(struct launch){.words = &words, .env = &job->config->env},
+    bool ok = process_run_quietly(&(struct launch){.words = &words, .env = &station->server.env},
                                   station->attempt, &failure) ||
               FAIL(error, "%s: %s", job->name, failure.message);
     strings_free(&words);
@@ -117,7 +130,7 @@ static bool measure(struct station *station, struct job *job, struct prompt_choi
     struct sampler sampler;
     char *log_path = text_format("%s/%s.gpu.csv", job->folder, job->stem);
     cJSON *record = NULL;
-    if (gpu_sampling_start(&sampler, log_path, station->server.url, &job->config->env, attempt,
+    if (gpu_sampling_start(&sampler, log_path, &station->gpu_owner, &station->server.env, attempt,
                            &failure)) {
         record = job->sweep->built_in ? run_built_in(station, job, prompts, draft, &failure)
                                       : run_other_client(station, job, draft, &failure);
@@ -147,8 +160,8 @@ bool station_measure(struct station *station, struct job *job, struct prompt_cho
                      struct error *error) {
     const struct sweep_plan *plan = station->plan;
     if (!interrupt_check(error) || !files_make_folders(job->folder, error) ||
-        !(isnan(plan->cool_to_c) || gpu_cool(plan->cool_to_c, plan->cool_timeout, &job->config->env,
-                                             station->attempt, error))) {
+        !(isnan(plan->cool_to_c) || gpu_cool(plan->cool_to_c, plan->cool_timeout,
+                                             &station->server.env, station->attempt, error))) {
         return false;
     }
     /* Absolute, since a client may take it as relative to a folder of its own. */
@@ -167,19 +180,17 @@ bool station_measure(struct station *station, struct job *job, struct prompt_cho
 
 static bool open_client(struct station *station, const struct job *job, struct error *error) {
     const struct workload *workload = &job->sweep->workload;
-    const struct strings *replicas = sweep_plan_replicas(job->sweep, job->config);
-    strings_add(&station->urls, station->server.url);
-    for (size_t i = 0; i < replicas->count; i++) {
-        strings_add(&station->urls, replicas->items[i]);
-    }
     struct assignment task = {.urls = &station->urls,
-                              .env = &job->config->env,
+                              .env = &station->server.env,
                               .workload = workload,
                               .dataset = sweep_plan_dataset(job->sweep),
                               .just_started = !job_server_is_up(job),
                               .attempt = station->attempt};
     struct error failure = {0};
-    bool ok = settle(station, client_open(&station->client, task, &failure), &failure, error);
+    bool ok = settle(station,
+                     client_open(&station->client, task, &failure) &&
+                         trial_prepare(&station->client, &failure),
+                     &failure, error);
     if (ok && !workload->no_server_metrics) {
         station->scraper =
             scraper_open(sweep_plan_metrics_urls(job->sweep, job->config), &station->urls,
@@ -191,8 +202,15 @@ static bool open_client(struct station *station, const struct job *job, struct e
 bool station_open(struct station *station, const struct job *job, const struct sweep_plan *plan,
                   struct shard shard, struct attempt *attempt, struct error *error) {
     *station = (struct station){.plan = plan, .config = job->config, .attempt = attempt};
-    return server_open(&station->server, job, plan, shard, attempt, error) &&
-           (!job->sweep->built_in || open_client(station, job, error));
+    if (!server_open(&station->server, job, plan, shard, attempt, error)) {
+        return false;
+    }
+    const struct strings *replicas = sweep_plan_replicas(job->sweep, job->config);
+    for (size_t i = 0; station->server.url && i <= replicas->count; i++) {
+        strings_add(&station->urls, i ? replicas->items[i - 1] : station->server.url);
+    }
+    station->gpu_owner = gpu_owner_of(&station->urls, !job_server_is_up(job));
+    return !job->sweep->built_in || open_client(station, job, error);
 }
 
 void station_close(struct station *station) {

@@ -2,7 +2,9 @@
 #ifndef BENCHDB_COLLECT_SWEEP_STATION_H
 #define BENCHDB_COLLECT_SWEEP_STATION_H
 
-#include "collect/client/client.h"
+#include "collect/crew/crew.h"
+#include "collect/metrics/scraper.h"
+#include "collect/programs/gpu.h"
 #include "collect/sweep/server.h"
 
 struct station {
@@ -13,6 +15,8 @@ struct station {
     struct strings urls; /* the server, then its replicas */
     struct client client;
     struct scraper *scraper;
+    struct gpu_owner gpu_owner;
+    struct crew *crew; /* borrowed; NULL if the client sends the load itself */
 };
 
 /* Starts the server of the job's config, if it has one. The station must not move afterwards. Close

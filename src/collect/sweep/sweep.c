@@ -123,10 +123,26 @@ static bool run_stage(struct jobs *jobs, size_t leader, struct shard shard, stru
                           .stations = mem_zeroed(jobs->plan->configs.count, sizeof *stage.stations),
                           .round = SIZE_MAX};
     bool ok = open_stage(&stage, leader, shard, attempt, error);
+    struct crew *crew = NULL;
+    if (ok && (stage.sweep->workload.clients > 1 || jobs->plan->places_clients)) {
+        crew = crew_open((struct muster){.workload = &stage.sweep->workload,
+                                         .dataset = sweep_plan_dataset(stage.sweep),
+                                         .replays = sweep_plan_replays(stage.sweep),
+                                         .slurm_options = jobs->plan->places_clients
+                                                              ? &jobs->plan->slurm_options
+                                                              : NULL,
+                                         .attempt = attempt},
+                         error);
+        ok = crew != NULL;
+    }
+    for (size_t i = 0; i < stage.count; i++) {
+        stage.stations[i].crew = crew;
+    }
     for (struct job *job; ok && (job = next_job(&stage));) {
         ok = station_measure(station_for(&stage, job), job, choose_prompts(&stage, job), error) &&
              jobs_advance(jobs, error);
     }
+    crew_close(crew);
     for (size_t i = 0; i < stage.count; i++) {
         station_close(&stage.stations[i]);
     }
