@@ -56,6 +56,13 @@ target_link_libraries(benchdb_core PUBLIC PkgConfig::LIBRARIES Threads::Threads 
 include(cmake/explorer.cmake)
 
 add_executable(benchdb ${cli_sources})
+# Readers allocate what the writer frees, at which glibc's threads wait for one another. A sanitizer
+# brings an allocator of its own.
+if(NOT BENCHDB_SANITIZE)
+  find_library(MIMALLOC mimalloc REQUIRED)
+  target_link_libraries(benchdb PRIVATE ${MIMALLOC})
+  target_compile_definitions(benchdb PRIVATE BENCHDB_MIMALLOC)
+endif()
 target_link_libraries(benchdb PRIVATE benchdb_core)
 
 include(cmake/install.cmake)

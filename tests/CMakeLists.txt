@@ -24,6 +24,7 @@ endforeach()
 # Preloaded by cli/test_faults.py. It replaces malloc, which a sanitizer does too.
 if(NOT BENCHDB_SANITIZE)
   add_library(faults MODULE preload/faults.c)
+  target_link_libraries(faults PRIVATE ${MIMALLOC})
 endif()
 
 # Other builds only compile the targets, which keeps them checked and lets clang-tidy find them.

@@ -5,9 +5,12 @@
 #include "cli/say.h"
 #include "store/store.h"
 
-#include <malloc.h>
 #include <signal.h>
 #include <unistd.h>
+
+#ifdef BENCHDB_MIMALLOC
+#include <mimalloc.h>
+#endif
 
 static void out_of_memory(void) {
     static const char message[] = "benchdb: out of memory\n";
@@ -23,11 +26,8 @@ static void set_up_process(void) {
     store_on_waiting = tell_waiting;
     mem_init(out_of_memory);
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a write error like any other */
-#ifdef M_MMAP_THRESHOLD
-    /* Keep freed buffers for the next file: faulting their pages in again costs more than parsing.
-     */
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#ifdef BENCHDB_MIMALLOC
+    mi_option_enable(mi_option_large_os_pages); /* a large import then has far fewer page faults */
 #endif
 }
 

@@ -32,7 +32,8 @@ void key_add_number(struct key *key, double number) {
     fold(key, &canonical, sizeof canonical);
 }
 
-struct key key_of_members(const cJSON *object) {
+/* With the hash inlined, the processor works on several members at once. */
+__attribute__((flatten)) struct key key_of_members(const cJSON *object) {
     struct key sum = {0};
     for (const cJSON *item = object->child; item; item = item->next) {
         if (!json_is(item, cJSON_NULL)) {

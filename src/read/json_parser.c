@@ -112,7 +112,7 @@ static inline cJSON *new_node(struct parsing *p, bool reading) {
     return scanner_spend(&p->scanner, NODE_BYTES) ? node : NULL;
 }
 
-static bool parse_scalar(struct scanner *s, cJSON *node, bool reading) {
+static inline bool parse_scalar(struct scanner *s, cJSON *node, bool reading) {
     const char *start = s->at;
     const char *end = number_scan(start, &node->valuedouble);
     if (!end) {
@@ -141,7 +141,29 @@ static bool parse_scalar(struct scanner *s, cJSON *node, bool reading) {
     return true;
 }
 
-static cJSON *parse_value(struct parsing *p, int depth, bool reading);
+static __attribute__((noinline)) bool parse_container(struct parsing *p, cJSON *node, int depth,
+                                                      bool reading);
+
+/* Inlined, so that only containers cost a call. */
+static inline __attribute__((always_inline)) cJSON *parse_value(struct parsing *p, int depth,
+                                                                bool reading) {
+    struct scanner *s = &p->scanner;
+    cJSON *node = new_node(p, reading);
+    if (!node) {
+        return NULL;
+    }
+    if (*s->at == '{' || *s->at == '[') {
+        return parse_container(p, node, depth + 1, reading) ? node : NULL;
+    }
+    if (*s->at != '"') {
+        return parse_scalar(s, node, reading) ? node : NULL;
+    }
+    node->type = cJSON_String;
+    return (reading ? (node->valuestring = scanner_string(s, &(size_t){0})) != NULL
+                    : scanner_skip_string(s))
+               ? node
+               : NULL;
+}
 
 /* NULL without an error if it is no array of numbers. */
 static cJSON *parse_lifted(struct scanner *s) {
@@ -203,30 +225,13 @@ static bool parse_container(struct parsing *p, cJSON *node, int depth, bool read
         if (!more && *s->at != close) {
             return scanner_expected(s, object ? "',' or '}'" : "',' or ']'");
         }
-        s->at += more;
-        scanner_skip_space(s);
+        if (more) {
+            s->at++;
+            scanner_skip_space(s);
+        }
     }
     s->at++;
     return true;
-}
-
-static cJSON *parse_value(struct parsing *p, int depth, bool reading) {
-    struct scanner *s = &p->scanner;
-    cJSON *node = new_node(p, reading);
-    if (!node) {
-        return NULL;
-    }
-    if (*s->at == '{' || *s->at == '[') {
-        return parse_container(p, node, depth + 1, reading) ? node : NULL;
-    }
-    if (*s->at != '"') {
-        return parse_scalar(s, node, reading) ? node : NULL;
-    }
-    node->type = cJSON_String;
-    return (reading ? (node->valuestring = scanner_string(s, &(size_t){0})) != NULL
-                    : scanner_skip_string(s))
-               ? node
-               : NULL;
 }
 
 static void free_lifted(struct json_parser *parser) {

@@ -3,7 +3,6 @@
 #include "base/mem.h"
 
 #include <ctype.h>
-#include <endian.h>
 #include <math.h>
 
 enum { LONGEST_WORD = 12 };
@@ -117,26 +116,10 @@ static bool add_escape(struct scanner *s, struct text *out) {
     return true;
 }
 
-/* The first quote, backslash or control character, eight bytes at a time. */
-static inline const char *end_of_plain_text(const char *at) {
-    const uint64_t ones = 0x0101010101010101;
-    for (;; at += 8) {
-        uint64_t word;
-        memcpy(&word, at, sizeof word);
-        word = le64toh(word);
-        /* Flipping one bit puts the quote just above the control characters. */
-        uint64_t low = (word ^ ones * 0x02) - ones * 0x21;
-        uint64_t found = (low | ((word ^ ones * '\\') - ones)) & ~word & ones * 0x80;
-        if (found) {
-            return at + __builtin_ctzll(found) / 8;
-        }
-    }
-}
-
 /* For a string with escapes, or one that goes on past the window. */
 static bool gather_string(struct scanner *s, struct text *out) {
     for (;;) {
-        const char *end = end_of_plain_text(s->at);
+        const char *end = scanner_end_of_plain_text(s->at);
         text_append(out, s->at, (size_t)(end - s->at));
         s->at = end;
         if (2 * out->length > s->budget) {
@@ -159,33 +142,15 @@ static bool gather_string(struct scanner *s, struct text *out) {
     }
 }
 
-char *scanner_string(struct scanner *s, size_t *length) {
-    const char *bytes = ++s->at;
-    const char *end = end_of_plain_text(bytes);
-    *length = (size_t)(end - bytes);
-    if (*end == '"') {
-        s->at = end;
-    } else {
-        struct text *gathered = &s->parser->scratch;
-        text_truncate(gathered, 0);
-        if (!gather_string(s, gathered)) {
-            return NULL;
-        }
-        *length = gathered->length;
-        text_append(gathered, (char[16]){0}, 16);
-        bytes = gathered->data;
+const char *scanner_gather_string(struct scanner *s, size_t *length) {
+    struct text *gathered = &s->parser->scratch;
+    text_truncate(gathered, 0);
+    if (!gather_string(s, gathered)) {
+        return NULL;
     }
-    s->at++;
-    if (!*length || !scanner_spend(s, 2 * *length)) {
-        return *length ? NULL : (char *)"";
-    }
-    /* Most strings are short, and whole words are copied faster than a length that varies. */
-    char *string = arena_take(&s->parser->arena, *length + 1);
-    for (size_t i = 0; i < *length; i += 8) {
-        memcpy(string + i, bytes + i, 8);
-    }
-    string[*length] = '\0';
-    return string;
+    *length = gathered->length;
+    text_append(gathered, (char[16]){0}, 16);
+    return gathered->data;
 }
 
 bool scanner_skip_string(struct scanner *s) {

@@ -5,6 +5,8 @@
 
 #include "read/json_parser.h"
 
+#include <endian.h>
+
 /* No number or word is longer than this, so one never has to wait for more text. */
 enum { SCANNER_LOOKAHEAD = 4096 };
 
@@ -34,6 +36,9 @@ void scanner_skip_much_space(struct scanner *s);
 
 /* Afterwards the lookahead is in the window. */
 static inline void scanner_skip_space(struct scanner *s) {
+    if ((unsigned char)*s->at > ' ' && s->at < s->refill_at) {
+        return;
+    }
     s->at += *s->at == ' ';
     if ((unsigned char)*s->at <= ' ' || s->at >= s->refill_at) {
         scanner_skip_much_space(s);
@@ -52,8 +57,52 @@ static inline bool scanner_spend(struct scanner *s, size_t bytes) {
     return true;
 }
 
+/* The first quote, backslash or control character, eight bytes at a time. */
+static inline const char *scanner_end_of_plain_text(const char *at) {
+    const uint64_t ones = 0x0101010101010101;
+    for (;; at += 8) {
+        uint64_t word;
+        memcpy(&word, at, sizeof word);
+        word = le64toh(word);
+        /* Flipping one bit puts the quote just above the control characters. */
+        uint64_t low = (word ^ ones * 0x02) - ones * 0x21;
+        uint64_t found = (low | ((word ^ ones * '\\') - ones)) & ~word & ones * 0x80;
+        if (found) {
+            return at + __builtin_ctzll(found) / 8;
+        }
+    }
+}
+
+/* The text of a string with escapes, or of one that goes on past the window. NULL on a fault. */
+const char *scanner_gather_string(struct scanner *s, size_t *length);
+
 /* Reads the string that starts at the scanner, into the parser's arena. NULL on a fault. */
-char *scanner_string(struct scanner *s, size_t *length);
+static inline __attribute__((always_inline)) char *scanner_string(struct scanner *s,
+                                                                  size_t *length) {
+    const char *bytes = s->at + 1;
+    const char *end = scanner_end_of_plain_text(bytes);
+    size_t size = (size_t)(end - bytes);
+    if (*end != '"') {
+        s->at = bytes;
+        if (!(bytes = scanner_gather_string(s, length))) {
+            return NULL;
+        }
+        size = *length;
+        end = s->at;
+    }
+    s->at = end + 1;
+    *length = size;
+    if (!scanner_spend(s, 2 * size)) {
+        return NULL;
+    }
+    /* Most strings are short, and whole words are copied faster than a length that varies. */
+    char *string = arena_take(&s->parser->arena, size + 1);
+    for (size_t i = 0; i < size; i += 8) {
+        memcpy(string + i, bytes + i, 8);
+    }
+    string[size] = '\0';
+    return string;
+}
 
 /* Text that nobody will read only has to end somewhere. */
 bool scanner_skip_string(struct scanner *s);

@@ -201,7 +201,9 @@ bool number_parse(const char *text, double *number) {
         return false;
     }
     char *end;
-    double value = strtod(text, &end);
+    /* Times in nanoseconds come as strings, and strtod() is slow on so many digits. */
+    bool is_whole = length <= MOST_DIGITS && strspn(text, "0123456789") == length;
+    double value = is_whole ? (double)strtoull(text, &end, 10) : strtod(text, &end);
     if (end != text + length || !isfinite(value)) {
         return false;
     }

@@ -5,6 +5,7 @@
  * last. */
 #include <errno.h>
 #include <link.h>
+#include <mimalloc.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -12,11 +13,6 @@
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
-
-/* glibc's own names, which can be called before dlsym() can. */
-void *libc_malloc(size_t size) __asm__("__libc_malloc");
-void *libc_calloc(size_t count, size_t size) __asm__("__libc_calloc");
-void *libc_realloc(void *block, size_t size) __asm__("__libc_realloc");
 
 static const char *wanted_kind;
 static long calls_left;
@@ -65,15 +61,28 @@ static bool write_fails(void) {
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved */
 void *malloc(size_t size) {
-    return allocation_fails(__builtin_return_address(0)) ? NULL : libc_malloc(size);
+    return allocation_fails(__builtin_return_address(0)) ? NULL : mi_malloc(size);
 }
 
 void *calloc(size_t count, size_t size) {
-    return allocation_fails(__builtin_return_address(0)) ? NULL : libc_calloc(count, size);
+    return allocation_fails(__builtin_return_address(0)) ? NULL : mi_calloc(count, size);
 }
 
 void *realloc(void *block, size_t size) {
-    return allocation_fails(__builtin_return_address(0)) ? NULL : libc_realloc(block, size);
+    return allocation_fails(__builtin_return_address(0)) ? NULL : mi_realloc(block, size);
+}
+
+void *reallocarray(void *block, size_t count, size_t size) {
+    return allocation_fails(__builtin_return_address(0)) ? NULL
+                                                         : mi_reallocarray(block, count, size);
+}
+
+char *strdup(const char *string) {
+    return allocation_fails(__builtin_return_address(0)) ? NULL : mi_strdup(string);
+}
+
+char *strndup(const char *string, size_t length) {
+    return allocation_fails(__builtin_return_address(0)) ? NULL : mi_strndup(string, length);
 }
 
 ssize_t read(int fd, void *bytes, size_t count) {

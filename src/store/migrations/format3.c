@@ -68,7 +68,7 @@ static void insert(struct store *store, const struct record *record) {
 /* The user's own claims go to the run, and those that followed from its siblings are worked out
  * anew. */
 static void carry_claims(struct store *store, int64_t run_id, struct run *run) {
-    struct stored_run stored = {.id = run_id, .figures_digest = 1, .labels_digest = 1};
+    struct evidence said = {0};
     struct evidence all = {0};
     sqlite3_stmt *row =
         DB_QUERY(store, "SELECT key, rank, value FROM evidence WHERE run_id = ?", {INT(run_id)});
@@ -77,12 +77,18 @@ static void carry_claims(struct store *store, int64_t run_id, struct run *run) {
         enum rank rank = (enum rank)sqlite3_column_int(row, 1);
         evidence_put(&all, rank, key, db_column_value(store, row, 2));
         if (rank != 44 && rank != 104 && rank != 120) {
-            evidence_put(rank <= RANK_FLAG ? &stored.said : &run->evidence, rank, key,
+            evidence_put(rank <= RANK_FLAG ? &said : &run->evidence, rank, key,
                          db_column_value(store, row, 2));
         }
     }
-    run_rows_put_claims(store, &stored, &all);
-    evidence_free(&stored.said);
+    struct text texts[2] = {{0}, {0}};
+    run_rows_add_claims(&texts[0], &all);
+    pack_claims(&texts[1], &said);
+    DB_RUN(store, "INSERT INTO benchdb_runs VALUES (?, ?, ?, 1, 1)",
+           {INT(run_id), TEXT(texts[0].data), BLOB(&texts[1])});
+    text_free(&texts[0]);
+    text_free(&texts[1]);
+    evidence_free(&said);
     evidence_free(&all);
 }
 

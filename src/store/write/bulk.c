@@ -1,6 +1,7 @@
 #include "store/write/bulk.h"
 
 #include "read/timestamp.h"
+#include "store/write/inserter.h"
 
 static const struct table {
     enum bulk_kind kind;
@@ -19,7 +20,6 @@ static const struct table {
 };
 
 enum { REQUESTS, TOTALS, GAPS, SAMPLES };
-enum { REQUESTS_AT_ONCE = 16 };
 
 /* The first of them are a table's in benchdb_spare. */
 static const char spare_columns[] = "a, b, c, d, e, f, g, h, i, j, k";
@@ -28,61 +28,45 @@ static int spare_length(const struct table *table) {
     return 3 * table->count - 2;
 }
 
-static const char *insert_sql(struct store *store, const struct table *table, int rows) {
-    struct text sql = {0};
-    text_addf(&sql, "INSERT OR FAIL INTO %s (run_id, %s) VALUES ", table->name, table->columns);
-    for (int row = 0; row < rows; row++) {
-        text_add(&sql, row ? ", (?1" : "(?1");
-        for (int i = 0; i < table->count; i++) {
-            text_add(&sql, ", ?");
-        }
-        text_add(&sql, ")");
+static struct inserter inserter_for(struct store *store, const struct table *table) {
+    char *into = text_format("INSERT OR FAIL INTO %s (run_id, %s)", table->name, table->columns);
+    if (table == &tables[REQUESTS] || table == &tables[SAMPLES]) {
+        db_pause_inserts(store, table->name);
     }
-    return db_keep_sql(store, text_take(&sql));
+    return inserter_start(store, db_keep_sql(store, into), 1 + (size_t)table->count);
+}
+
+/* For one row. */
+static const char *insert_sql(struct store *store, const struct table *table) {
+    struct inserter inserter = inserter_for(store, table);
+    return inserter_sql(&inserter, 1);
 }
 
 static void insert_requests(struct store *store, int64_t run_id, const struct run *run) {
     static const char *const statuses[] = {
         [REQUEST_OK] = "ok", [REQUEST_FAILED] = "failed", [REQUEST_EMPTY] = "empty"};
-    const char *one = insert_sql(store, &tables[REQUESTS], 1);
-    const char *many = insert_sql(store, &tables[REQUESTS], REQUESTS_AT_ONCE);
-    db_pause_inserts(store, tables[REQUESTS].name);
-    for (size_t seq = 0; seq < run->requests.count;) {
-        int rows = run->requests.count - seq < REQUESTS_AT_ONCE ? 1 : REQUESTS_AT_ONCE;
-        sqlite3_stmt *insert = DB_QUERY(store, rows == 1 ? one : many, {INT(run_id)});
-        for (int row = 0, place = 2; row < rows; row++) {
-            const struct request *r = &run->requests.items[seq++];
-            const struct bind binds[] = {INT(seq),
-                                         TEXT(statuses[r->status]),
-                                         TEXT(r->error),
-                                         REAL(r->start_s),
-                                         REAL(r->input_tokens),
-                                         REAL(r->output_tokens),
-                                         REAL(r->chunks),
-                                         REAL(r->ttft_ms),
-                                         REAL(r->tpot_ms),
-                                         REAL(r->itl_mean_ms),
-                                         REAL(r->e2e_ms)};
-            for (size_t i = 0; i < COUNT(binds); i++) {
-                db_bind(store, insert, place++, &binds[i]);
-            }
-        }
-        db_run(store, insert);
+    struct inserter requests = inserter_for(store, &tables[REQUESTS]);
+    for (size_t i = 0; i < run->requests.count; i++) {
+        const struct request *r = &run->requests.items[i];
+        INSERTER_ADD(&requests, INT(run_id), INT(i + 1), TEXT(statuses[r->status]), TEXT(r->error),
+                     REAL(r->start_s), REAL(r->input_tokens), REAL(r->output_tokens),
+                     REAL(r->chunks), REAL(r->ttft_ms), REAL(r->tpot_ms), REAL(r->itl_mean_ms),
+                     REAL(r->e2e_ms));
     }
+    inserter_finish(&requests);
     const struct request_totals *t = &run->totals;
-    DB_RUN(store, insert_sql(store, &tables[TOTALS], 1),
+    DB_RUN(store, insert_sql(store, &tables[TOTALS]),
            {INT(run_id), INT(run->requests.count), INT(t->ok), INT(t->empty), INT(t->complete),
             INT(t->cut), INT(t->without_ttft), INT(t->without_tpot), INT(t->without_e2e),
             REAL(t->output_tokens), REAL(t->chunks), REAL(t->median_ttft_ms)});
     const struct text gaps = {(char *)run->packed_gaps.bytes, run->packed_gaps.length, 0};
     if (gaps.length) {
-        DB_RUN(store, insert_sql(store, &tables[GAPS], 1), {INT(run_id), BLOB(&gaps)});
+        DB_RUN(store, insert_sql(store, &tables[GAPS]), {INT(run_id), BLOB(&gaps)});
     }
 }
 
 static void insert_samples(struct store *store, int64_t run_id, const struct run *run) {
-    const char *sql = insert_sql(store, &tables[SAMPLES], 1);
-    db_pause_inserts(store, tables[SAMPLES].name);
+    const char *sql = insert_sql(store, &tables[SAMPLES]);
     for (size_t i = 0; i < run->server_samples.count; i++) {
         const struct server_sample *sample = &run->server_samples.items[i];
         char time[TIMESTAMP_TEXT_SIZE];
@@ -208,12 +192,9 @@ void bulk_copy(struct ledger *ledger, const struct record *record, struct store 
                     ? text_format("SELECT %s FROM %s WHERE run_id = ?", table->columns, table->name)
                     : text_format("SELECT %.*s FROM benchdb_spare WHERE digest = ? AND home = '%s'",
                                   spare_length(table), spare_columns, table->name);
-            if (table == &tables[REQUESTS] || table == &tables[SAMPLES]) {
-                db_pause_inserts(store, table->name);
-            }
             db_copy_rows(from,
                          DB_QUERY(from, db_keep_sql(from, select), {INT(holder ? holder : digest)}),
-                         store, DB_QUERY(store, insert_sql(store, table, 1), {INT(run_id)}));
+                         store, DB_QUERY(store, insert_sql(store, table), {INT(run_id)}));
         }
     }
 }

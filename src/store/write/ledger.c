@@ -1,5 +1,6 @@
 #include "store/write/ledger.h"
 
+#include "base/parallel.h"
 #include "runs/work_out.h"
 #include "store/write/bulk.h"
 #include "store/write/moves.h"
@@ -23,10 +24,12 @@ struct ledger *ledger_of(struct store *store) {
     return store->ledger;
 }
 
+static void free_run(void *records, size_t index) {
+    run_free(((struct record *)records)[index].run);
+}
+
 void records_free_all(struct records *records) {
-    for (size_t i = 0; i < records->count; i++) {
-        run_free(records->items[i].run);
-    }
+    parallel_for(records->count, RUNS_AT_ONCE, free_run, records->items);
     free(records->items);
     *records = (struct records){0};
 }

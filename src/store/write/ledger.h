@@ -9,6 +9,9 @@
 #include "runs/record.h"
 #include "store/db.h"
 
+/* So many runs are worth a thread. */
+enum { RUNS_AT_ONCE = 512 };
+
 struct records {
     struct record *items;
     size_t count;

@@ -1,52 +1,66 @@
 #include "store/write/run_rows.h"
 
+#include "base/parallel.h"
 #include "read/json.h"
+#include "store/write/inserter.h"
 #include "store/write/packing.h"
 
 enum part { FIGURES = 1 << 0, LABELS = 1 << 1, WHOLE = FIGURES | LABELS };
 
-/* The parameters of the statements on runs: the table's columns, and then these. */
+/* The values of a row of runs: the table's columns, and then these. */
 enum {
-    P_EXTRA = COLUMN_COUNT + 1,
-    P_SERIES,
-    P_POINT,
-    P_SOURCE,
-    P_RECORD,
-    P_KEY,
-    P_SUPERSEDED,
-    P_ID
+    EXTRA = COLUMN_COUNT,
+    SERIES_ID,
+    POINT_ID,
+    SOURCE_ID,
+    POSITION,
+    RUN_KEY,
+    SUPERSEDED,
+    RUN_ID,
+    WIDTH
+};
+
+/* What is to be written of a group. */
+struct change {
+    enum part parts;
+    int64_t figures_digest;
+    int64_t labels_digest;
+    struct text claims;
+    struct text said;
 };
 
 struct writer {
-    struct ledger *ledger;
     struct store *store;
-    const char *sql[WHOLE + 1]; /* an UPDATE of each part, and an INSERT of the whole */
-    struct map ids;             /* of the curves and points met so far, by their keys */
+    const struct groups *groups;
+    struct change *changes; /* one for each group */
+    const char *updates[WHOLE];
+    struct inserter runs;
+    struct inserter claims;
+    struct map ids; /* of the curves and points met so far, by their keys */
 };
 
-static enum part part_of(enum column column) {
-    return column_has(column, LABELLED | RESOLVED | IN_SERIES) ? LABELS : FIGURES;
+static enum part part_of(int place) {
+    bool is_label =
+        place > EXTRA || column_has((enum column)place, LABELLED | RESOLVED | IN_SERIES);
+    return is_label ? LABELS : FIGURES;
 }
 
+/* An UPDATE of one part, or for the whole the start of an INSERT. */
 static const char *make_sql(struct store *store, enum part part) {
     static const char *const others[] = {"extra",  "series_id", "point_id",   "source_id",
                                          "record", "run_key",   "superseded", "run_id"};
     struct text names = {0};
     struct text marks = {0};
-    for (int place = 1; place <= (part == WHOLE ? P_ID : P_SUPERSEDED); place++) {
-        if (part & (place < P_EXTRA    ? part_of((enum column)(place - 1))
-                    : place == P_EXTRA ? FIGURES
-                                       : LABELS)) {
-            text_join(&names, ", ",
-                      place < P_EXTRA ? columns[place - 1].name : others[place - P_EXTRA]);
-            text_addf(&marks, "%s?%d", marks.length ? ", " : "", place);
+    for (int place = 0; place < (part == WHOLE ? WIDTH : RUN_ID); place++) {
+        if (part & part_of(place)) {
+            text_join(&names, ", ", place < EXTRA ? columns[place].name : others[place - EXTRA]);
+            text_addf(&marks, "%s?%d", marks.length ? ", " : "", place + 1);
         }
     }
-    char *sql =
-        part == WHOLE
-            ? text_format("INSERT OR FAIL INTO main.runs (%s) VALUES (%s)", names.data, marks.data)
-            : text_format("UPDATE OR FAIL main.runs SET (%s) = (%s) WHERE run_id = ?%d", names.data,
-                          marks.data, P_ID);
+    char *sql = part == WHOLE
+                    ? text_format("INSERT OR FAIL INTO main.runs (%s)", names.data)
+                    : text_format("UPDATE OR FAIL main.runs SET (%s) = (%s) WHERE run_id = ?%d",
+                                  names.data, marks.data, RUN_ID + 1);
     text_free(&names);
     text_free(&marks);
     return db_keep_sql(store, sql);
@@ -72,41 +86,59 @@ static int64_t id_of(struct writer *writer, const char *key, bool is_point) {
     return *id;
 }
 
-static void write_row(struct writer *writer, const struct group *group, enum part part) {
-    struct store *store = writer->store;
+static void fill_row(struct writer *writer, const struct group *group, struct bind row[WIDTH]) {
     const struct run *run = group_run(group);
-    const struct bind others[] = {
-        TEXT(run->extra_text),
-        INT(part & LABELS ? id_of(writer, run->grouping.curve, false) : 0),
-        INT(part & LABELS ? id_of(writer, run->grouping.point, true) : 0),
-        INT(group->members[0]->file),
-        INT(run->record),
-        TEXT(run->identity.key),
-        INT(group->state == GROUP_SUPERSEDED),
-        INT(group->run_id)};
-    writer->sql[part] = writer->sql[part] ? writer->sql[part] : make_sql(store, part);
-    sqlite3_stmt *statement = DB_QUERY(store, writer->sql[part]);
-    if (statement) {
-        db_check(store, sqlite3_clear_bindings(statement));
-    }
     for (int column = 0; column < COLUMN_COUNT; column++) {
         const struct value *value = &run->values[column];
         if (value->text || !isnan(value->number)) {
-            db_bind(store, statement, column + 1, &(struct bind)VALUE(value));
+            row[column] = (struct bind)VALUE(value);
+            __builtin_prefetch(value->text); /* it is bound a few rows later */
         }
     }
-    for (int i = 0; i < (int)COUNT(others); i++) {
-        db_bind(store, statement, P_EXTRA + i, &others[i]);
-    }
-    db_run(store, statement);
+    __builtin_prefetch(run->extra_text);
+    row[EXTRA] = (struct bind)TEXT(run->extra_text);
+    row[SERIES_ID] = (struct bind)INT(id_of(writer, run->grouping.curve, false));
+    row[POINT_ID] = (struct bind)INT(id_of(writer, run->grouping.point, true));
+    row[SOURCE_ID] = (struct bind)INT(group->members[0]->file);
+    row[POSITION] = (struct bind)INT(run->record);
+    row[RUN_KEY] = (struct bind)TEXT(run->identity.key);
+    row[SUPERSEDED] = (struct bind)INT(group->state == GROUP_SUPERSEDED);
+    row[RUN_ID] = (struct bind)INT(group->run_id);
 }
 
-static void write_settings_and_measures(struct store *store, const struct group *group) {
-    const struct run *run = group_run(group);
-    if (group->was) {
-        DB_RUN(store, "DELETE FROM benchdb_settings WHERE run_id = ?", {INT(group->run_id)});
-        DB_RUN(store, "DELETE FROM benchdb_measures WHERE run_id = ?", {INT(group->run_id)});
+static void update_row(struct writer *writer, const struct group *group, enum part part) {
+    struct bind row[WIDTH] = {0};
+    fill_row(writer, group, row);
+    writer->updates[part] =
+        writer->updates[part] ? writer->updates[part] : make_sql(writer->store, part);
+    sqlite3_stmt *statement = DB_QUERY(writer->store, writer->updates[part]);
+    for (int place = 0; place < WIDTH; place++) {
+        db_bind(writer->store, statement, place + 1, &row[place]);
     }
+    db_run(writer->store, statement);
+}
+
+static void update_figures(struct writer *writer, const struct group *group) {
+    update_row(writer, group, FIGURES);
+    DB_RUN(writer->store, "DELETE FROM benchdb_settings WHERE run_id = ?", {INT(group->run_id)});
+    DB_RUN(writer->store, "DELETE FROM benchdb_measures WHERE run_id = ?", {INT(group->run_id)});
+}
+
+/* Its environment goes along to a new profile. */
+static void update_labels(struct writer *writer, const struct group *group) {
+    struct store *store = writer->store;
+    DB_RUN(
+        store,
+        "INSERT OR IGNORE INTO environments (profile, document) SELECT ?, document FROM environments"
+        " WHERE profile = (SELECT profile FROM main.runs WHERE run_id = ?)",
+        {TEXT(run_text(group_run(group), RUN_PROFILE)), INT(group->run_id)});
+    DB_RUN(store, "INSERT OR FAIL INTO benchdb_editing VALUES (?)", {INT(group->run_id)});
+    update_row(writer, group, LABELS);
+    DB_RUN(store, "DELETE FROM benchdb_editing WHERE run_id = ?", {INT(group->run_id)});
+}
+
+static void insert_settings_and_measures(struct store *store, const struct group *group) {
+    const struct run *run = group_run(group);
     if (run->settings_text) {
         DB_RUN(store, "INSERT OR FAIL INTO benchdb_settings (run_id, document) VALUES (?, ?)",
                {INT(group->run_id), TEXT(run->settings_text)});
@@ -119,7 +151,7 @@ static void write_settings_and_measures(struct store *store, const struct group 
 }
 
 /* Keys in brackets are notes of src/labels to src/runs, and no evidence for users. */
-static void add_json(struct text *json, const struct evidence *claims) {
+void run_rows_add_claims(struct text *json, const struct evidence *claims) {
     text_add_char(json, '{');
     for (const struct claim *claim = claims->items; claim && claim < claims->items + claims->count;
          claim++) {
@@ -141,88 +173,77 @@ static void add_json(struct text *json, const struct evidence *claims) {
     text_add_char(json, '}');
 }
 
-void run_rows_put_claims(struct store *store, const struct stored_run *run,
-                         const struct evidence *claims) {
-    struct text json = {0};
-    struct text said = {0};
-    add_json(&json, claims);
-    pack_claims(&said, &run->said);
-    DB_RUN(store, "REPLACE INTO benchdb_runs VALUES (?, ?, ?, ?, ?)",
-           {INT(run->id), TEXT(json.data), BLOB(&said), INT(run->figures_digest),
-            INT(run->labels_digest)});
-    text_free(&json);
-    text_free(&said);
-}
-
 /* Never 0, which asks for the part to be written. */
-static int64_t digest_of(struct text *scratch, const struct group *group, enum part part) {
+static int64_t digest_of(const struct group *group, enum part part) {
     const struct run *run = group_run(group);
-    struct key key = {0};
-    text_truncate(scratch, 0);
+    struct text bytes = {0};
+    bytes.data = mem_reserve(NULL, &bytes.capacity, 1024, 1);
     if (part == FIGURES) {
-        pack_figures(scratch, run);
+        pack_figures(&bytes, run);
     } else {
         const int64_t place[] = {group->members[0]->file, run->record};
-        text_append(scratch, (const char *)place, sizeof place);
-        text_append(scratch, run->grouping.point, KEY_TEXT_SIZE);
-        text_append(scratch, run->identity.key, KEY_TEXT_SIZE);
-        pack_claims(scratch, &run->evidence);
-        pack_claims(scratch, &group->said);
+        text_append(&bytes, (const char *)place, sizeof place);
+        text_append(&bytes, run->grouping.point, KEY_TEXT_SIZE);
+        text_append(&bytes, run->identity.key, KEY_TEXT_SIZE);
+        pack_claims(&bytes, &run->evidence);
+        pack_claims(&bytes, &group->said);
     }
-    key_add_bytes(&key, text_string(scratch), scratch->length);
+    struct key key = {0};
+    key_add_bytes(&key, bytes.data, bytes.length);
+    text_free(&bytes);
     return (int64_t)(key.low | 1);
 }
 
-/* Its environment goes along to a new profile. */
-static void rewrite_labels(struct writer *writer, const struct group *group) {
-    struct store *store = writer->store;
-    DB_RUN(
-        store,
-        "INSERT OR IGNORE INTO environments (profile, document) SELECT ?, document FROM environments"
-        " WHERE profile = (SELECT profile FROM main.runs WHERE run_id = ?)",
-        {TEXT(run_text(group_run(group), RUN_PROFILE)), INT(group->run_id)});
-    DB_RUN(store, "INSERT OR FAIL INTO benchdb_editing VALUES (?)", {INT(group->run_id)});
-    write_row(writer, group, LABELS);
-    DB_RUN(store, "DELETE FROM benchdb_editing WHERE run_id = ?", {INT(group->run_id)});
-}
-
-/* A stored run that is superseded stays as it was, unless the user has labelled it. */
-static void write_run(struct writer *writer, const struct group *group) {
+/* On any thread. A stored run that is superseded stays as it was, unless the user has labelled it.
+ */
+static void find_change(void *context, size_t index) {
+    const struct group *group = &((struct writer *)context)->groups->items[index];
+    struct change *change = &((struct writer *)context)->changes[index];
     const struct stored_run *was = group->was;
     bool is_current = group->state == GROUP_CURRENT;
-    struct stored_run now = {.id = group->run_id, .said = group->said};
-    now.figures_digest = is_current || !was ? digest_of(&writer->ledger->scratch, group, FIGURES)
-                                            : was->figures_digest;
-    now.labels_digest = is_current || !was || !was->labels_digest
-                            ? digest_of(&writer->ledger->scratch, group, LABELS)
-                            : was->labels_digest;
-    bool forced = false;
+    if (!is_current && !(group->state == GROUP_SUPERSEDED && group->count)) {
+        return;
+    }
+    change->figures_digest = is_current || !was ? digest_of(group, FIGURES) : was->figures_digest;
+    change->labels_digest =
+        is_current || !was || !was->labels_digest ? digest_of(group, LABELS) : was->labels_digest;
+    bool read_anew = false;
     for (size_t i = 0; i < group->count; i++) {
-        forced |= group->members[i]->read_anew;
+        read_anew |= group->members[i]->read_anew;
     }
-    bool new_figures = !was || forced || now.figures_digest != was->figures_digest;
-    bool new_labels =
-        !was || now.labels_digest != was->labels_digest || (is_current && was->superseded);
-    if (new_figures) {
-        write_row(writer, group, was ? FIGURES : WHOLE);
-        write_settings_and_measures(writer->store, group);
-    }
-    if (was && new_labels) {
-        rewrite_labels(writer, group);
-    }
-    if (new_figures || new_labels) {
-        run_rows_put_claims(writer->store, &now, &group_run(group)->evidence);
+    change->parts |=
+        !was || read_anew || change->figures_digest != was->figures_digest ? FIGURES : 0;
+    change->parts |=
+        !was || change->labels_digest != was->labels_digest || (is_current && was->superseded)
+            ? LABELS
+            : 0;
+    if (change->parts) {
+        run_rows_add_claims(&change->claims, &group_run(group)->evidence);
+        pack_claims(&change->said, &group->said);
     }
 }
 
-size_t run_rows_write(struct ledger *ledger) {
-    struct writer writer = {.ledger = ledger, .store = ledger->store};
+static void write_change(struct writer *writer, const struct group *group,
+                         const struct change *change) {
+    if (!group->was) {
+        fill_row(writer, group, inserter_row(&writer->runs));
+    } else if (change->parts & FIGURES) {
+        update_figures(writer, group);
+    }
+    if (group->was && change->parts & LABELS) {
+        update_labels(writer, group);
+    }
+    if (change->parts & FIGURES) {
+        insert_settings_and_measures(writer->store, group);
+    }
+    INSERTER_ADD(&writer->claims, INT(group->run_id), TEXT(change->claims.data),
+                 BLOB(&change->said), INT(change->figures_digest), INT(change->labels_digest));
+}
+
+static size_t supersede(const struct ledger *ledger) {
     bool *is_current = mem_zeroed(ledger->runs.count, sizeof(bool));
     for (const struct group *group = ledger->groups.items;
          group < ledger->groups.items + ledger->groups.count; group++) {
-        if (group->state == GROUP_CURRENT || (group->state == GROUP_SUPERSEDED && group->count)) {
-            write_run(&writer, group);
-        }
         if (group->state == GROUP_CURRENT && group->was) {
             is_current[group->was - ledger->runs.items] = true;
         }
@@ -236,6 +257,35 @@ size_t run_rows_write(struct ledger *ledger) {
         }
     }
     free(is_current);
-    map_free(&writer.ids);
     return superseded;
+}
+
+size_t run_rows_write(struct ledger *ledger) {
+    struct store *store = ledger->store;
+    size_t count = ledger->groups.count;
+    struct writer writer = {.store = store,
+                            .groups = &ledger->groups,
+                            .changes = mem_zeroed(count, sizeof(struct change)),
+                            .runs = inserter_start(store, make_sql(store, WHOLE), WIDTH),
+                            .claims = inserter_start(store, "REPLACE INTO benchdb_runs", 5)};
+    parallel_for(count, RUNS_AT_ONCE, find_change, &writer);
+    if (!ledger->runs.count &&
+        count > RUNS_AT_ONCE) { /* there is nothing stored for them to outdate */
+        db_pause_inserts(store, "runs");
+        DB_RUN(store, "DELETE FROM benchdb_current");
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (writer.changes[i].parts) {
+            write_change(&writer, &ledger->groups.items[i], &writer.changes[i]);
+        }
+    }
+    inserter_finish(&writer.runs);
+    inserter_finish(&writer.claims);
+    for (size_t i = 0; i < count; i++) {
+        text_free(&writer.changes[i].claims);
+        text_free(&writer.changes[i].said);
+    }
+    free(writer.changes);
+    map_free(&writer.ids);
+    return supersede(ledger);
 }

@@ -8,8 +8,7 @@
 /* Returns how many runs became superseded. */
 size_t run_rows_write(struct ledger *ledger);
 
-/* Writes the run's row of benchdb_runs. */
-void run_rows_put_claims(struct store *store, const struct stored_run *run,
-                         const struct evidence *claims);
+/* Adds what benchdb_runs.claims holds for this evidence. */
+void run_rows_add_claims(struct text *json, const struct evidence *claims);
 
 #endif
