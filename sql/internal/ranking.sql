@@ -131,8 +131,7 @@ described AS (
     SELECT
         e.*, iif(met, score, NULL) AS met_score, iif(n.series_id IS NULL, r.model, n.model) AS model,
         n.workload, coalesce(n.setup, r.config) AS setup, r.config, r.hardware, r.gpus, r.x_name, r.x, r.tool,
-        r.kind, coalesce(r.isl, r.total_input_tokens / r.completed) AS input_length,
-        coalesce(r.osl, r.total_output_tokens / r.completed) AS output_length, c.usd_per_gpu_hour,
+        r.kind, n.input_length, n.output_length, c.usd_per_gpu_hour,
         iif(verdict = 'fails', @failing_limit(e.point_id; recent), NULL) AS failing_limit,
         @median(request_throughput; @repeats_of(e.point_id)) AS served_rps,
         -- Where the first latency reaches its limit, on a straight line in logarithms.

@@ -8,8 +8,9 @@ SELECT
     @server_most(running) AS max_running,
     @server_most(waiting) AS max_waiting,
     @server_most(kv_usage) AS max_kv_usage,
-    min(1.0, @server_most(cached_tokens)
-        / coalesce(@server_most(cache_queries), @server_most(prompt_tokens))) AS prefix_hit_rate,
+    min(1.0, coalesce(@server_most(cached_tokens)
+        / coalesce(@server_most(cache_queries), @server_most(prompt_tokens)),
+        1.0 * total_cached_tokens / total_input_tokens)) AS prefix_hit_rate,
     @server_most(preemptions) AS preemptions,
     -- A reading stands for the time since the one before, and a summary's peak for no time at all.
     (SELECT total(days * (value > 0)) / sum(days) FROM (
@@ -22,4 +23,4 @@ SELECT
     @server_most(requests) AS served_requests,
     @server_most(output_tokens) AS served_tokens
 FROM runs AS r
-WHERE EXISTS (SELECT 1 FROM benchdb_server_samples WHERE run_id = r.run_id);
+WHERE total_cached_tokens NOT NULL OR EXISTS (SELECT 1 FROM benchdb_server_samples WHERE run_id = r.run_id);

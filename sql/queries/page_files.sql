@@ -1,5 +1,5 @@
 -- The files of a run beside the one that it was read from: those that hold it too, and its GPU logs.
-SELECT run_id, point_id, path
+SELECT run_id, point_id, @shown_path(s) AS path
 FROM (
     SELECT run_id, source_id FROM benchdb_records WHERE held
     UNION

@@ -4,7 +4,7 @@
 -- Each run, with all that web/explorer/slo.js needs to judge it by another SLO. What no SLO changes
 -- is worked out here.
 SELECT
-    run_id, point_id, s.path, measured_at, round(@unix(measured_at)) AS unix_s, seed, worked,
+    run_id, point_id, @shown_path(s) AS path, measured_at, round(@unix(measured_at)) AS unix_s, seed, worked,
     completed, failed, iif(failed IS NULL, @failed_share, NULL) AS failed_share, duration_s, total_output_tokens,
     output_throughput, total_throughput, request_throughput,
     mean_ttft_ms, std_ttft_ms, median_ttft_ms, p90_ttft_ms, p95_ttft_ms, p99_ttft_ms,

@@ -1,3 +1,4 @@
+@define(load_in_words; iif($1 < 9e999, printf('%g', $1), iif(x_name = 'request_rate', 'the unlimited load', 'it')))
 CREATE VIEW capacity AS
 -- One serving curve: the highest load that is proven to meet the SLO, and what broke above it.
 SELECT
@@ -16,7 +17,7 @@ SELECT
         WHEN NOT met AND unsure_load NOT NULL THEN iif(too_short, 'runs too short', 'no request data')
         WHEN NOT met THEN 'no load meets the SLO'
         WHEN failing_load NOT NULL THEN 'limit found'
-        WHEN x IS NULL THEN 'met at unlimited load'
+        WHEN x IS NULL THEN iif(x_name = 'request_rate', 'met at unlimited load', 'met at an unknown load')
         WHEN unsure_load NOT NULL THEN 'limit unsure'
         ELSE 'limit not reached'
     END AS outcome, -- in words, which tells the kinds of NULL apart
@@ -39,10 +40,10 @@ SELECT
         AS failing_cause, -- why, by the server's metrics: preempted, kv_full or server_queue; NULL if they don't say
     CASE
         WHEN unsure_load NOT NULL THEN printf('run %s again %s',
-            iif(unsure_load = 9e999, 'the unlimited load', printf('%g', unsure_load)),
+            @load_in_words(unsure_load),
             iif(too_short, 'for longer', 'with request data'))
         WHEN @borderline(c.point_id; benchdb_bounds) THEN printf('run %s again with more requests',
-            iif(x IS NULL, 'the unlimited load', printf('%g', x)))
+            @load_in_words(x))
         WHEN NOT met THEN iif(x_name = 'concurrency' AND x <= 1, NULL, 'run a lower load')
         WHEN failing_load IS NULL OR failing_load = 9e999 THEN iif(x IS NULL, NULL, 'run a higher load')
         WHEN failing_load > 2 * x THEN printf('run a load between %g and %g', x, failing_load)

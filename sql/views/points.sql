@@ -18,8 +18,11 @@ SELECT
     thermal_share, -- the worst repeat's; NULL without a GPU log
     kv_pool_tokens, -- the smallest repeat's; NULL if unknown
     warnings, -- the codes of its warnings in checks, joined by spaces; NULL if none
-    @short_names(p)
+    coalesce(short_name, config) AS setup, -- a short name for what was under test, unique within its model
+    workload, -- input/output tokens and the dataset; ~ marks measured means; NULL if unknown
     @each(p90_ttft_ms p95_ttft_ms p90_tpot_ms p95_tpot_ms p90_itl_ms p95_itl_ms p90_e2e_ms p95_e2e_ms) $name, -- $meaning
+    @lengths(,)
     @rest(ranged) @with_range($name; $meaning),
     @rest(pooled) $name -- $meaning
-FROM benchdb_all_points AS p;
+FROM benchdb_all_points
+@names;

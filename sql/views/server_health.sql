@@ -1,6 +1,6 @@
 CREATE VIEW server_health AS
--- One run during which the server's own metrics were sampled. Each figure is over that run alone,
--- and NULL if the server doesn't report what it needs.
+-- One run during which the server's own metrics were sampled, or whose replies counted cached tokens.
+-- Each figure is over that run alone, and NULL if the server doesn't report what it needs.
 SELECT
     l.*,
     s.max_running, -- requests being worked on at once

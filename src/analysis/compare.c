@@ -1,6 +1,5 @@
 #include "analysis/compare.h"
 
-#include "analysis/choices.h"
 #include "analysis/compare_evidence.h"
 #include "base/mem.h"
 #include "model/spell.h"
@@ -32,6 +31,8 @@ struct work {
     double log_sums[MOST_COLUMNS];
     size_t log_counts[MOST_COLUMNS];
     size_t zero_counts[MOST_COLUMNS]; /* points that a geometric mean has to leave out */
+    bool cache_in_doubt; /* at the point at hand, a cache may have served a side's prompts */
+    size_t blind;        /* rows without a verdict for that reason */
     size_t untested;
     size_t by_requests;
     size_t by_size;
@@ -77,7 +78,7 @@ static char *describe(const struct work *work, const struct side_point *point) {
     return text_take(&name);
 }
 
-static void add_findings(const struct work *work, const struct side_point *point, const char *side,
+static void add_findings(struct work *work, const struct side_point *point, const char *side,
                          struct text *findings) {
     struct strings codes = {0};
     for (size_t i = 0; i < point->count; i++) {
@@ -85,6 +86,8 @@ static void add_findings(const struct work *work, const struct side_point *point
         for (size_t row = rows_search(&work->checks, "run_id", run_id);
              rows_number(&work->checks, row, "run_id") == run_id; row++) {
             const char *code = rows_text(&work->checks, row, "code");
+            work->cache_in_doubt |=
+                text_in(code, "cache_unknown warm_cache server_cache reused_prompts");
             if (!strings_contain(&codes, code)) {
                 text_addf(findings, "%s%s %s", codes.count || !findings->length ? "" : "; ",
                           codes.count ? "" : side, code);
@@ -166,6 +169,11 @@ static void judge(struct work *work, const struct side_point *base, size_t index
         before.count < 2 || after.count < 2
             ? shows_without_repeats(work, metric->name, before.median, after.median, &shown_p)
             : p < SIGNIFICANCE;
+    bool is_blind = work->cache_in_doubt && !strstr(metric->name, "tpot") &&
+                    !strstr(metric->name, "itl") && !strstr(metric->name, "intvty") &&
+                    column_named(metric->name) == metric;
+    work->blind += is_blind;
+    shows = shows && !is_blind;
     check_tools(work, base, metric->name);
     for (size_t i = 0; i < COUNT(copied); i++) {
         add_label(work, base, copied[i]);
@@ -198,7 +206,7 @@ static void judge(struct work *work, const struct side_point *base, size_t index
 
 static bool is_wanted(const struct work *work, const struct side_point *base,
                       const struct column_info *metric) {
-    if (work->request->metrics) {
+    if (!work->request->metrics->usual) {
         return true;
     }
     if (text_equal(metric->name, "tput_per_gpu")) { /* it tells more than throughput only then */
@@ -265,6 +273,7 @@ static void read_requests(struct work *work, const struct side_point *point,
 
 static void compare_point(struct work *work, const struct side_point *base) {
     struct text findings = {0};
+    work->cache_in_doubt = false;
     add_findings(work, base, "base:", &findings);
     add_findings(work, base->match, "candidate:", &findings);
     check_lengths(work, base, &findings);
@@ -325,6 +334,8 @@ static void conclude(struct work *work) {
         size_t count;
         const char *note;
     } notes[] = {
+        {work->blind,
+         "a prefix cache may have served the prompts of one side, so TTFT, e2e and throughput have no verdict there"},
         {work->by_size,
          "with one run a side, a verdict without a p-value is a change far beyond ordinary noise"},
         {work->by_requests,
@@ -356,9 +367,7 @@ static bool share_runs(const struct side *base, const struct side *candidate, si
 }
 
 bool compare_check(const struct compare_request *request, struct error *error) {
-    struct column_list metrics;
-    return choices_of_metrics(request->metrics, &metrics, error) &&
-           side_check_syntax(request->base, error) && side_check_syntax(request->candidate, error);
+    return side_check_syntax(request->base, error) && side_check_syntax(request->candidate, error);
 }
 
 static bool compare_points(struct work *work, struct side *base, struct side *candidate,
@@ -414,11 +423,10 @@ static bool compare_settings(struct work *work, const struct side *base,
 
 bool compare_run(struct store *store, const struct compare_request *request,
                  struct comparison *result, struct error *error) {
-    struct work work = {request, result, .store = store};
+    struct work work = {request, result, .store = store, .metrics = request->metrics->list};
     struct side base = {.text = request->base};
     struct side candidate = {.text = request->candidate};
     bool ok =
-        choices_of_metrics(request->metrics, &work.metrics, error) &&
         store_read(store,
                    &(struct view_request){.name = "compared_runs",
                                           .embedded = true,

@@ -3,12 +3,13 @@
 #ifndef BENCHDB_ANALYSIS_COMPARE_H
 #define BENCHDB_ANALYSIS_COMPARE_H
 
+#include "analysis/choices.h"
 #include "store/query/query.h"
 
 struct compare_request {
     const char *base;
     const char *candidate;
-    const char *metrics;  /* comma-separated; NULL for the usual ones */
+    const struct metrics *metrics;
     double fail_over_pct; /* NaN for no gate */
     bool for_people;      /* a point's findings stand only in its first row */
     bool require_all;     /* a point of the base without a match trips the gate */

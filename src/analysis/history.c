@@ -1,9 +1,9 @@
 #include "analysis/history.h"
 
-#include "analysis/choices.h"
 #include "analysis/history_tracks.h"
 #include "base/mem.h"
 #include "model/spell.h"
+#include "model/variant.h"
 #include "stats/changes.h"
 #include "stats/summary.h"
 #include "stats/welch.h"
@@ -18,14 +18,15 @@ static const char shown_labels[] =
     "profile,sweep,config,variant,model,framework,precision,hardware,gpus,workload,setup,x_name,x";
 static const char computed[] =
     "metric,measured_at,commit_id,previous_commit_id,before,after,change_pct,p_value,verdict,"
-    "framework_version,previous_framework_version,before_n,after_n";
+    "framework_version,previous_framework_version,before_n,after_n,settings";
 
-struct history_request {
+struct inquiry {
     const struct rows *points; /* of sql/queries/history_points.sql, by point_id */
     const struct rows *runs;   /* of history_runs.sql: point_id, day, measured_at and the metrics */
     const struct column_list *metrics;
     bool usual; /* a metric that stands in for another counts only where that is missing */
     double fail_over_pct;
+    bool with_levels;
 };
 
 /* The occasions of a track that have one metric. */
@@ -55,8 +56,9 @@ static void fill_trace(struct trace *trace, const struct track *track, const str
     }
 }
 
-/* False if the track has too little of the metric, or has the one that it stands in for. */
-static bool take_trace(struct trace *trace, const struct history_request *request,
+/* False if the track has too little of the metric, or has the one that it stands in for, or if
+ * the metric is about failures that it never had. */
+static bool take_trace(struct trace *trace, const struct inquiry *request,
                        const struct track *track, const struct column_info *metric) {
     trace->metric = metric;
     if (request->usual && metric->stands_in_for) {
@@ -66,7 +68,11 @@ static bool take_trace(struct trace *trace, const struct history_request *reques
         }
     }
     fill_trace(trace, track, request->runs, metric->name);
-    return trace->count >= ENOUGH_OCCASIONS;
+    bool tells = !request->usual || !text_equal(metric->name, HISTORY_OWN_METRIC);
+    for (size_t i = 0; i < trace->count; i++) {
+        tells = tells || trace->values[i] < 100;
+    }
+    return tells && trace->count >= ENOUGH_OCCASIONS;
 }
 
 /* Noise and changes go by ratio. A 0 counts as a thousandth of the largest value. */
@@ -101,9 +107,46 @@ static double loss_pct(const struct trace *trace, struct level before, struct le
     return 100 * (after.median / before.median - 1) * (trace->metric->better == HIGHER ? -1 : 1);
 }
 
-static void add_row(struct rows *out, const struct history_request *request,
-                    const struct trace *trace, struct level before, struct level after,
-                    double p_value) {
+/* Adds "max_num_seqs 256 → 8" for each setting of `ours` that differs in `theirs`. */
+static void add_settings(struct text *out, const char *ours, const char *theirs, bool only_gone) {
+    struct strings pairs = variant_pairs(ours);
+    for (size_t i = 0; i < pairs.count; i++) {
+        char *equals = variant_is_measured(pairs.items[i]) ? NULL : strchr(pairs.items[i], '=');
+        if (!equals) {
+            continue;
+        }
+        *equals = '\0';
+        char *other = variant_value(theirs, pairs.items[i]);
+        if (only_gone ? !other : !text_equal(other, equals + 1)) {
+            text_addf(out, "%s%s %s → %s", out->length ? ", " : "", pairs.items[i],
+                      only_gone ? equals + 1
+                      : other   ? other
+                                : "unset",
+                      only_gone ? "unset" : equals + 1);
+        }
+        free(other);
+    }
+    strings_free(&pairs);
+}
+
+static void add_changed_settings(struct rows *out, const struct rows *points, size_t then,
+                                 size_t now) {
+    struct text variants[2] = {0};
+    for (size_t i = 0; i < COUNT(variants); i++) {
+        const char *variant = rows_text(points, i ? now : then, "variant");
+        tracks_add_timeless(&variants[i], variant ? variant : "", points, i ? now : then);
+    }
+    struct text settings = {0};
+    add_settings(&settings, variants[1].data, variants[0].data, false);
+    add_settings(&settings, variants[0].data, variants[1].data, true);
+    rows_add_text(out, settings.data);
+    text_free(&settings);
+    text_free(&variants[0]);
+    text_free(&variants[1]);
+}
+
+static void add_row(struct rows *out, const struct inquiry *request, const struct trace *trace,
+                    struct level before, struct level after, double p_value) {
     const struct rows *points = request->points;
     const struct entry *now = trace->entries[after.first];
     const struct entry *then = trace->entries[after.first - 1];
@@ -132,10 +175,38 @@ static void add_row(struct rows *out, const struct history_request *request,
     rows_add_text(out, rows_text(points, then->point, "framework_version"));
     rows_add_integer(out, (int64_t)before.count);
     rows_add_integer(out, (int64_t)after.count);
+    add_changed_settings(out, points, then->point, now->point);
+}
+
+/* "vllm h100 c=8" */
+static void add_track_name(struct text *out, const struct rows *points, size_t point) {
+    const char *setup = rows_text(points, point, "setup");
+    size_t start = out->length;
+    tracks_add_timeless(out, setup ? setup : "", points, point);
+    text_add(out, out->length > start ? " " : "");
+    spell_load(out, points, point, "x");
+}
+
+static void add_levels(struct rows *out, const struct rows *points, const struct trace *trace,
+                       bool changed) {
+    const struct entry *last = trace->entries[trace->count - 1];
+    const char *workload = rows_text(points, last->point, "workload");
+    struct text name = {0};
+    add_track_name(&name, points, last->point);
+    text_join(&name, " ", workload ? workload : "");
+    for (size_t i = 0; i < trace->count; i++) {
+        rows_add_text(out, trace->metric->name);
+        rows_add_integer(out, (int64_t)last->track);
+        rows_add_text(out, name.data);
+        rows_add_real(out, trace->entries[i]->day);
+        rows_add_real(out, trace->values[i]);
+        rows_add_integer(out, changed);
+    }
+    text_free(&name);
 }
 
 /* Holds the latest level against the best before it. One that was made good again passes. */
-static void apply_gate(struct history *history, const struct history_request *request,
+static void apply_gate(struct history *history, const struct inquiry *request,
                        const struct trace *trace, const struct changes *changes) {
     struct level now = level_of(trace, changes, changes->count);
     double worst = fmax(request->fail_over_pct, LEAST_CHANGE_PCT);
@@ -152,17 +223,14 @@ static void apply_gate(struct history *history, const struct history_request *re
     }
     if (since) {
         struct text line = {0};
-        const char *setup = rows_text(request->points, since->point, "setup");
         text_addf(&line, "%s is %.1f%% worse than before %s, at ", trace->metric->name, worst,
                   rows_text(request->runs, since->run, "measured_at"));
-        tracks_add_timeless(&line, setup ? setup : "", request->points, since->point);
-        text_add(&line, text_ends_with(line.data, " ") ? "" : " ");
-        spell_load(&line, request->points, since->point, "x");
+        add_track_name(&line, request->points, since->point);
         strings_adopt(&history->regressions, text_take(&line));
     }
 }
 
-static void follow(struct history *history, const struct history_request *request,
+static void follow(struct history *history, const struct inquiry *request,
                    const struct trace *trace, double watched) {
     struct changes changes = find_changes(trace, FALSE_ALARMS / watched);
     for (size_t i = 0; i < changes.count; i++) {
@@ -173,6 +241,9 @@ static void follow(struct history *history, const struct history_request *reques
                     changes.items[i].p_value * watched);
             rows_add_integer(&history->change_tracks, (int64_t)trace->entries[0]->track);
         }
+    }
+    if (request->with_levels) {
+        add_levels(&history->levels, request->points, trace, changes.count);
     }
     if (changes.count && !isnan(request->fail_over_pct)) {
         apply_gate(history, request, trace, &changes);
@@ -201,7 +272,7 @@ static void list_members(struct history *history, const struct rows *points,
     free(listed);
 }
 
-static void find(struct history *history, const struct history_request *request) {
+static void find(struct history *history, const struct inquiry *request) {
     struct tracks tracks = tracks_make(request->points, request->runs);
     history->tracks = tracks.count;
     history->undated = rows_count(request->runs) - tracks.dated;
@@ -229,30 +300,39 @@ static void find(struct history *history, const struct history_request *request)
 }
 
 /* Goodput is left out, since it follows from the others and the SLO. */
-static void list_usual(struct column_list *metrics) {
-    size_t kept = 0;
-    (void)choices_of_metrics(NULL, metrics, &(struct error){0});
-    for (size_t i = 0; i < metrics->count; i++) {
-        metrics->items[kept] = metrics->items[i];
-        kept +=
-            metrics->items[i]->role & USUAL && !text_equal(metrics->items[i]->name, "goodput_rps");
+static void list_usual(struct store *store, struct column_list *list) {
+    struct metrics all;
+    (void)choices_of_metrics(store, NULL, NULL, &all, &(struct error){0}); /* it names none */
+    list->count = 0;
+    for (size_t i = 0; i < all.list.count; i++) {
+        list->items[list->count] = all.list.items[i];
+        list->count +=
+            all.list.items[i]->role & USUAL && !text_equal(all.list.items[i]->name, "goodput_rps");
     }
-    metrics->count = kept;
+    list->items[list->count++] = column_named(HISTORY_OWN_METRIC);
+    choices_free_metrics(&all);
 }
 
-bool history_read(struct store *store, const struct column_list *metrics, double fail_over_pct,
-                  struct history *history, struct error *error) {
+bool history_read(struct store *store, const struct history_request *asked, struct history *history,
+                  struct error *error) {
     char *names = text_format("%s,%s", shown_labels, computed);
-    *history = (struct history){.changes.names = strings_split(names, ','),
-                                .members.names = strings_split("point_id,track", ','),
-                                .change_tracks.names = strings_split("track", ',')};
+    *history =
+        (struct history){.changes.names = strings_split(names, ','),
+                         .members.names = strings_split("point_id,track", ','),
+                         .levels.names = strings_split("metric,track,name,day,value,changed", ','),
+                         .change_tracks.names = strings_split("track", ',')};
     free(names);
     struct column_list usual;
-    list_usual(&usual);
+    list_usual(store, &usual);
+    bool is_usual = !asked->metrics || asked->metrics->usual;
     struct rows points = {0};
     struct rows runs = {0};
-    struct history_request request = {&points, &runs, metrics ? metrics : &usual, !metrics,
-                                      fail_over_pct};
+    struct inquiry request = {&points,
+                              &runs,
+                              is_usual ? &usual : &asked->metrics->list,
+                              is_usual,
+                              asked->fail_over_pct,
+                              asked->with_levels};
     struct text list = {0};
     text_add(&list, "point_id,day,measured_at");
     for (size_t i = 0; i < request.metrics->count; i++) {
@@ -284,6 +364,7 @@ bool history_read(struct store *store, const struct column_list *metrics, double
 void history_free(struct history *history) {
     rows_free(&history->changes);
     rows_free(&history->members);
+    rows_free(&history->levels);
     rows_free(&history->change_tracks);
     strings_free(&history->regressions);
 }

@@ -58,7 +58,7 @@ static int by_key(const void *a, const void *b) {
 }
 
 /* Returns the track of each point, numbered in the order of their labels. */
-static size_t *find_tracks(const struct rows *points) {
+static size_t *find_tracks(const struct rows *points, bool by_settings) {
     size_t count = rows_count(points);
     struct keyed *keyed = mem_zeroed(count, sizeof *keyed);
     enum { PLAIN, TIMELESS, STATED, LEFT_OUT } use[MOST_COLUMNS];
@@ -66,8 +66,8 @@ static size_t *find_tracks(const struct rows *points) {
         const char *name = points->names.items[column];
         use[column] = text_in(name, "point_id commit_id framework_version setup") ? LEFT_OUT
                       : text_in(name, "profile sweep config")                     ? TIMELESS
-                      : text_equal(name, "variant")                               ? STATED
-                                                                                  : PLAIN;
+                      : text_equal(name, "variant") ? (by_settings ? STATED : LEFT_OUT)
+                                                    : PLAIN;
     }
     for (size_t point = 0; point < count; point++) {
         struct text key = {0};
@@ -108,10 +108,41 @@ static int by_track_and_time(const void *left, const void *right) {
     return order ? order : order_numbers((double)a->point, (double)b->point);
 }
 
+/* Whether the entries, in the order of time, are of settings that replaced one another: each was
+ * the only one for some days. Settings that were tried side by side, or in one sitting, are not. */
+static bool follow_one_another(const struct entry *entries, size_t count, const size_t *settings) {
+    size_t days = 1;
+    for (size_t i = 1; i < count; i++) {
+        bool is_later = entries[i].day - entries[i - 1].day >= 0.5;
+        if (settings[entries[i].point] == settings[entries[i - 1].point]) {
+            days += is_later;
+        } else if (is_later && days >= CHANGES_LEAST_RUN) {
+            days = 1;
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The entries come in groups that differ only in their settings. Each gets the track of its own
+ * settings, or the one that the group began with. */
+static void part_by_settings(struct entry *entries, size_t count, const size_t *settings) {
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && entries[end].track == entries[first].track) {
+            end++;
+        }
+        bool is_one = follow_one_another(entries + first, end - first, settings);
+        for (size_t i = first; i < end; i++) {
+            entries[i].track = settings[entries[is_one ? first : i].point];
+        }
+    }
+}
+
 /* `entries` has room for every run. Returns how many are dated. */
 static size_t list_entries(const struct rows *points, const struct rows *runs,
                            struct entry *entries) {
-    size_t *tracks = find_tracks(points);
+    size_t *tracks = find_tracks(points, false);
     size_t id_column = rows_find(runs, "point_id");
     size_t day_column = rows_find(runs, "day");
     size_t count = 0;
@@ -126,6 +157,10 @@ static size_t list_entries(const struct rows *points, const struct rows *runs,
         count += isnan(entries[count].day) ? 0 : 1;
     }
     free(tracks);
+    qsort(entries, count, sizeof *entries, by_track_and_time);
+    size_t *settings = find_tracks(points, true);
+    part_by_settings(entries, count, settings);
+    free(settings);
     qsort(entries, count, sizeof *entries, by_track_and_time);
     return count;
 }

@@ -21,7 +21,8 @@ struct occasion {
     size_t count;
 };
 
-/* One load of one set-up and workload, whatever its commit and version. */
+/* One load of one set-up and workload, whatever its commit and version, and through a change of
+ * settings. */
 struct track {
     struct occasion *items;
     size_t count;

@@ -3,6 +3,7 @@
 #include "analysis/choices.h"
 #include "analysis/pivot_keys.h"
 #include "base/mem.h"
+#include "store/query/figures.h"
 
 #include <math.h>
 
@@ -21,6 +22,7 @@ struct work {
     size_t count; /* of the points that have the value */
     struct side rows;
     struct side cols;
+    bool by_length; /* the last label of the rows is a length */
     struct pivot *pivot;
 };
 
@@ -29,35 +31,92 @@ static bool is_label(const char *name) {
     return column && column->role & (IN_SERIES | IN_POINT);
 }
 
-char *pivot_columns(const struct pivot_request *request, const struct strings *known,
-                    struct error *error) {
-    char *both = text_format("%s,%s", request->rows, request->cols);
-    struct strings named = strings_split(both, ',');
-    struct strings values = {0};
-    struct text list = {0};
-    bool chosen = false;
-    for (size_t i = 0; i < known->count; i++) {
-        const char *name = known->items[i];
+bool pivot_check(struct store *store, const struct pivot_request *request, struct error *error) {
+    struct strings known = store_figures(store, false);
+    bool ok = true;
+    for (size_t i = 0; ok && i < request->figures.count; i++) {
+        const char *name = request->figures.items[i];
         const struct column_info *column = column_named(name);
-        bool is_name = text_in(name, "common_model setup workload point_id");
-        bool numeric =
-            !is_name && !text_in(name, "warnings") && !(column && column->type == TYPE_TEXT);
-        chosen = chosen || (numeric && text_equal(name, request->value));
-        if (numeric && column && !is_label(name) && !(column->role & HIDDEN)) {
-            strings_add(&values, name);
-        }
-        if (is_name || is_label(name) || strings_contain(&named, name) ||
-            text_equal(name, request->value)) {
+        bool is_numeric_label =
+            column && column->type != TYPE_TEXT && (is_label(name) || column->role & IS_LENGTH);
+        ok = is_numeric_label || choices_check("figure", name, &known, error);
+    }
+    strings_free(&known);
+    return ok;
+}
+
+bool pivot_read(struct store *store, const struct pivot_request *request, struct rows *points,
+                struct error *error) {
+    char *both = text_format("%s,%s", request->rows ? request->rows : "x", request->cols);
+    struct strings named = strings_split(both, ',');
+    store_widen(store, &request->figures);
+    struct view_request view = {.name = "named_points", .embedded = true, .unsorted = true};
+    struct strings known = store_columns(store, &view);
+    struct text list = {0};
+    for (size_t i = 0; i < known.count; i++) {
+        const char *name = known.items[i];
+        if (text_in(
+                name,
+                "common_model setup workload series_id point_id input_length output_length depth") ||
+            is_label(name) || strings_contain(&named, name) ||
+            strings_contain(&request->figures, name)) {
             text_join(&list, ",", name);
         }
     }
-    if (!chosen && !choices_check("figure", request->value, &values, error)) {
-        text_free(&list);
-    }
-    strings_free(&values);
+    view.columns = list.data;
+    bool ok = store_read(store, &view, points, error);
+    text_free(&list);
+    strings_free(&known);
     strings_free(&named);
     free(both);
-    return list.data;
+    return ok;
+}
+
+/* Into how many groups those keys part the points. */
+static size_t count_groups(const struct pivot_keys *keys, size_t count, const char *names) {
+    struct strings list = strings_split(names, ' ');
+    struct partition groups = {mem_zeroed(count, sizeof(size_t)), 1};
+    for (size_t i = 0; i < list.count; i++) {
+        struct partition finer = partition_refine(
+            groups, pivot_key_partition(pivot_keys_find(keys, list.items[i])), count);
+        free(groups.of);
+        groups = finer;
+    }
+    free(groups.of);
+    strings_free(&list);
+    return groups.groups;
+}
+
+const char *pivot_axis(const struct rows *points) {
+    size_t count = rows_count(points);
+    size_t *all = mem_zeroed(count + 1, sizeof *all);
+    for (size_t i = 0; i < count; i++) {
+        all[i] = i;
+    }
+    struct pivot_keys keys = pivot_keys_make(points, all, count);
+    size_t lines = count_groups(&keys, count, "model setup output_length x");
+    size_t by_depth = count_groups(&keys, count, "model setup output_length x depth");
+    size_t by_input = count_groups(&keys, count, "model setup output_length x input_length");
+    bool loads_vary = 4 * count_groups(&keys, count, "series_id") <= 3 * count;
+    pivot_keys_free(&keys);
+    free(all);
+    return loads_vary || (by_depth == lines && by_input == lines) ? "x"
+           : by_depth >= by_input                                 ? "depth"
+                                                                  : "input_length";
+}
+
+const char *pivot_axis_of(struct store *store) {
+    struct rows points = {0};
+    struct view_request view = {
+        .name = "named_points",
+        .embedded = true,
+        .whole = true,
+        .unsorted = true,
+        .columns = "common_model,setup,series_id,x,input_length,output_length,depth"};
+    const char *axis =
+        store_read(store, &view, &points, &(struct error){0}) ? pivot_axis(&points) : "x";
+    rows_free(&points);
+    return axis;
 }
 
 static bool has_key(const struct side *side, const struct pivot_key *key) {
@@ -123,9 +182,15 @@ static size_t groups_with(const struct work *work, struct partition groups, stru
 /* The key that does most to give each point a cell, and of those the one that leaves the fewest
  * rows, so that what belongs side by side stays so. What was measured and the load come first. */
 static struct pivot_key *best_addition(struct work *work, struct partition cells) {
-    static const char *const first[] = {"model", "workload", "x"};
+    static const char *const first[] = {"model", "output_length", "input_length",
+                                        "depth", "workload",      "x"};
+    /* A workload's name holds its lengths, so it would part what a length as the axis should join.
+     */
     for (size_t i = 0; i < COUNT(first); i++) {
         struct pivot_key *key = pivot_keys_find(&work->keys, first[i]);
+        if (text_in(first[i], work->by_length ? "workload" : "output_length input_length depth")) {
+            continue;
+        }
         if (groups_with(work, cells, key) > cells.groups) {
             return key;
         }
@@ -134,11 +199,11 @@ static struct pivot_key *best_addition(struct work *work, struct partition cells
     double best_score = 0;
     for (size_t i = 0; i < work->keys.count; i++) {
         struct pivot_key *key = &work->keys.items[i];
-        const struct column_info *column = column_named(key->name);
         bool is_setup = text_equal(key->name, "setup");
-        size_t gained = is_setup || !column || is_label(key->name)
-                            ? groups_with(work, cells, key) - cells.groups
-                            : 0;
+        size_t gained =
+            is_setup || key->of_variant || is_label(key->name) || text_equal(key->name, "workload")
+                ? groups_with(work, cells, key) - cells.groups
+                : 0;
         /* Among equals, the short name reads best. */
         double score =
             gained ? (double)gained /
@@ -167,7 +232,7 @@ static void part_kinds_of_load(struct work *work) {
 
 static void give_each_point_a_cell(struct work *work) {
     struct text added = {0};
-    for (size_t place = 0;; place++) {
+    for (size_t place = !work->pivot->only_figure;; place++) {
         part_kinds_of_load(work);
         struct partition cells =
             partition_refine(work->rows.partition, work->cols.partition, work->count);
@@ -176,7 +241,7 @@ static void give_each_point_a_cell(struct work *work) {
         if (!key) {
             break;
         }
-        bool is_load = text_equal(key->name, "x");
+        bool is_load = text_equal(key->name, "x") && !work->by_length;
         add_key(work, &work->rows, key, is_load ? work->rows.count : place);
         place -= is_load;
         text_join(&added, ", ", key->name);
@@ -192,9 +257,10 @@ static void give_each_point_a_cell(struct work *work) {
 
 static void note_unlike(struct work *work, const char *name) {
     struct pivot_key *key = pivot_keys_find(&work->keys, name);
-    bool asked = is_used(work, key) || (text_equal(name, "workload") &&
-                                        (is_used(work, pivot_keys_find(&work->keys, "isl")) ||
-                                         is_used(work, pivot_keys_find(&work->keys, "osl"))));
+    bool asked = is_used(work, key) ||
+                 (text_equal(name, "workload") &&
+                  (work->by_length || is_used(work, pivot_keys_find(&work->keys, "isl")) ||
+                   is_used(work, pivot_keys_find(&work->keys, "osl"))));
     if (!asked && groups_with(work, work->rows.partition, key) > work->rows.partition.groups) {
         strings_adopt(
             &work->pivot->notes,
@@ -276,7 +342,8 @@ static const char *find_baseline(const struct strings *headings, const char *typ
     return count == 1 && !strings_contain(headings, typed) ? found : typed;
 }
 
-static bool lay_out(struct work *work, const struct pivot_request *request, struct error *error) {
+static bool lay_out(struct work *work, const struct pivot_request *request,
+                    const struct rows *values, struct error *error) {
     if (work->rows.partition.groups * work->cols.partition.groups > MOST_CELLS) {
         return FAIL(error, "that is %zu rows of %zu columns; choose other --cols, or use a filter",
                     work->rows.partition.groups, work->cols.partition.groups);
@@ -304,34 +371,58 @@ static bool lay_out(struct work *work, const struct pivot_request *request, stru
     }
     pivot->label_count = work->rows.count;
     pivot->value_count = headings.count;
-    fill_rows(work, &pivot_keys_find(&work->keys, request->value)->values, baseline);
+    fill_rows(work, values, baseline);
     strings_free(&headings);
     return ok;
+}
+
+/* Lists a point once for each figure that it has: its row, the figure's place, and the value. */
+static void list_values(struct work *work, const struct rows *points, const struct strings *figures,
+                        size_t *rows, size_t *places, struct rows *values) {
+    for (size_t place = 0; place < figures->count; place++) {
+        size_t column = rows_find(points, figures->items[place]);
+        size_t before = work->count;
+        for (size_t row = 0; row < rows_count(points); row++) {
+            if (!isnan(cell_number(rows_at(points, row, column)))) {
+                rows[work->count] = row;
+                places[work->count++] = place;
+                rows_add_copy(values, rows_at(points, row, column));
+            }
+        }
+        if (work->count - before < rows_count(points)) {
+            strings_adopt(&work->pivot->notes,
+                          text_format("left out %zu of %zu points, which have no %s",
+                                      rows_count(points) - (work->count - before),
+                                      rows_count(points), figures->items[place]));
+        }
+    }
 }
 
 bool pivot_make(const struct rows *points, const struct pivot_request *request, struct pivot *pivot,
                 struct error *error) {
     struct work work = {.pivot = pivot};
-    size_t *rows = mem_zeroed(rows_count(points) + 1, sizeof *rows);
-    size_t column = rows_find(points, request->value);
-    for (size_t row = 0; row < rows_count(points); row++) {
-        rows[work.count] = row;
-        work.count += isnan(cell_number(rows_at(points, row, column))) ? 0 : 1;
-    }
-    if (work.count < rows_count(points)) {
-        strings_adopt(&pivot->notes, text_format("left out %zu of %zu points, which have no %s",
-                                                 rows_count(points) - work.count,
-                                                 rows_count(points), request->value));
-    }
+    const struct strings *figures = &request->figures;
+    pivot->only_figure = figures->count == 1 ? figures->items[0] : NULL;
+    size_t *rows = mem_zeroed(rows_count(points) * figures->count + 1, sizeof *rows);
+    size_t *places = mem_zeroed(rows_count(points) * figures->count + 1, sizeof *places);
+    struct rows values = {.names = strings_split("value", ',')};
+    list_values(&work, points, figures, rows, places, &values);
     work.keys = pivot_keys_make(points, rows, work.count);
-    bool ok = take_side(&work, &work.rows, request->rows, error) &&
-              take_side(&work, &work.cols, request->cols, error);
+    pivot_keys_add_figure(&work.keys, figures, places, work.count);
+    bool ok =
+        (pivot->only_figure || take_side(&work, &work.rows, "figure", error)) &&
+        take_side(&work, &work.rows, request->rows ? request->rows : pivot_axis(points), error) &&
+        take_side(&work, &work.cols, request->cols, error);
     if (ok) {
+        work.by_length =
+            text_in(work.rows.items[work.rows.count - 1]->name, "input_length output_length depth");
         give_each_point_a_cell(&work);
         note_unlike(&work, "model");
         note_unlike(&work, "workload");
-        ok = lay_out(&work, request, error);
+        ok = lay_out(&work, request, &values, error);
     }
+    rows_free(&values);
+    free(places);
     for (struct side *side = &work.rows; side; side = side == &work.rows ? &work.cols : NULL) {
         free(side->items);
         free(side->partition.of);
@@ -339,6 +430,67 @@ bool pivot_make(const struct rows *points, const struct pivot_request *request, 
     pivot_keys_free(&work.keys);
     free(rows);
     return ok;
+}
+
+const char *pivot_figure(const struct pivot *pivot, size_t row) {
+    return pivot->only_figure ? pivot->only_figure : rows_at(&pivot->rows, row, 0)->text;
+}
+
+bool pivot_is_winner(const struct pivot *pivot, size_t row, size_t value) {
+    const struct column_info *column = column_named(pivot_figure(pivot, row));
+    if (column && column->better == NEITHER) {
+        return false;
+    }
+    double sign = choices_direction(pivot_figure(pivot, row)) == LOWER ? -1 : 1;
+    double own = sign * cell_number(rows_at(&pivot->rows, row, pivot->label_count + value));
+    bool beats_one = false;
+    for (size_t i = 0; i < pivot->value_count; i++) {
+        double other = sign * cell_number(rows_at(&pivot->rows, row, pivot->label_count + i));
+        if (other > own) {
+            return false;
+        }
+        beats_one = beats_one || other < own;
+    }
+    return beats_one;
+}
+
+static void add_means_of(struct pivot *pivot, size_t first, size_t end) {
+    struct rows *rows = &pivot->rows;
+    double *sums = mem_zeroed(rows->names.count, sizeof *sums);
+    size_t count = 0;
+    for (size_t row = first; row < end; row++) {
+        bool whole = true;
+        for (size_t i = pivot->label_count; i < rows->names.count; i++) {
+            whole = whole && cell_number(rows_at(rows, row, i)) > 0;
+        }
+        for (size_t i = pivot->label_count; whole && i < rows->names.count; i++) {
+            sums[i] += log(cell_number(rows_at(rows, row, i)));
+        }
+        count += whole;
+    }
+    char *name = count == end - first ? mem_strdup("geometric mean")
+                                      : text_format("geometric mean of %zu", count);
+    for (size_t i = 0; count > 1 && i < rows->names.count; i++) {
+        if (i >= pivot->label_count) {
+            rows_add_real(rows, exp(sums[i] / (double)count));
+        } else {
+            rows_add_text(rows, i + 1 == pivot->label_count ? name
+                                : i || pivot->only_figure   ? ""
+                                                            : pivot_figure(pivot, first));
+        }
+    }
+    free(name);
+    free(sums);
+}
+
+void pivot_add_means(struct pivot *pivot) {
+    size_t count = pivot->value_count > 1 ? rows_count(&pivot->rows) : 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && text_equal(pivot_figure(pivot, end), pivot_figure(pivot, first))) {
+            end++;
+        }
+        add_means_of(pivot, first, end);
+    }
 }
 
 void pivot_free(struct pivot *pivot) {

@@ -36,7 +36,7 @@ static void add_variant_keys(struct pivot_keys *keys, const struct rows *points,
         for (size_t pair = 0; pair < pairs.count; pair++) {
             char *equals = strchr(pairs.items[pair], '=');
             if (equals && (*equals = '\0', !pivot_keys_find(keys, pairs.items[pair]))) {
-                add_key(keys, pairs.items[pair]);
+                add_key(keys, pairs.items[pair])->of_variant = true;
             }
         }
         strings_free(&pairs);
@@ -66,6 +66,21 @@ struct pivot_keys pivot_keys_make(const struct rows *points, const size_t *rows,
     }
     add_variant_keys(&keys, points, rows, count);
     return keys;
+}
+
+void pivot_keys_add_figure(struct pivot_keys *keys, const struct strings *figures,
+                           const size_t *places, size_t count) {
+    struct pivot_key *namesake = pivot_keys_find(keys, "figure");
+    if (namesake) {
+        free(namesake->name);
+        namesake->name = mem_strdup("figure_");
+    }
+    struct pivot_key *key = add_key(keys, "figure");
+    key->partition = (struct partition){mem_zeroed(count + 1, sizeof(size_t)), figures->count};
+    for (size_t i = 0; i < count; i++) {
+        rows_add_text(&key->values, figures->items[places[i]]);
+        key->partition.of[i] = places[i];
+    }
 }
 
 void pivot_keys_free(struct pivot_keys *keys) {

@@ -12,6 +12,7 @@ struct partition {
 
 struct pivot_key {
     char *name;
+    bool of_variant;
     struct rows values;         /* one for each point */
     struct partition partition; /* made when it is first asked for */
 };
@@ -25,6 +26,10 @@ struct pivot_keys {
 /* Of those rows of `points`: a key for each column, with common_model as the model, and then for
  * each key of variant. */
 struct pivot_keys pivot_keys_make(const struct rows *points, const size_t *rows, size_t count);
+
+/* Adds the key `figure`. Point N has the figure at `places[N]`, and they sort in that order. */
+void pivot_keys_add_figure(struct pivot_keys *keys, const struct strings *figures,
+                           const size_t *places, size_t count);
 void pivot_keys_free(struct pivot_keys *keys);
 
 /* NULL if there is none. */

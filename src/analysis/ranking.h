@@ -14,6 +14,8 @@
     "replicas,gpus_needed,usd_per_hour,x_name,verdict,unsure_x,failing_limit,figure,score,"        \
     "proven_x,estimated_x,estimated_score,rank_without_slo,kind"
 
+#define RANKING_CLOSE 1.1 /* a lead under this is worth a second run */
+
 struct ranking {
     const struct rows *rows;
     const struct rows *slo; /* its first row has the columns of that table */

@@ -8,7 +8,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#define CLOSE 1.1 /* a lead under this is worth a second run */
 enum { MOST_NAMED = 3 };
 
 struct contest {
@@ -179,7 +178,7 @@ static void tell_margin(struct contest *contest) {
         text_addf(&contest->out, "%% %s than %s, %s.", lower ? "less" : "more",
                   tied ? "the next after those" : "the next best", name_of(contest, rival));
     }
-    if (!tied && lead < CLOSE &&
+    if (!tied && lead < RANKING_CLOSE &&
         fmin(number(contest, contest->first, "n"), number(contest, rival, "n")) < 2) {
         text_add(&contest->out, " So small a lead needs repeats to be sure.");
     }

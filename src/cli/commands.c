@@ -3,6 +3,7 @@
 
 /* clang-format off */
 #define COMMANDS(X)                                                                                \
+    X(brief_command)                                                                               \
     X(import_command)                                                                              \
     X(report_command)                                                                              \
     X(best_command)                                                                                \

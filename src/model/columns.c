@@ -45,6 +45,9 @@ static void mark(const char *name, bool marked[MOST_COLUMNS]) {
     for (size_t i = 0; role && columns[i].name; i++) {
         marked[i] |= (columns[i].role & role) != 0;
     }
+    for (size_t i = 0; text_equal(name, "stored") && i < COLUMN_COUNT; i++) {
+        marked[i] = true;
+    }
     marked[search(name, COUNT(columns) - 1)] = true;
 }
 

@@ -39,6 +39,8 @@ enum column_role {
     IS_MEASURED = 1 << 12,   /* a count, a time or a rate that two records of one run agree in */
     IS_LATENCY = 1 << 13,    /* a statistic of a latency; `mean` says of which */
     IS_THROUGHPUT = 1 << 14, /* tokens or requests in a second */
+
+    IS_LENGTH = 1 << 15, /* of a workload; it may be the axis of a table or a chart */
 };
 
 enum better { NEITHER, HIGHER, LOWER };
@@ -105,9 +107,9 @@ struct column_list {
 };
 
 /* The columns that the space-separated words name, in that order and each once. A word is a column
- * or a role: series, load, brief, topology, pooled or ranged. Words joined by '+' give their
- * columns in the order of the table, and "-word" takes columns out again. A first word "ranking"
- * gives the figures that curves are ranked by, in the order of preference. */
+ * or a role: stored, series, load, brief, topology, pooled or ranged. Words joined by '+' give
+ * their columns in the order of the table, and "-word" takes columns out again. A first word
+ * "ranking" gives the figures that curves are ranked by, in the order of preference. */
 void columns_select(const char *words, struct column_list *list);
 
 /* Whether the column has any of these roles. False for COLUMN_COUNT. */

@@ -1,5 +1,7 @@
 #include "model/spell.h"
 
+#include "model/kinds.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -61,7 +63,9 @@ void spell_load(struct text *out, const struct rows *rows, size_t row, const cha
     }
     bool is_rate = text_equal(name, "request_rate");
     if (isnan(x)) {
-        text_add(out, is_rate ? "unlimited" : "");
+        text_add(out, is_rate                                                        ? "unlimited"
+                      : !name && kind_has(rows_text(rows, row, "kind"), KIND_SERVED) ? "?"
+                                                                                     : "");
         return;
     }
     if (name && !is_rate) {

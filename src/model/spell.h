@@ -16,8 +16,8 @@ void spell_figure(struct text *out, double number);
 /* As it would be typed: no separators, no exponent, and no decimals past so many digits. */
 void spell_plain(struct text *out, double number, int digits);
 
-/* The load in a row's `column`, in a few characters: "c=8", "16/s", "unlimited". Nothing if it has
- * none. */
+/* The load in a row's `column`, in a few characters: "c=8", "16/s", "unlimited", or "?" if it is
+ * unknown. Nothing if it has none. */
 void spell_load(struct text *out, const struct rows *rows, size_t row, const char *column);
 
 #endif

@@ -35,6 +35,10 @@ def fixed(**keys):
     return one(clean(random_range_ratio=1.0, **keys))
 
 
+def own(**keys):
+    return {"x.json": vllm(GOOD, 60.0, tool="benchdb", **keys)}
+
+
 def at_rate(rate, cap):
     """300 requests in 60 s."""
     return {"x.json": vllm(GOOD, 60.0, request_rate=rate, max_concurrency=cap)}
@@ -57,7 +61,7 @@ def summary(requests):
     return {"x.json": vllm(requests, 60.0)}
 
 
-NOTES = ("few_requests", "chunked_stream", "drawn_lengths", "power_log")
+NOTES = ("few_requests", "chunked_stream", "drawn_lengths", "power_log", "late_gaps", "cache_unknown")
 
 # A code, files that trip it, words of its detail, and files that don't.
 CASES = [
@@ -103,6 +107,10 @@ CASES = [
     ("warm_cache", one(clean(cached_tokens=[51] * 300)), "51%", one(clean(cached_tokens=[50] * 300))),
     ("warm_cache", repeats(clean(), clean(alike(300, ttft=0.033))), "33 ms, but was 100 ms",
      repeats(clean(alike(300, ttft=0.033)), clean())),
+    ("late_client", own(client_lag_p99_ms=6), "6 ms late", own(client_lag_p99_ms=4)),
+    ("late_gaps", own(client_late_gaps=40), "40 chunks", own()),
+    ("cut_prompts", own(cut_prompts=3), "3 prompts were cut", own()),
+    ("cache_unknown", own(cache_unknown=1), "prefix cache", own()),
     ("kv_pressure", one(clean(), **{"server.log": "max_total_num_tokens=105"}), "106 tokens",
      one(clean(), **{"server.log": "max_total_num_tokens=106"})),
 ]

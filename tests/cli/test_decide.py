@@ -140,7 +140,7 @@ class Pivot(Deciding):
         self.benchdb("import", "runs")
         self.assertEqual([[round(value, 6) for value in row.values()] for row in self.json("pivot", "--baseline", "a")],
                          [[2, 12, 18, 1.5], [16, 96, 144, 1.5]])
-        self.assertRegex(self.benchdb("pivot", "--format", "markdown").stdout, r"\| +16 \| +96(\.0)? \| +144(\.0)? \|")
+        self.assertRegex(self.benchdb("pivot", "--format", "markdown").stdout, r"\| +16 \| +96(\.0)? \| ★ 144(\.0)? \|")
 
     def test_points_of_one_cell_are_told_apart_and_not_averaged(self):
         self.benchdb("import", "runs")
@@ -181,6 +181,15 @@ class Compare(Deciding):
         self.compare()
         rows = self.json("compare", "config=old", "config=new", "--metrics", "output_throughput")
         self.assertEqual([row["verdict"] == "better" for row in rows], [True, False])
+
+    def test_side_with_a_warm_cache_gets_no_verdict_on_what_that_touches(self):
+        for config, rps, cached in (("old", 10, 0), ("new", 40, 90)):
+            self.write(f"runs/lab/load/{config}/c1-s1.jsonl", sglang(
+                alike(400, gap=0.2 / rps), 400 / rps, cached_tokens=[cached] * 400))
+        self.assertIn("no verdict", self.compare().stderr)
+        verdicts = {row["metric"]: row["verdict"] for row in self.json("compare", "config=old", "config=new")}
+        self.expect(verdicts, output_throughput="unsure", median_tpot_ms="better")
+        self.assertEqual(self.column("SELECT prefix_hit_rate FROM server_health WHERE config = 'new'"), [0.9])
 
     def test_gate_counts_failures_and_missing_points(self):
         self.point("old", 1, 10, failed=0)

@@ -15,7 +15,7 @@ const all = (query, root = document) => [...root.querySelectorAll(query)];
 const box = element => element.getBoundingClientRect();
 const within = (a, b) => a.left >= b.left && a.right <= b.right && a.top >= b.top && a.bottom <= b.bottom;
 const meet = (a, b) => a.left < b.right && b.left < a.right && a.top + 2 < b.bottom && b.top + 2 < a.bottom;
-const verdictTop = box(document.querySelector(".verdict")).top + scrollY;
+const verdictTop = box(document.querySelector(".brief li")).top + scrollY;
 all("details:not(.menu)").forEach(details => details.open = true);
 return {
   verdictTop,

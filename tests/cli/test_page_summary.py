@@ -105,7 +105,7 @@ class Answers(PageCase):
     def test_summary_comes_before_the_explorer(self):
         self.point("a", 1)
         self.assertEqual([part.get("id") for part in self.page().iter("section")],
-                         ["best", "findings", "explorer", "terms"])
+                         ["brief", "best", "findings", "explorer", "terms"])
 
     def test_best_is_the_ranking_of_the_command_with_its_sentence(self):
         for config, gpus, scale in (("big", 4, 3), ("small", 1, 1)):

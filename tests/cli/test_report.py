@@ -90,7 +90,7 @@ class Formats(Case):
         self.benchdb("import", EXAMPLES)
         self.benchdb("report", "-o", "out.csv")
         before = (self.dir / "out.csv").read_text()
-        self.assertTrue(before.startswith("series_id,"))
+        self.assertTrue(before.startswith("model,"))
         self.benchdb("sql", "SELECT iif(run_id < 50, seq, json('x')) FROM requests", "-o", "out.csv", status=1)
         self.benchdb("report", "-o", self.db, status=2)
         self.benchdb("report", "-o", "/dev/full", status=1)

@@ -13,7 +13,7 @@ static bool parse_request(const struct args *args, struct compare_request *reque
     *request =
         (struct compare_request){args->operands.items[0],
                                  args->operands.items[1],
-                                 args_text(args, "metrics", NULL),
+                                 NULL,
                                  NAN,
                                  format_is_for_people(reader_presentation(args, TABLE_TIDY).format),
                                  args_has(args, "require-all"),
@@ -102,9 +102,13 @@ static bool print(const struct args *args, struct store *store,
 
 static enum exit_status body(const struct args *args, struct store *store, struct error *error) {
     struct compare_request request;
-    if (!parse_request(args, &request, error)) {
+    struct metrics metrics = {0};
+    if (!parse_request(args, &request, error) ||
+        !choices_of_metrics(store, args_text(args, "metrics", NULL), NULL, &metrics, error)) {
+        choices_free_metrics(&metrics);
         return EXIT_USAGE;
     }
+    request.metrics = &metrics;
     struct comparison result = {0};
     bool ok = compare_run(store, &request, &result, error) &&
               print(args, store, &request, &result, error);
@@ -112,6 +116,7 @@ static enum exit_status body(const struct args *args, struct store *store, struc
     tell("over the limit: ", &result.regressions);
     enum exit_status status = !ok ? EXIT_FAILED : result.regressions.count ? EXIT_GATE : EXIT_DONE;
     comparison_free(&result);
+    choices_free_metrics(&metrics);
     return status;
 }
 
@@ -125,7 +130,8 @@ static const struct option options[] = {
      0},
     {"require-all", NULL, "exit with 3 if the candidate lacks a point that the base has", 0},
     {"settings", NULL, "print only the server settings that differ", 0},
-    {"metrics", "LIST", "compare these columns of the view repeats, and not the usual ones", 0},
+    {"metrics", "LIST",
+     "compare these figures of repeats, cost or measures, and not the usual ones", 0},
     {0},
 };
 

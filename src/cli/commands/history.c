@@ -1,8 +1,8 @@
 #include "analysis/history.h"
 
-#include "analysis/choices.h"
 #include "base/mem.h"
 #include "cli/reader.h"
+#include "report/history_picture.h"
 #include "report/text/display.h"
 
 #include <math.h>
@@ -17,7 +17,9 @@ static bool print(const struct args *args, struct store *store, const struct row
         if (i > rows_find(changes, "metric")) {
             displays[i].role = DISPLAY_FIGURE;
             displays[i].rank =
-                text_in(name, "measured_at commit_id before after change_pct verdict") ? 50 : 100;
+                text_in(name, "measured_at commit_id before after change_pct verdict settings")
+                    ? 50
+                    : 100;
         }
     }
     struct presentation how = reader_presentation(args, TABLE_TIDY);
@@ -49,22 +51,32 @@ static void sum_up(const struct history *history) {
     }
 }
 
+static bool draw(const struct args *args, struct store *store, const struct rows *levels,
+                 struct error *error) {
+    struct text picture = {0};
+    bool ok = history_draw(&picture, levels, error) && reader_write(args, store, &picture, error);
+    text_free(&picture);
+    return ok;
+}
+
 static enum exit_status body(const struct args *args, struct store *store, struct error *error) {
-    struct column_list metrics;
-    double fail_over_pct = NAN;
-    if (!args_number(args, "fail-over", 0, &fail_over_pct, error) ||
-        !choices_of_metrics(args_text(args, "metrics", NULL), &metrics, error)) {
-        return EXIT_USAGE;
-    }
+    struct metrics metrics = {0};
+    struct history_request request = {&metrics, NAN,
+                                      text_equal(reader_format(args, "table"), "svg")};
+    struct history history = {0};
     enum exit_status status = EXIT_FAILED;
-    struct history history;
-    if (history_read(store, args_has(args, "metrics") ? &metrics : NULL, fail_over_pct, &history,
-                     error) &&
-        print(args, store, &history.changes, error)) {
+    if (!args_number(args, "fail-over", 0, &request.fail_over_pct, error) ||
+        !choices_of_metrics(store, args_text(args, "metrics", NULL), HISTORY_OWN_METRIC, &metrics,
+                            error)) {
+        status = EXIT_USAGE;
+    } else if (history_read(store, &request, &history, error) &&
+               (request.with_levels ? draw(args, store, &history.levels, error)
+                                    : print(args, store, &history.changes, error))) {
         sum_up(&history);
         status = history.regressions.count ? EXIT_GATE : EXIT_DONE;
     }
     history_free(&history);
+    choices_free_metrics(&metrics);
     return status;
 }
 
@@ -73,9 +85,14 @@ static enum exit_status run(const struct args *args) {
 }
 
 static const struct option options[] = {
-    {"metrics", "LIST", "follow these columns of the view repeats, and not the usual ones", 0},
+    {"metrics", "LIST",
+     "follow these figures of repeats, cost or measures, or success_pct, and not the usual ones",
+     0},
     {"fail-over", "PCT",
      "exit with 3 if a metric now stands worse by more than PCT percent than before a change", 0},
+    {"format", "table|csv|tsv|json|markdown|xlsx|svg",
+     "how to print it (default: by the suffix of -o, else table)", 0},
+    {"output", "FILE", "write to FILE, which appears whole or not at all", 'o'},
     {0},
 };
 
@@ -83,11 +100,11 @@ const struct command history_command = {
     .name = "history",
     .summary = "Say when a figure changed for good, and at which commit.",
     .details =
-        "It follows each set-up, workload and load through time, across commits and versions. A change has to "
+        "It follows each set-up, workload and load through time, across commits, versions and a changed setting. A change has to "
         "last for three nights or commits, so one bad night is none. The more it watches, the more evidence it "
         "asks for, which keeps false alarms rare.",
     .example =
         "benchdb history --sweep nightly\nbenchdb history --metrics output_throughput --fail-over 15",
-    .options = {options, output_options, filter_options, slo_options},
+    .options = {options, filter_options, slo_options},
     .run = run,
 };

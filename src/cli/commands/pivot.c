@@ -2,50 +2,69 @@
 
 #include "base/mem.h"
 #include "cli/reader.h"
+#include "report/page/picture.h"
 #include "report/pivot_forms.h"
 
-static bool print(const struct args *args, struct store *store, const struct pivot *pivot,
-                  const char *value, struct error *error) {
-    const char *format = reader_format(args, "table");
-    struct text text = {0};
-    bool ok = true;
-    if (text_in(format, "svg xlsx")) {
-        ok = (text_equal(format, "svg") ? pivot_draw : pivot_book)(&text, pivot, value, error);
-    } else {
-        struct display *displays = pivot_displays(pivot, value);
-        struct presentation how = reader_presentation(args, TABLE_CHOSEN);
-        how.displays = displays;
-        if (format_is_for_people(how.format)) {
-            char *title = display_axis(value);
-            format_paragraph(&text, title, &how);
-            text_add_char(&text, '\n');
-            free(title);
+/* Each figure has charts of its own, since their axes differ. */
+static bool draw(struct text *out, const struct rows *points, struct pivot_request request,
+                 const char *title, struct error *error) {
+    struct strings figures = request.figures;
+    struct text charts = {0};
+    bool whole = true;
+    for (size_t i = 0; i < figures.count; i++) {
+        struct pivot pivot = {0};
+        request.figures = (struct strings){.items = &figures.items[i], .count = 1};
+        request.baseline = NULL;
+        if (pivot_make(points, &request, &pivot, &(struct error){0})) {
+            whole &= pivot_draw(&charts, &pivot, title);
         }
-        ok = format_rows(&text, &pivot->rows, &how, 0, true, error);
-        free(displays);
+        pivot_free(&pivot);
     }
+    return picture_finish(out, &charts, whole, error);
+}
+
+static bool print(const struct args *args, struct store *store, const struct rows *points,
+                  const struct pivot_request *request, struct pivot *pivot, struct error *error) {
+    const char *format = reader_format(args, "table");
+    const char *title = args_text(args, "title", NULL);
+    struct text text = {0};
+    bool ok =
+        text_equal(format, "svg") ? draw(&text, points, *request, title, error)
+        : text_equal(format, "xlsx")
+            ? pivot_book(&text, pivot, title, error)
+            : pivot_write(&text, pivot, title, reader_presentation(args, TABLE_CHOSEN), error);
     ok = ok && reader_write(args, store, &text, error);
     text_free(&text);
     return ok;
 }
 
+/* Each once. */
+static struct strings list_figures(const struct args *args) {
+    struct strings typed =
+        strings_split(args->operands.count ? args->operands.items[0] : "output_throughput", ',');
+    struct strings figures = {0};
+    for (size_t i = 0; i < typed.count; i++) {
+        if (!strings_contain(&figures, typed.items[i])) {
+            strings_add(&figures, typed.items[i]);
+        }
+    }
+    strings_free(&typed);
+    return figures;
+}
+
 static enum exit_status body(const struct args *args, struct store *store, struct error *error) {
-    struct pivot_request request = {args->operands.count ? args->operands.items[0]
-                                                         : "output_throughput",
-                                    args_text(args, "rows", "x"), args_text(args, "cols", "setup"),
+    struct pivot_request request = {list_figures(args), args_text(args, "rows", NULL),
+                                    args_text(args, "cols", "setup"),
                                     args_text(args, "baseline", NULL)};
-    struct view_request view = {.name = "named_points", .embedded = true, .unsorted = true};
-    struct strings known = store_columns(store, &view);
-    char *needed = store_ok(store, error) ? pivot_columns(&request, &known, error) : NULL;
     struct rows points = {0};
     struct pivot pivot = {0};
-    view.columns = needed;
-    enum exit_status status =
-        !store_ok(store, error) || (needed && !store_read(store, &view, &points, error))
-            ? EXIT_FAILED
-        : !needed || !pivot_make(&points, &request, &pivot, error) ? EXIT_USAGE
-        : print(args, store, &pivot, request.value, error)         ? EXIT_DONE
-                                                                   : EXIT_FAILED;
+    enum exit_status status = EXIT_USAGE;
+    if (pivot_check(store, &request, error)) {
+        status = !pivot_read(store, &request, &points, error)           ? EXIT_FAILED
+                 : !pivot_make(&points, &request, &pivot, error)        ? EXIT_USAGE
+                 : print(args, store, &points, &request, &pivot, error) ? EXIT_DONE
+                                                                        : EXIT_FAILED;
+    }
     for (size_t i = 0; status != EXIT_USAGE && i < pivot.notes.count; i++) {
         say("benchdb: %s", pivot.notes.items[i]);
     }
@@ -54,8 +73,7 @@ static enum exit_status body(const struct args *args, struct store *store, struc
     }
     pivot_free(&pivot);
     rows_free(&points);
-    strings_free(&known);
-    free(needed);
+    strings_free(&request.figures);
     return status;
 }
 
@@ -64,9 +82,12 @@ static enum exit_status run(const struct args *args) {
 }
 
 static const struct option options[] = {
-    {"rows", "LIST", "columns of points, or keys of variant, to make rows of (default: x)", 0},
+    {"rows", "LIST",
+     "columns of points, or keys of variant, to make rows of (default: the load x, or else the input_length or depth that varies)",
+     0},
     {"cols", "LIST", "likewise, to make columns of (default: setup)", 0},
     {"baseline", "NAME", "add the ratio of each other column to this one", 0},
+    {"title", "TEXT", "the heading of the table or the charts", 0},
     {"format", "table|csv|tsv|json|markdown|xlsx|svg",
      "how to print it (default: by the suffix of -o, else table)", 0},
     {"output", "FILE", "write to FILE, which appears whole or not at all", 'o'},
@@ -75,11 +96,11 @@ static const struct option options[] = {
 
 const struct command pivot_command = {
     .name = "pivot",
-    .operands = "[FIGURE]",
+    .operands = "[FIGURES]",
     .most_operands = 1,
-    .summary = "Set one figure side by side, with ratios.",
+    .summary = "Set figures side by side, with ratios.",
     .details =
-        "The figure is any numeric column of points; the default is output_throughput. A cell is one point. "
+        "The figures are any of points, cost or measures, with commas between them; the default is output_throughput. For people, a star marks the winner of each row, and geometric means follow. A cell is one point. "
         "Where several would fall into it, the columns that tell them apart are added to the rows, and "
         "nothing is averaged.",
     .example =

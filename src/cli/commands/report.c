@@ -1,3 +1,4 @@
+#include "analysis/pivot.h"
 #include "base/mem.h"
 #include "cli/question.h"
 #include "report/export/report_book.h"
@@ -155,6 +156,14 @@ static bool print_view(const struct args *args, struct store *store, double at_i
                                    .for_people = for_people,
                                    .columns = args_text(args, "columns", NULL),
                                    .sort = args_text(args, "sort", NULL)};
+    if (text_equal(request.name, "points") &&
+        text_in(reader_format(args, "table"), "csv tsv xlsx")) {
+        request.leading = DISPLAY_LEADING;
+    }
+    if (text_equal(request.name, "points") && for_people && !request.sort &&
+        !text_equal(pivot_axis_of(store), "x")) {
+        request.sort = "profile,sweep,model,setup,output_length,x,input_length,depth";
+    }
     struct tally tally = {.view = request.name};
     if (!isnan(at_intvty)) {
         request.name = for_people ? "at_intvty_marked" : "at_intvty";
@@ -291,7 +300,7 @@ const struct command report_command = {
         "benchdb report --profile l4\nbenchdb report --profile l4 --format csv\n"
         "benchdb report frontier --at-intvty 30\nbenchdb report --format html -o report.html\nbenchdb report -o report.xlsx",
     .words =
-        "points per_gpu intvty goodput quantiles gpu_health batch_scaling overview metrics checks frontier capacity cost repeats series ranking settings",
+        "points results per_gpu intvty goodput quantiles gpu_health batch_scaling overview metrics checks frontier capacity cost repeats series ranking settings",
     .options = {options, filter_options, slo_options},
     .run = run,
 };

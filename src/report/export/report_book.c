@@ -3,6 +3,7 @@
 #include "analysis/ranking.h"
 #include "base/mem.h"
 #include "report/export/workbook.h"
+#include "report/text/display.h"
 
 #include <math.h>
 
@@ -86,6 +87,7 @@ bool report_book(struct text *out, struct store *store, struct error *error) {
                     .embedded = true,
                     .whole = true,
                     .for_people = true,
+                    .leading = DISPLAY_LEADING,
                     .sort = "common_model,workload,kind,x_name,setup"},
         [FINDINGS] = {.name = "checks", .whole = true, .for_people = true}};
     struct rows rows[SHEETS] = {0};

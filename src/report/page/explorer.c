@@ -47,7 +47,8 @@ bool explorer_read(struct explorer *explorer, struct store *store, struct error 
         request.parameter = rows_number(logs, row, "log_id");
         ok = store_read(store, &request, &explorer->gpu_traces, error);
     }
-    return ok && history_read(store, NULL, NAN, &explorer->history, error);
+    return ok && history_read(store, &(struct history_request){.fail_over_pct = NAN},
+                              &explorer->history, error);
 }
 
 void explorer_free(struct explorer *explorer) {

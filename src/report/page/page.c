@@ -81,9 +81,8 @@ static void shorten_paths(const struct html_data *data, const struct explorer *e
     html_paths_shorten(&paths);
 }
 
-static void write_page(struct text *out, const struct html_data *data,
+static void write_page(struct text *out, cJSON *page, const struct html_data *data,
                        const struct explorer *explorer) {
-    cJSON *page = fill_object(NULL, NULL);
     fill_frame(page, data->request);
     fill_question(page, data);
     fill_prices(page, &explorer->rows[EXPLORER_PRICES]);
@@ -96,18 +95,21 @@ static void write_page(struct text *out, const struct html_data *data,
         explorer_fill(fill_object(page, "explorer"), explorer, data);
     }
     fill_template(out, "page.html", page);
-    cJSON_Delete(page);
 }
 
 bool html_report(struct text *page, struct store *store, const struct html_request *request,
                  struct error *error) {
     struct html_data data = {.request = request};
     struct explorer explorer = {0};
-    bool ok = html_data_read(&data, store, error) && explorer_read(&explorer, store, error);
+    cJSON *values = fill_object(NULL, NULL);
+    bool ok = html_data_read(&data, store, error) && explorer_read(&explorer, store, error) &&
+              (!data.setups.count ||
+               html_fill_opening(values, store, &data, &explorer.history.changes, error));
     if (ok) {
         shorten_paths(&data, &explorer);
-        write_page(page, &data, &explorer);
+        write_page(page, values, &data, &explorer);
     }
+    cJSON_Delete(values);
     explorer_free(&explorer);
     html_data_free(&data);
     return ok;

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-static struct ranking ranking_of(const struct html_data *data) {
+struct ranking html_ranking(const struct html_data *data) {
     return (struct ranking){&data->rows[HTML_RANKING],
                             &data->rows[HTML_SUMMARY],
                             {.figure = data->request->by_cost ? COST_FIGURE : NULL,
@@ -63,7 +63,7 @@ static void fill_headline(cJSON *card, const struct ranking *ranking,
 
 void html_fill_verdict(cJSON *card, const struct html_data *data,
                        const struct html_workload *workload) {
-    const struct ranking ranking = ranking_of(data);
+    const struct ranking ranking = html_ranking(data);
     size_t winner = workload->setups->place;
     char *verdict = ranking_tell(&ranking, winner, ranking_contest_end(ranking.rows, winner));
     fill_headline(card, &ranking, workload);
@@ -73,7 +73,7 @@ void html_fill_verdict(cJSON *card, const struct html_data *data,
 
 void html_fill_ranking(cJSON *card, const struct html_data *data,
                        const struct html_workload *workload) {
-    const struct ranking ranking = ranking_of(data);
+    const struct ranking ranking = html_ranking(data);
     const struct rows *rows = ranking.rows;
     size_t winner = workload->setups->place;
     size_t end = ranking_contest_end(rows, winner);

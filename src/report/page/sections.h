@@ -2,6 +2,7 @@
 #ifndef BENCHDB_REPORT_PAGE_SECTIONS_H
 #define BENCHDB_REPORT_PAGE_SECTIONS_H
 
+#include "analysis/ranking.h"
 #include "report/page/data.h"
 #include "report/page/fill.h"
 #include "report/page/markup.h"
@@ -11,6 +12,11 @@ void html_fill_workloads(cJSON *section, const struct html_data *data);
 void html_fill_findings(cJSON *section, const struct html_data *data);
 
 /* Each adds its part to the card of a workload of serving runs. */
+struct ranking html_ranking(const struct html_data *data);
+
+/* `changes` are those of the history. */
+bool html_fill_opening(cJSON *page, struct store *store, const struct html_data *data,
+                       const struct rows *changes, struct error *error);
 void html_fill_verdict(cJSON *card, const struct html_data *data,
                        const struct html_workload *workload);
 void html_fill_ranking(cJSON *card, const struct html_data *data,

@@ -5,6 +5,12 @@
 #include "model/columns.h"
 #include "model/spell.h"
 
+/* The columns of `points` that a spreadsheet begins with. */
+#define DISPLAY_LEADING                                                                                 \
+    "model,setup,workload,x_name,x,n,output_throughput,output_tput_per_cluster_gpu,request_throughput," \
+    "total_throughput,median_ttft_ms,p99_ttft_ms,median_tpot_ms,p99_tpot_ms,median_e2e_ms,p99_e2e_ms,"  \
+    "failed,warnings,input_length,output_length,depth"
+
 enum display_role {
     DISPLAY_HIDDEN, /* ids, and ranges that another column sums up */
     DISPLAY_LABEL,  /* says which curve a row is of */
@@ -18,6 +24,7 @@ struct display {
     const char *unit;    /* "" if it has none */
     size_t rank;         /* among figures: the lower, the further left and the longer it stays */
     bool stays;          /* a label that keeps its column even where all rows share it */
+    const bool *starred; /* for each row, whether its cell is marked; NULL for none */
     bool prose;          /* long text, which may be wrapped */
 };
 

@@ -1,6 +1,7 @@
 #include "report/text/sheet.h"
 
 #include "base/mem.h"
+#include "model/variant.h"
 #include "stats/summary.h"
 
 #include <math.h>
@@ -43,7 +44,11 @@ static void add_rounded_cell(struct text *out, const struct rows *rows, size_t r
     const struct cell *cell = rows_at(rows, row, index);
     double number = cell_number(cell);
     if (isnan(number) && column->display.rounding != AS_LOAD) {
-        text_add(out, column->display.rounding == OR_UNLIMITED ? "unlimited" : "");
+        text_add(out, column->display.rounding == OR_UNLIMITED &&
+                              (rows_find(rows, "x_name") == rows->names.count ||
+                               text_equal(rows_text(rows, row, "x_name"), "request_rate"))
+                          ? "unlimited"
+                          : "");
         return;
     }
     switch (column->display.rounding) {
@@ -77,7 +82,8 @@ static void fill_cells(struct sheet_column *column, const struct rows *rows, siz
                        enum table_style style) {
     /* Where rows are different metrics, each number is rounded by itself. */
     bool mixed = rows_find(rows, "metric") < rows->names.count ||
-                 rows_find(rows, "name") < rows->names.count;
+                 rows_find(rows, "name") < rows->names.count ||
+                 rows_find(rows, "figure") < rows->names.count;
     int decimals = column_decimals(rows, index, scale_of(column));
     for (size_t row = 0; row < rows_count(rows); row++) {
         const struct cell *cell = rows_at(rows, row, index);
@@ -89,7 +95,9 @@ static void fill_cells(struct sheet_column *column, const struct rows *rows, siz
         } else if (style != TABLE_PLAIN) {
             bool at_least = cell->type != CELL_NULL && text_starts_with(column->name, "output_") &&
                             rows_number(rows, row, "at_least") == 1;
-            text_add(&text, at_least ? "≥ " : "");
+            text_add(&text, at_least                                                  ? "≥ "
+                            : column->display.starred && column->display.starred[row] ? "★ "
+                                                                                      : "");
             bool by_itself = mixed && cell->type == CELL_REAL && !text_equal(column->name, "q");
             add_rounded_cell(&text, rows, row, index, column,
                              by_itself ? spell_decimals(cell->real) : decimals);
@@ -165,6 +173,22 @@ void sheet_add_label(struct text *out, const struct sheet_column *column, size_t
         text_addf(out, "%s%s%s%s", out->length ? "\t" : "", explains_itself ? "" : word,
                   explains_itself ? "" : " ", cell);
     }
+}
+
+/* `out` ends with the variant. Settings that all rows share tell none apart, so a few will do. */
+static void shorten_variant(struct text *out, const char *variant) {
+    enum { MOST_SHOWN = 80 };
+    struct strings pairs = variant_pairs(variant);
+    size_t length = 0;
+    size_t shown = 0;
+    for (; shown < pairs.count && length + strlen(pairs.items[shown]) <= MOST_SHOWN; shown++) {
+        length += strlen(pairs.items[shown]) + 1;
+    }
+    if (shown < pairs.count) {
+        text_truncate(out, out->length - strlen(variant) + length);
+        text_addf(out, "(%zu more in the column variant)", pairs.count - shown);
+    }
+    strings_free(&pairs);
 }
 
 static size_t place_of(const struct sheet_column *column) {
@@ -244,6 +268,7 @@ struct sheet sheet_make(const struct rows *rows, enum table_style style,
                                       .shown = true};
         if (tidy && column.display.role == DISPLAY_LABEL) {
             column.display.role = label_role(rows, index);
+            column.display.rank = text_equal(column.name, "workload") ? 0 : column.display.rank;
         }
         if (tidy && text_in(column.name, "output_tput_per_gpu input_tput_per_gpu")) {
             name_denominators(&column, rows);
@@ -261,6 +286,9 @@ struct sheet sheet_make(const struct rows *rows, enum table_style style,
                      text_equal(column.name, "seed");
         if (tidy && sheet.rows && (empty || (lifts && is_constant(&column)))) {
             sheet_add_label(&sheet.constants, &column, 0);
+            if (text_equal(column.name, "variant")) {
+                shorten_variant(&sheet.constants, column.cells.items[0]);
+            }
             free_column(&column);
             continue;
         }

@@ -6,6 +6,8 @@
 #include <ctype.h>
 #include <string.h>
 
+enum { SHORT_VARIANT = 40 };
+
 static bool has_column(const struct rows *rows, const char *name) {
     return rows_find(rows, name) < rows->names.count;
 }
@@ -19,6 +21,30 @@ static bool varies_within_a_curve(const struct rows *rows, size_t column) {
         }
     }
     return false;
+}
+
+/* Whether the rows go through the workloads of one set-up, as those of a sweep over lengths do. */
+static bool workload_is_axis(const struct rows *rows) {
+    size_t steps = 0;
+    for (size_t row = 1; has_column(rows, "input_length") && row < rows_count(rows); row++) {
+        steps +=
+            !cell_equal(rows_cell(rows, row - 1, "workload"), rows_cell(rows, row, "workload")) &&
+            cell_equal(rows_cell(rows, row - 1, "setup"), rows_cell(rows, row, "setup")) &&
+            cell_equal(rows_cell(rows, row - 1, "model"), rows_cell(rows, row, "model"));
+    }
+    return 2 * steps >= rows_count(rows) && steps;
+}
+
+/* A long list of settings that differs from curve to curve says no more than the short names do. */
+static bool is_long_and_varied(const struct rows *rows, size_t column) {
+    bool is_long = false;
+    bool varies = false;
+    for (size_t row = 0; row < rows_count(rows); row++) {
+        const struct cell *cell = rows_at(rows, row, column);
+        is_long = is_long || (cell->type == CELL_TEXT && strlen(cell->text) > SHORT_VARIANT);
+        varies = varies || !cell_equal(cell, rows_at(rows, 0, column));
+    }
+    return is_long && varies;
 }
 
 static bool has_phrase(const char *setup, const char *phrase) {
@@ -75,12 +101,14 @@ static bool is_restated(const struct rows *rows, size_t column) {
     /* Rows that are ranked come from any folder, in no order. */
     return text_in(name, "profile sweep")
                ? has_column(rows, "at_least")
-               : text_in(name, "config isl osl dataset") || all_setups_say(rows, column);
+               : text_in(name, "config isl osl dataset") || all_setups_say(rows, column) ||
+                     (text_equal(name, "variant") && is_long_and_varied(rows, column));
 }
 
 enum display_role label_role(const struct rows *rows, size_t column) {
     const struct column_info *info = column_named(rows->names.items[column]);
-    if (info && info->role & SHOWN_AS_LABEL && varies_within_a_curve(rows, column)) {
+    if ((info && info->role & SHOWN_AS_LABEL && varies_within_a_curve(rows, column)) ||
+        (text_equal(rows->names.items[column], "workload") && workload_is_axis(rows))) {
         return DISPLAY_FIGURE;
     }
     return is_restated(rows, column) ? DISPLAY_HIDDEN : DISPLAY_LABEL;

@@ -5,7 +5,8 @@
 #include "report/text/display.h"
 
 /* The role that a label takes among these rows. It is hidden where the short names say the same,
- * and a figure where it varies within a curve, so that the curve stays one table. */
+ * and a figure where it varies within a curve, so that the curve stays one table; so is a
+ * workload that changes from row to row of one set-up. */
 enum display_role label_role(const struct rows *rows, size_t column);
 
 /* Labels stand in this order, and else in that of their columns. The first two kinds may

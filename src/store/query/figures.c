@@ -21,9 +21,6 @@ static bool is_pooled(const char *name) {
 
 /* A measure that has the name of one of our columns can't be chosen. */
 static void add_measures(struct store *store, struct strings *names) {
-    if (!DB_INTEGER(store, "SELECT 1 FROM sqlite_master WHERE name = 'benchdb_measures'")) {
-        return;
-    }
     sqlite3_stmt *row = DB_QUERY(store, "SELECT DISTINCT name FROM benchdb_measures ORDER BY name");
     while (db_step(store, row)) {
         if (!column_named(db_column_text(store, row, 0))) {

@@ -107,6 +107,17 @@ static void add_columns(struct store *store, struct text *sql, const struct stri
     strings_free(&wanted);
 }
 
+static void put_first(struct text *list, const struct strings *known, const char *leading) {
+    struct strings first = strings_split(leading, ',');
+    text_add(list, leading);
+    for (size_t i = 0; i < known->count; i++) {
+        if (!strings_contain(&first, known->items[i])) {
+            text_join(list, ",", known->items[i]);
+        }
+    }
+    strings_free(&first);
+}
+
 static void add_order(struct store *store, struct text *order, const struct strings *known,
                       const char *keys, int how) {
     bool optional = how & ONLY_THOSE_KNOWN;
@@ -226,7 +237,12 @@ struct cursor *store_open_view(struct store *store, const struct view_request *r
     struct strings known = describe_source(store, request, &from);
     struct text sql = {0};
     text_add(&sql, "SELECT ");
-    add_columns(store, &sql, &known, request->columns);
+    struct text arranged = {0};
+    if (request->leading && !request->columns) {
+        put_first(&arranged, &known, request->leading);
+    }
+    add_columns(store, &sql, &known, arranged.length ? arranged.data : request->columns);
+    text_free(&arranged);
     text_addf(&sql, " FROM %s AS v WHERE 1", from.data);
     add_filters(store, &sql, &known, request);
     if (request->curves) {

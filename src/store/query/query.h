@@ -56,6 +56,7 @@ struct view_request {
     const char *curves; /* only those with these series_id, comma-separated and never a user's; NULL
                            for all */
     const char *columns; /* comma-separated; NULL for all */
+    const char *leading; /* with all columns: those that come first, comma-separated; or NULL */
     const char *sort; /* comma-separated, each with an optional "-" or " desc"; NULL for the natural
                          order */
 };

@@ -1,0 +1,247 @@
+#include "analysis/brief.h"
+
+#include "analysis/findings.h"
+#include "analysis/history_tracks.h"
+#include "base/mem.h"
+#include "model/kinds.h"
+#include "model/spell.h"
+
+#include <math.h>
+
+enum { MOST_TOLD = 2 /* contests */, MOST_LISTED = 3 };
+
+const char *const brief_titles[] = {"Winners", "What changed", "What was varied",
+                                    "What to distrust", "What to measure next"};
+
+static bool read_query(struct store *store, const char *name, const char *sort, struct rows *rows,
+                       struct error *error) {
+    return store_read(
+        store, &(struct view_request){.name = name, .embedded = true, .whole = true, .sort = sort},
+        rows, error);
+}
+
+static void add_count(struct text *out, double count, const char *noun) {
+    spell_figure(out, count);
+    text_addf(out, " %s%s", noun, count == 1 ? "" : "s");
+}
+
+static char *tell_scope(const struct rows *scope, const struct ranking *ranking) {
+    const char *first = rows_text(scope, 0, "first_day");
+    const char *last = rows_text(scope, 0, "last_day");
+    struct text out = {0};
+    add_count(&out, rows_number(scope, 0, "runs"), "run");
+    if (first) {
+        text_addf(&out, text_equal(first, last) ? ", measured on %s" : ", measured from %s to %s",
+                  first, last);
+    }
+    text_add(&out, ".");
+    for (size_t row = 0; row < rows_count(ranking->rows); row++) {
+        if (kind_has(rows_text(ranking->rows, row, "kind"), KIND_SERVED)) {
+            text_add(&out, " The SLO: ");
+            ranking_describe_slo(&out, ranking->slo);
+            text_add(&out, ".");
+            break;
+        }
+    }
+    return text_take(&out);
+}
+
+/* Those behind the first two, which the contest's own sentences name. */
+static void tell_field(struct strings *part, const struct rows *rows, size_t first, size_t end) {
+    const char *column = isnan(rows_number(rows, first, "rank")) ? "free_score" : "score";
+    struct text out = {0};
+    size_t placed = 0;
+    for (size_t row = first + 1; row < end; row++) {
+        double share = ranking_lead(rows, row, first, column);
+        if (!isnan(share) && placed++ < MOST_LISTED) {
+            text_addf(&out, "%s%s %.0f%%",
+                      out.length ? ", " : "As a share of the leader: ", ranking_setup(rows, row),
+                      100 * share);
+        }
+    }
+    if (placed > MOST_LISTED) {
+        text_addf(&out, ", and %zu more", placed - MOST_LISTED);
+    }
+    if (placed > 1 || (placed && !text_equal(column, "score"))) {
+        strings_adopt(part, text_format("%s.", out.data));
+    }
+    text_free(&out);
+}
+
+static void tell_winners(struct brief *brief, const struct ranking *ranking) {
+    struct strings *part = &brief->parts[BRIEF_WINNERS];
+    brief->is_short = brief->standings.contests > MOST_TOLD;
+    for (size_t first = 0, end; !brief->is_short && first < rows_count(ranking->rows);
+         first = end) {
+        end = ranking_contest_end(ranking->rows, first);
+        strings_adopt(part, ranking_tell(ranking, first, end));
+        tell_field(part, ranking->rows, first, end);
+    }
+    char *overall = brief->is_short ? standings_tell(&brief->standings) : NULL;
+    if (overall) {
+        strings_adopt(part, overall);
+    }
+}
+
+/* The rows that tell of one event: the same set-up on the same day. */
+static bool is_same_event(const struct rows *changes, size_t a, size_t b) {
+    return cell_equal(rows_cell(changes, a, "setup"), rows_cell(changes, b, "setup")) &&
+           cell_equal(rows_cell(changes, a, "model"), rows_cell(changes, b, "model")) &&
+           !strncmp(rows_text(changes, a, "measured_at"), rows_text(changes, b, "measured_at"),
+                    strlen("YYYY-MM-DD"));
+}
+
+static char *tell_change(const struct rows *changes, size_t row, size_t others) {
+    struct text out = {0};
+    text_addf(&out, "On %.10s, %s got %s: ", rows_text(changes, row, "measured_at"),
+              ranking_setup(changes, row), rows_text(changes, row, "verdict"));
+    const struct column_info *metric = column_named(rows_text(changes, row, "metric"));
+    for (const char *at = metric->heading; *at; at++) { /* each usual metric has one, and a unit */
+        text_append(&out, *at == '\n' ? " " : at, 1);
+    }
+    ranking_add_load(&out, changes, row, "x");
+    text_add(&out, " went from ");
+    spell_figure(&out, rows_number(changes, row, "before"));
+    text_add(&out, " to ");
+    spell_figure(&out, rows_number(changes, row, "after"));
+    text_addf(&out, " %s", metric->unit);
+    if (others) {
+        text_add(&out, ", along with ");
+        add_count(&out, (double)others, "other figure");
+    }
+    text_add(&out, ".");
+    if (rows_text(changes, row, "settings")) {
+        text_addf(&out, " A setting changed then: %s.", rows_text(changes, row, "settings"));
+    } else if (!text_equal(rows_text(changes, row, "commit_id"),
+                           rows_text(changes, row, "previous_commit_id")) &&
+               rows_text(changes, row, "commit_id")) {
+        text_addf(&out, " The first commit after it is %s.", rows_text(changes, row, "commit_id"));
+    }
+    return text_take(&out);
+}
+
+/* The latest events, each by its first metric. */
+static void tell_changes(struct strings *part, const struct rows *changes) {
+    size_t count = rows_count(changes);
+    size_t left = count;
+    bool *told = mem_zeroed(count + 1, sizeof *told);
+    while (left && part->count < MOST_LISTED) {
+        size_t latest = count;
+        for (size_t row = 0; row < count; row++) {
+            bool is_later = latest == count || strncmp(rows_text(changes, row, "measured_at"),
+                                                       rows_text(changes, latest, "measured_at"),
+                                                       strlen("YYYY-MM-DD")) > 0;
+            latest = !told[row] && is_later ? row : latest;
+        }
+        size_t before = left;
+        for (size_t row = 0; row < count; row++) {
+            left -= is_same_event(changes, row, latest);
+            told[row] = told[row] || is_same_event(changes, row, latest);
+        }
+        strings_adopt(part, tell_change(changes, latest, before - left - 1));
+    }
+    if (left) {
+        strings_adopt(part, text_format("\"benchdb history\" lists %zu more.", left));
+    }
+    free(told);
+}
+
+static void tell_doubts(struct strings *part, const struct rows *warnings) {
+    for (size_t row = 0; row < rows_count(warnings) && row < MOST_LISTED; row++) {
+        struct finding_kind kind = finding_kind_of(rows_text(warnings, row, "code"));
+        double runs = rows_number(warnings, row, "runs");
+        struct text out = {0};
+        add_count(&out, runs, "run");
+        text_add(&out, " with ");
+        finding_add_names(&out, kind.code);
+        text_addf(&out, "%s %s", runs > 1 ? ", such as" : ":", ranking_setup(warnings, row));
+        ranking_add_load(&out, warnings, row, "x");
+        const char *detail = rows_text(warnings, row, "detail");
+        text_addf(&out, " (%.*s). %s", (int)strcspn(detail, ";"), detail, kind.why ? kind.why : "");
+        strings_adopt(part, text_take(&out));
+    }
+    if (rows_count(warnings) > MOST_LISTED) {
+        strings_adopt(part, text_format("\"benchdb report checks\" has %zu more kind%s of warning.",
+                                        rows_count(warnings) - MOST_LISTED,
+                                        rows_count(warnings) == MOST_LISTED + 1 ? "" : "s"));
+    }
+}
+
+static void add_step(struct strings *part, const struct brief *brief, size_t contests,
+                     const char *what, const char *remedy) {
+    if (contests && part->count < MOST_LISTED) {
+        struct text out = {0};
+        if (brief->standings.contests > 1) {
+            text_addf(&out, "In %zu of %zu workloads, %s. ", contests, brief->standings.contests,
+                      what);
+        } else {
+            text_addf(&out, "%c%s. ", *what - 'a' + 'A', what + 1);
+        }
+        text_add(&out, remedy);
+        strings_adopt(part, text_take(&out));
+    }
+}
+
+static void tell_steps(struct brief *brief, const struct ranking *ranking) {
+    struct strings *part = &brief->parts[BRIEF_STEPS];
+    const struct rows *rows = ranking->rows;
+    size_t close = 0;
+    size_t roomy = 0;
+    size_t missed = 0;
+    for (size_t first = 0, end; first < rows_count(rows); first = end) {
+        end = ranking_contest_end(rows, first);
+        bool served = kind_has(rows_text(rows, first, "kind"), KIND_SERVED);
+        bool ranked = !isnan(rows_number(rows, first, "rank"));
+        char *step =
+            brief->is_short && !part->count ? ranking_next_step(ranking, first, end) : NULL;
+        if (step) {
+            const char *workload = rows_text(rows, first, "workload");
+            strings_adopt(part, text_format("The winner%s%s may change. %s", workload ? " on " : "",
+                                            workload ? workload : "", step));
+        }
+        free(step);
+        close += end > first + 1 && ranking_lead(rows, first, first + 1, "score") < RANKING_CLOSE &&
+                 fmin(rows_number(rows, first, "n"), rows_number(rows, first + 1, "n")) < 2;
+        roomy += served && ranked && rows_number(rows, first, "at_top") == 1 &&
+                 !isnan(rows_number(rows, first, "x"));
+        missed += served && !ranked && rows_number(rows, first, "rank_without_slo") == 1;
+    }
+    add_step(part, brief, missed, "nothing is shown to meet the SLO",
+             "Measure a lower load, or set your own limits: benchdb slo ttft_ms=N tpot_ms=N");
+    add_step(part, brief, close, "the lead is under 10% and rests on one run",
+             "Repeat the first two set-ups three times.");
+    add_step(part, brief, roomy, "the winner meets the SLO at the highest load measured",
+             "Find its limit: benchdb collect http --url URL --search concurrency");
+}
+
+bool brief_read(struct store *store, const struct ranking *ranking, const struct rows *changes,
+                struct brief *brief, struct error *error) {
+    *brief = (struct brief){.standings = standings_make(ranking)};
+    struct rows scope = {0};
+    struct rows warnings = {0};
+    struct history history = {0};
+    bool ok =
+        read_query(store, "brief_scope", NULL, &scope, error) &&
+        read_query(store, "brief_warnings", "-runs,code", &warnings, error) &&
+        (changes || rows_number(&scope, 0, "times") < ENOUGH_OCCASIONS ||
+         history_read(store, &(struct history_request){.fail_over_pct = NAN}, &history, error));
+    if (ok) {
+        brief->scope = tell_scope(&scope, ranking);
+        tell_winners(brief, ranking);
+        tell_changes(&brief->parts[BRIEF_CHANGES], changes ? changes : &history.changes);
+        tell_doubts(&brief->parts[BRIEF_DOUBTS], &warnings);
+        tell_steps(brief, ranking);
+    }
+    history_free(&history);
+    rows_free(&warnings);
+    rows_free(&scope);
+    return ok;
+}
+
+void brief_free(struct brief *brief) {
+    for (size_t i = 0; i < BRIEF_PART_COUNT; i++) {
+        strings_free(&brief->parts[i]);
+    }
+    standings_free(&brief->standings);
+    free(brief->scope);
+}
