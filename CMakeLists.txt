@@ -32,6 +32,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
                   sqlite3>=3.37 libcjson yaml-0.1 libzstd zlib libxxhash libpcre2-8)
 pkg_check_modules(CURL REQUIRED libcurl) # its headers only; src/collect/client/libcurl.c loads it
+pkg_check_modules(UNPACKING REQUIRED libarchive expat) # likewise, for src/read/
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c importers/*.c)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
@@ -50,7 +51,7 @@ set_source_files_properties(embedded.c PROPERTIES COMPILE_OPTIONS -Wno-overlengt
 
 add_library(benchdb_core STATIC ${core_sources} embedded.c)
 target_include_directories(benchdb_core PUBLIC src .)
-target_include_directories(benchdb_core SYSTEM PUBLIC ${CURL_INCLUDE_DIRS})
+target_include_directories(benchdb_core SYSTEM PUBLIC ${CURL_INCLUDE_DIRS} ${UNPACKING_INCLUDE_DIRS})
 target_link_libraries(benchdb_core PUBLIC PkgConfig::LIBRARIES Threads::Threads ${CMAKE_DL_LIBS} m)
 
 include(cmake/explorer.cmake)

@@ -37,6 +37,6 @@ find_file(XLSXWRITER_HEADER xlsxwriter.h REQUIRED)
 file(STRINGS ${XLSXWRITER_HEADER} xlsxwriter_version REGEX "define LXW_SOVERSION")
 string(REGEX MATCH "[0-9]+" xlsxwriter_version "${xlsxwriter_version}")
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libsqlite3-0 (>= 3.37), libcurl4 | libcurl4t64, libxlsxwriter${xlsxwriter_version}")
+    "libsqlite3-0 (>= 3.37), libcurl4 | libcurl4t64, libarchive13 | libarchive13t64, libexpat1, libxlsxwriter${xlsxwriter_version}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS sqlite3)
 include(CPack)

@@ -98,6 +98,7 @@ static void end_vllm(struct reading *reading, struct state *state) {
     if (state->record) {
         size_t before = reading->runs.count;
         reading->record_failed = false;
+        reading->used.count = 0;
         struct run *run = printed_add_run(reading, "vllm", "offline", state->record);
         run->load_in_path = false;
         read_arguments(run, state->arguments);

@@ -47,6 +47,8 @@ static char *open_names(const struct sheet *sheet) {
         bool is_share = sense == AS_FAILED_SHARE || sense == AS_COMPLETED_SHARE;
         bool is_known = sheet_field(sheet, is_share ? AS_FAILED : sense) ||
                         (sense == AS_MEAN_INTVTY && sheet_field(sheet, AS_MEAN_TPOT_MS));
+        is_known |= sense == AS_OUTPUT_THROUGHPUT && sheet_field(sheet, AS_MEAN_OUTPUT) &&
+                    sheet_field(sheet, AS_REQUEST_THROUGHPUT);
         if (field->meaning.is_open && (meaning_is_result(&field->meaning) || is_share) &&
             !is_known && count <= MOST_NAMED) {
             text_join(&names, ", ", count++ < MOST_NAMED ? field->name : "...");
@@ -106,7 +108,7 @@ bool custom_read(struct reading *reading, struct input *input) {
             reading_note_encoding(reading, 0);
         }
     } else if (main && !reading->mapping) {
-        reading->skipped = reason_for_none(main, open);
+        reading->skipped = reading->rows[ROW_WARM_UP] ? "a warm-up" : reason_for_none(main, open);
     }
     bool taken = sheets.is_full || reading->runs.count || reading->skipped;
     free(open);

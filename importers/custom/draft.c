@@ -74,6 +74,11 @@ static void draft_field(struct field *field) {
     if (meaning->sense == AS_FAILED_SHARE || meaning->sense == AS_COMPLETED_SHARE) {
         draft_share(field);
     }
+    double unix_time = meaning->wording.words & W_START && !field->key ? field_largest(field) : NAN;
+    if (unix_time > 1e9 && unix_time < 4e12) {
+        field_settle(field, AS_START);
+        meaning->scale = unix_time < 4e9 ? 1000 : 1;
+    }
     if (!field->key && by_cells(field) != meaning->sense) {
         field_settle(field, by_cells(field));
     }
@@ -174,6 +179,8 @@ static void draft_rate(const struct sheet *sheet, struct field *field) {
     bool has_load =
         sheet_field(sheet, AS_REQUEST_RATE) ||
         (!says_rate && (sheet_field(sheet, AS_CONCURRENCY) || sheet_field(sheet, AS_BATCH_SIZE)));
+    /* Spelt out, as "requests_per_second", it takes more than one round value. */
+    has_load |= !says_rate && known < 3 && !strcasestr(field->name, "ps");
     bool is_offered = sheet_field(sheet, AS_REQUEST_THROUGHPUT)
                           ? !sheet_field(sheet, AS_REQUEST_RATE)
                           : !has_load && 3 * chosen >= 2 * known;
@@ -355,7 +362,7 @@ static void draft_by_company(struct sheet *sheet, bool is_alone) {
         } else if (sense == AS_OUTPUT_THROUGHPUT && words & W_GEN && of_one && has_prefill &&
                    meaning->others[0]) {
             field_settle(field, meaning->others[0]);
-        } else if (sense == AS_DECODE_TIME && (!(words & W_GEN) || has_prefill)) {
+        } else if (sense == AS_DECODE_TIME && (!(words & W_GEN) || has_phases)) {
             field_settle(field, AS_DECODE_TIME);
         }
     }
@@ -500,4 +507,13 @@ void sheet_draft(struct sheet *sheet, const struct reading *reading) {
     }
     sheet->is_one_user |= mapping && mapping->is_one_user;
     sheet_choose_settings(sheet);
+    for (enum sense i = 0; i < COUNT(sheet->chose_length); i++) {
+        const struct field *length = sheet_field(sheet, AS_MEAN_INPUT + i);
+        sheet->chose_length[i] = length && field_is_round(length);
+    }
+    if (sheet->is_one_user && !sheet->lists_requests) {
+        uint64_t *groups = groups_start(sheet);
+        sheet->chose_length[0] |= groups_split_by_length(sheet, groups);
+        free(groups);
+    }
 }

@@ -77,6 +77,7 @@ static const struct law {
     {{{USERS, OUT, SPEED}, {OUTPUT, TTFT, SPEED}, {OUTPUT, OUT}}, EXACT_IF_BUSY},
     {{{PREFILL, PREFILLING}, {IN}}, ROUGH},
     {{{E2E}, {TTFT}, {TPOT, OUT}}, EXACT_IF_BUSY},
+    {{{E2E}, {TTFT}, {DECODING}}, EXACT_IF_BUSY},
     {{{E2E}, {PREFILLING}, {DECODING}}, EXACT_IF_BUSY},
 };
 
@@ -84,6 +85,8 @@ static const struct law {
  * that the second tells them. */
 #define AGREEMENT 1.03
 #define ROUGHLY 1.65
+/* No server is faster. */
+#define LEAST_MS 0.5
 enum { SAMPLE_ROWS = 100, MOST_TRIALS = 20000 };
 
 struct trial {
@@ -142,6 +145,10 @@ static void judge(struct trial *trial) {
         if (has_term(trial->law, term) && pick->field) {
             is_sure &= field_is(pick->field, pick->sense);
             has_units &= pick->field->meaning.scale == pick->scale;
+            if (pick->field->meaning.scale == 0 &&
+                field_largest(pick->field) * pick->scale < LEAST_MS) {
+                return;
+            }
         }
     }
     trial->count++;
@@ -151,9 +158,10 @@ static void judge(struct trial *trial) {
         !(has_term(trial->law, OUT) && trial->picks[OUT].sense == AS_OSL)) {
         trial->picks[OUTPUT].field->meaning.is_open = agreement(trial, ROUGHLY) < 0.5;
     }
-    if (!(agreement(trial,
-                    (is_sure && !has_units) || trial->law->kind == ROUGH ? ROUGHLY : AGREEMENT) >=
-          0.8)) {
+    if (!(agreement(trial, (is_sure && !has_units && *trial->law->products[2] == END) ||
+                                   trial->law->kind == ROUGH
+                               ? ROUGHLY
+                               : AGREEMENT) >= 0.8)) {
         return;
     }
     for (enum term term = USERS; term < TERM_COUNT; term++) {
@@ -192,7 +200,7 @@ static bool is_spoilt(const struct trial *trial, enum term term, const struct fi
 }
 
 static void try_from(struct trial *trial, enum term term) {
-    static const double units[] = {1000, 1, 1e-6};
+    static const double units[] = {1000, 1};
     while (term < TERM_COUNT && !has_term(trial->law, term)) {
         term++;
     }
@@ -222,8 +230,8 @@ static void try_from(struct trial *trial, enum term term) {
     }
 }
 
-/* Whether, in that unit, a latency lies in every row between a floor that no server beats and a
- * ceiling that the whole latency gives. */
+/* Whether, in that unit, a latency lies in every row between that floor and a ceiling that the
+ * whole latency gives. */
 static bool is_within(const struct sheet *sheet, const struct field *field, double unit) {
     bool is_ttft = sense_mean(field->meaning.sense) == AS_MEAN_TTFT_MS;
     size_t known = 0;
@@ -231,7 +239,7 @@ static bool is_within(const struct sheet *sheet, const struct field *field, doub
         double value = field_cell(field, row).number * unit;
         double whole = fmax(sheet_value(sheet, AS_MEAN_E2E_MS, row),
                             sheet_value(sheet, AS_MEDIAN_E2E_MS, row));
-        if (value > 0 && (value < 0.5 || value > (is_ttft ? 3 * whole : whole / 4))) {
+        if (value > 0 && (value < LEAST_MS || value > (is_ttft ? 3 * whole : whole / 4))) {
             return false;
         }
         known += value > 0 && whole > 0;

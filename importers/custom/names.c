@@ -240,6 +240,9 @@ static struct meaning by_words(const char *name) {
     static void (*const apply[])(struct meaning *, int) = {
         [NO_UNIT] = apply_count, [TIME_UNIT] = apply_time, [RATE_UNIT] = apply_rate};
     struct wording wording = wording_of(name);
+    if (text_in(name, "total")) { /* a time, if a law says so */
+        return (struct meaning){AS_MEASURE, {AS_MEAN_E2E_MS}, .wording = wording};
+    }
     const struct rule *rule = rules;
     while (rule < rules + COUNT(rules) && !fits(rule, &wording)) {
         rule++;

@@ -61,7 +61,7 @@ static double first_of(double value, double otherwise) {
 
 struct request row_as_request(const struct sheet *sheet, size_t row) {
     struct request request = {.start_s = sheet_value(sheet, AS_START, row) / 1000,
-                              .input_tokens = sheet_value(sheet, AS_MEAN_INPUT, row),
+                              .input_tokens = measured(sheet, AS_MEAN_INPUT, row),
                               .output_tokens = sheet_value(sheet, AS_MEAN_OUTPUT, row),
                               .chunks = NAN,
                               .ttft_ms = measured(sheet, AS_MEAN_TTFT_MS, row),
@@ -209,7 +209,8 @@ static void add_group(struct reading *reading, const struct sheet *sheet, struct
     run_note_figure(run, columns[RUN_COMPLETED].name, owner ? NAN : (double)ok, 0);
     run_default(run, RUN_CONCURRENCY, sheet->is_one_user && run->load_in_path ? 1 : NAN);
     if (!(run_number(run, RUN_COMPLETED) > (double)ok)) {
-        run_time_requests(run);
+        /* Where rows of several runs take turns, each has only a share of the load. */
+        run_time_requests(run, owner || members[count - 1] - *members < count + count / 5);
         /* The mean of their TPOTs is exact, where the inverse of a mean speed is low. */
         const cJSON *source = json_at(run->extra, "columns/mean_tpot_ms");
         if (owner && ok && source && meaning_of(source->valuestring).sense != AS_MEAN_TPOT_MS &&

@@ -8,9 +8,13 @@ void sheet_put_row_name(struct sheets *sheets, struct sheet *sheet, const char *
     enum sense sense = AS_CONCURRENCY;
     double number = is_load && *name ? strtod(name, NULL) : name_with_number(name, &sense);
     sense = isnan(number) ? AS_SETTING : sense;
-    const char *plain = sense == AS_SETTING  ? "group"
-                        : sense == AS_REPEAT ? "repeat"
-                                             : columns[sense].name;
+    static struct pattern holder = {.source = "(?<![a-z])(?:by|per)_([a-z_]+)[. ]*$"};
+    struct match match;
+    char *plain = sense == AS_SETTING && pattern_find(&holder, around, &match)
+                      ? text_format("%.*s_name", (int)match.groups[1].length, match.groups[1].start)
+                      : mem_strdup(sense == AS_SETTING  ? "group"
+                                   : sense == AS_REPEAT ? "repeat"
+                                                        : columns[sense].name);
     char *key = mem_strdup(plain);
     struct field *field = sheet_find(sheet, key);
     /* Maps within maps give a group each. */
@@ -26,6 +30,7 @@ void sheet_put_row_name(struct sheets *sheets, struct sheet *sheet, const char *
     }
     sheet_put(sheets, sheet, field, (struct datum){number, isnan(number) ? name : NULL, 0, false});
     free(key);
+    free(plain);
 }
 
 /* The load in the name of a result, or NULL. `*rest` then gets the name without it. The caller

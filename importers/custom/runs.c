@@ -123,14 +123,16 @@ static void derive_from_means(struct run *run, const struct sheet *sheet, size_t
         run_set(run, RUN_COMPLETED, 1);
     }
     run_set_totals(run, run_number(run, RUN_COMPLETED), mean.input_tokens, mean.output_tokens);
-    /* Round lengths were asked for, and so was the prompt of a single request. */
-    const struct field *lengths[] = {sheet_field(sheet, AS_MEAN_INPUT),
-                                     sheet_field(sheet, AS_MEAN_OUTPUT)};
+    if (isnan(run_number(run, RUN_DURATION_S)) && isnan(run_number(run, RUN_OUTPUT_THROUGHPUT))) {
+        double each = run_number(run, RUN_TOTAL_OUTPUT_TOKENS) / completed;
+        run_set(run, RUN_OUTPUT_THROUGHPUT,
+                run_number(run, RUN_REQUEST_THROUGHPUT) *
+                    (isnan(mean.output_tokens) ? each : mean.output_tokens));
+    }
+    const double lengths[] = {mean.input_tokens, mean.output_tokens};
     for (enum column i = 0; i < COUNT(lengths); i++) {
-        double length = field_value(lengths[i], row);
-        if (!column_objection(RUN_ISL, length) &&
-            (field_is_round(lengths[i]) || (!i && isnan(completed) && sheet->is_one_user))) {
-            run_default(run, RUN_ISL + i, length);
+        if (sheet->chose_length[i] && lengths[i] > 0 && !column_objection(RUN_ISL, lengths[i])) {
+            run_default(run, RUN_ISL + i, lengths[i]);
         }
     }
 }

@@ -40,8 +40,9 @@ struct sheet {
     char *place; /* in JSON, the dotted path of its rows; in Markdown, the heading above it */
     struct sheet *parent;
     bool lists_requests;
-    bool is_one_user;    /* one request ran at a time */
-    bool is_time_series; /* its rows are moments, and so no runs */
+    bool is_one_user;     /* one request ran at a time */
+    bool chose_length[2]; /* its counts of input, and of output, are lengths that were asked for */
+    bool is_time_series;  /* its rows are moments, and so no runs */
     struct {
         struct field *items;
         size_t count;

@@ -15,7 +15,8 @@ void sheets_from_json(struct sheets *sheets, struct reading *reading, struct inp
 cJSON *json_by_rows(const cJSON *object);
 
 /* Puts a name that stands for a row, such as a key of a map, into the sheet's last one: "c8" as its
- * concurrency, and a plain word as its `group`. `around` is the name above it. */
+ * concurrency, and a plain word as its `group`, or under "by_task" as its `task_name`.
+ * `around` is the name above it. */
 void sheet_put_row_name(struct sheets *sheets, struct sheet *sheet, const char *name,
                         const char *around);
 

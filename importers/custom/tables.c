@@ -13,7 +13,7 @@ struct table {
     bool is_markdown;
     char *heading;
     bool has_new_heading; /* since the last row */
-    bool is_workbook;
+    char *worksheet;      /* its name and a space; NULL outside a workbook */
     char *held_heading;
     struct sheet *sheet; /* NULL outside a table that is read */
     long last_line;
@@ -168,7 +168,8 @@ static void add_row(struct table *table) {
     const struct csv *csv = &table->csv;
     struct sheet *sheet = table->sheet;
     size_t count = csv->cells.count;
-    while (count > sheet->fields.count && !*csv->cells.items[count - 1]) {
+    /* In a workbook, no cell can slip, so one beside the table is a remark. */
+    while (count > sheet->fields.count && (table->worksheet || !*csv->cells.items[count - 1])) {
         count--;
     }
     if (count > sheet->fields.count || (!csv->whole && count < sheet->fields.count)) {
@@ -298,7 +299,7 @@ static void hold_row(struct table *table) {
 
 static void take_heading(struct table *table, const char *text) {
     char *safe = redact_title(text);
-    char *closed = text_format("%s:", safe); /* so that a bracket doesn't end it */
+    char *closed = text_format("%s%s:", table->worksheet ? table->worksheet : "", safe);
     free(table->heading);
     table->heading = csv_name(closed, NULL);
     table->has_new_heading = true;
@@ -327,7 +328,11 @@ static bool is_csv_row(struct table *table) {
     const char *first = csv->cells.items[0];
     if (*first == CSV_WORKSHEET) {
         end_table(table);
-        table->is_workbook = true;
+        free(table->worksheet);
+        table->worksheet = NULL;
+        take_heading(table, first + 1);
+        table->worksheet = text_format("%s ", table->heading);
+        return false;
     }
     bool is_alone = *first && isnan(cell_at(csv, first).number) && csv->whole;
     for (size_t i = 1; i < csv->cells.count && is_alone; i++) {
@@ -384,7 +389,7 @@ void sheets_from_tables(struct sheets *sheets, struct reading *reading, struct i
     csv_start_with(csv, input, table.is_markdown ? "|" : NULL);
     table.is_markdown = csv->separator == '|' && (table.is_markdown || *input->data == '|');
     while (!sheets->is_full && csv_next(csv) &&
-           (sheets->count || table.sheet || table.is_markdown || table.is_workbook ||
+           (sheets->count || table.sheet || table.is_markdown || table.worksheet ||
             csv->line < FIRST_ROWS + (long)table.held.count)) {
         reading->line = csv->line;
         if (table.is_markdown ? is_markdown_row(&table) : is_csv_row(&table)) {
@@ -405,6 +410,7 @@ void sheets_from_tables(struct sheets *sheets, struct reading *reading, struct i
         error_set(&reading->error, csv->line, "%s", input->fault.message);
     }
     free(table.held.items);
+    free(table.worksheet);
     free(table.heading);
     free(table.held_heading);
     csv_free(csv);

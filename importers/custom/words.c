@@ -82,10 +82,10 @@ static const struct {
      W_UNKNOWN | W_SETTING},
     {"url uri host hostname port endpoint path paths dir file files filename source sources log logs note notes comment "
      "comments description remarks timeout verbose schema pid user date timestamp ts "
-     "message msg text preview unit units runs repeats repetitions trials iterations",
+     "message msg text preview unit units runs rounds repeats repetitions trials iterations",
      W_UNKNOWN | W_INCIDENTAL},
     {"slo sla threshold thresholds budget delta diff difference change "
-     "speedup improvement gain vs comparison expected estimate estimated predicted theoretical "
+     "speedup improvement gain vs comparison expected est estimate estimated predicted theoretical "
      "simulated best capacity",
      W_UNKNOWN | W_NO_RUN},
 };

@@ -47,10 +47,10 @@ static int by_start(const void *a, const void *b) {
     return ORDER(((const struct stretch *)a)->start, ((const struct stretch *)b)->start);
 }
 
-void run_time_requests(struct run *run) {
+void run_time_requests(struct run *run, bool ran_alone) {
     struct stretch *times = mem_zeroed(run->requests.count, sizeof *times);
     size_t count = 0;
-    bool are_timed = true;
+    bool are_timed = ran_alone;
     for (size_t i = 0; i < run->requests.count; i++) {
         const struct request *request = &run->requests.items[i];
         times[count] =

@@ -15,7 +15,8 @@ void run_set_one_user_speeds(struct run *run, const struct request *requests, si
 void run_extend_one_user_speeds(struct run *run);
 
 /* Takes from a run's requests what their times show: a load of 1 if it has none and no two overlap,
- * and its throughputs if its load is 1 or their starts cover it. */
-void run_time_requests(struct run *run);
+ * and its throughputs if its load is 1 or their starts cover it. Starts count only if it
+ * `ran_alone`. */
+void run_time_requests(struct run *run, bool ran_alone);
 
 #endif

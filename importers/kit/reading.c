@@ -3,10 +3,10 @@
 #include "importers/kit/importer.h"
 
 #include "base/files.h"
+#include "read/members.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 struct run *reading_add_run(struct reading *reading, const char *tool, const char *kind,
                             const cJSON *values) {
@@ -187,7 +187,7 @@ char *reading_beside(const struct reading *reading, const char *name) {
     for (size_t i = 0; packings[i]; i++) {
         char *path = text_format("%.*s%s%s", (int)(path_name(reading->path) - reading->path),
                                  reading->path, name, packings[i]);
-        if (access(path, F_OK) == 0) {
+        if (member_stat(path, &(struct stat){0})) {
             return path;
         }
         free(path);

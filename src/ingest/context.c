@@ -3,6 +3,7 @@
 #include "base/mem.h"
 #include "importers/kit/catalog.h"
 #include "ingest/folders.h"
+#include "read/members.h"
 
 #include <search.h>
 #include <string.h>
@@ -49,7 +50,7 @@ static char *find(const struct folder *folder, const char *name, struct stat *st
     bool possible = folder_may_have(folder, name);
     for (size_t i = 0; possible && packings[i]; i++) {
         char *path = text_format("%s/%s%s", folder->parent ? folder->path : "", name, packings[i]);
-        if (stat(path, status) == 0 && S_ISREG(status->st_mode)) {
+        if (member_stat(path, status) && S_ISREG(status->st_mode)) {
             return path;
         }
         free(path);

@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "importers/kit/catalog.h"
 #include "model/key.h"
+#include "read/members.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -69,7 +70,15 @@ void folder_list(struct folder *folder) {
         return;
     }
     folder->listed = true;
-    DIR *listing = opendir(folder->path);
+    const struct member *packed = member_find(folder->path);
+    for (size_t i = 0; packed && i < packed->names.count; i++) {
+        char *path = path_join(folder->path, packed->names.items[i]);
+        struct stat status;
+        member_stat(path, &status);
+        folder_add_entry(folder, path_name(path), &status, false);
+        free(path);
+    }
+    DIR *listing = packed ? NULL : opendir(folder->path);
     for (struct dirent *item; listing && (errno = 0, item = readdir(listing));) {
         struct stat status;
         /* A file that has gone since the listing, or a link to nothing, is passed over. */
@@ -83,7 +92,7 @@ void folder_list(struct folder *folder) {
             folder_add_entry(folder, item->d_name, &status, is_link);
         }
     }
-    folder->failure = errno;
+    folder->failure = packed ? 0 : errno;
     folder->sorted = folder->entries.count;
     if (listing) {
         (void)closedir(listing);
@@ -173,5 +182,6 @@ void folders_free(struct folders *folders) {
     tdestroy(folders->by_path, free_folder);
     tdestroy(folders->sidecars_by_path, free_sidecar);
     strings_free(&folders->near_label_files);
+    members_free();
     *folders = (struct folders){0};
 }

@@ -4,6 +4,7 @@
 #include "importers/custom/custom.h"
 #include "importers/kit/catalog.h"
 #include "ingest/printed.h"
+#include "read/members.h"
 #include "read/yaml.h"
 
 #include <string.h>
@@ -11,9 +12,16 @@
 /* How far a file is searched before it counts as no result. */
 enum { FIRST_RECORDS = 16, FIRST_ROWS = 50, FIRST_ROWS_IF_NAMED = 5000 };
 
-/* Source code may quote a result without being one. */
-static const char never_results[] =
-    ".html .htm .py .sh .toml .c .h .cpp .js .ts .rs .go .sql .svg .xml .tex .patch .diff";
+/* These may hold results, in a form that benchdb doesn't read. */
+static const struct {
+    const char *suffixes;
+    const char *advice;
+} unreadable[] = {
+    {".parquet .feather .arrow .orc", "a table in a binary format; save it as CSV to import it"},
+    {".xls .xlsb .ods .numbers",
+     "a workbook in a format other than .xlsx; save it as .xlsx or CSV"},
+    {".7z .rar", "an archive other than zip or tar; unpack it to import its files"},
+};
 
 /* JSON in these is an example or a setting, but what a tool printed is a result. */
 static const char only_printed[] = ".md .markdown .rst .ipynb .yaml .yml";
@@ -214,6 +222,10 @@ static const struct importer *read_any_way(struct attempt *attempt) {
     if (importer) {
         return importer;
     }
+    if (name_is_workbook(attempt->name)) {
+        importer = from_start(attempt) ? read_table(attempt) : NULL;
+        return importer || reading->is_neighbour ? importer : read_custom(attempt);
+    }
     importer = read_known(attempt);
     if (reading->is_neighbour) {
         return importer;
@@ -245,9 +257,19 @@ const struct importer *recognize_and_read(struct reading *reading, bool named) {
                               .promises_json = name_has_suffix(name, ".json .jsonl .ndjson"),
                               .is_prose = !named && name_has_suffix(name, only_printed)};
     struct input *input = &attempt.input;
-    if ((!named && !reading->mapping && name_has_suffix(name, never_results)) ||
-        !reading_restart(reading, input)) {
-        if (!named && !attempt.promises_json && !name_has_suffix(name, ".csv")) {
+    for (size_t i = 0; i < COUNT(unreadable); i++) {
+        reading->skipped =
+            name_has_suffix(name, unreadable[i].suffixes) ? unreadable[i].advice : reading->skipped;
+    }
+    if (name_is_archive(name)) { /* the walk has opened any other */
+        reading->skipped =
+            "an archive that is large, or starts with no sign of a result; to search all of it, name it";
+    }
+    /* Excel keeps a lock under such a name while a workbook is open. */
+    bool is_other =
+        !named && !reading->mapping && (name_is_never_result(name) || text_starts_with(name, "~$"));
+    if (reading->skipped || is_other || !reading_restart(reading, input)) {
+        if (!named && !attempt.promises_json && !name_has_suffix(name, ".csv .xlsx")) {
             reading->error = (struct error){0};
         }
         return NULL;
@@ -272,6 +294,9 @@ const struct importer *recognize_and_read(struct reading *reading, bool named) {
                     : "not valid JSON: no line starts a record");
     } else if (binary && name_has_suffix(name, ".csv .tsv")) {
         reading->skipped = "binary data, or UTF-16 without a BOM; save it as UTF-8";
+    } else if (binary && name_is_workbook(name) && !named) {
+        reading->skipped =
+            "a workbook with a password, or in an older format; save it as .xlsx or CSV";
     } else if (!importer && !attempt.promises_json && !named) {
         reading->error = (struct error){0};
     }

@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "importers/kit/catalog.h"
 #include "ingest/plan.h"
+#include "read/members.h"
 
 #include <errno.h>
 #include <search.h>
@@ -35,7 +36,7 @@ static int compare_strings(const void *a, const void *b) {
 }
 
 static bool first_visit(struct walk *walk, const char *path) {
-    char *real = realpath(path, NULL);
+    char *real = member_find(path) ? mem_strdup(path) : realpath(path, NULL);
     if (!real) {
         add_fault(walk->plan, path, errno);
         return false;
@@ -45,6 +46,21 @@ static bool first_visit(struct walk *walk, const char *path) {
         free(real);
     }
     return first;
+}
+
+static void walk_folder(struct walk *walk, const char *path);
+
+/* Walks an archive like a folder. False for any other file, and for one that is passed over. */
+static bool walk_archive(struct walk *walk, const char *path, bool named) {
+    struct error error = {0};
+    bool is_open = name_is_archive(path) && archive_open(path, named, &error);
+    if (is_open) {
+        walk_folder(walk, path);
+    } else if (error_is_set(&error)) {
+        strings_adopt(&walk->plan->faults,
+                      text_format("%s: %s", plan_shown(walk->plan, path), error.message));
+    }
+    return is_open || error_is_set(&error);
 }
 
 static void walk_folder(struct walk *walk, const char *path) {
@@ -59,9 +75,12 @@ static void walk_folder(struct walk *walk, const char *path) {
     }
     for (size_t i = 0; i < folder->entries.count; i++) {
         const struct folder_entry *entry = &folder->entries.items[i];
-        char *inner = entry->is_folder ? path_join(path, entry->name) : NULL;
-        if (!inner) {
-            add_task(walk->plan, folder, i, FOUND);
+        char *inner =
+            entry->is_folder || name_is_archive(entry->name) ? path_join(path, entry->name) : NULL;
+        if (!entry->is_folder) {
+            if (!inner || !walk_archive(walk, inner, false)) {
+                add_task(walk->plan, folder, i, FOUND);
+            }
         } else if (entry->is_link) {
             strings_add(&walk->links, inner);
         } else {
@@ -160,6 +179,8 @@ bool plan_walk(struct plan *plan, struct error *error) {
         } else if (S_ISDIR(status.st_mode)) {
             strings_add(&plan->roots, path);
             walk_folder(&walk, path);
+        } else if (walk_archive(&walk, path, true)) {
+            strings_add(&plan->roots, path);
         } else {
             add_named_file(plan, path, &status);
         }

@@ -2,6 +2,10 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "read/file_names.h"
+#include "read/libarchive.h"
+#include "read/members.h"
+#include "read/workbook.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,8 +27,12 @@ struct queue {
 };
 
 struct decoder {
-    int fd;
-    off_t unread; /* of the size that the file had when it was opened */
+    int fd;               /* or else one of the next two */
+    struct packed *other; /* xz or bzip2 */
+    const char *held;     /* a member of an archive, or `table` */
+    size_t held_size;
+    struct text table; /* of a workbook */
+    off_t unread;      /* of the size that the file had when it was opened */
     enum packing packing;
     iconv_t utf16; /* NULL for UTF-8 */
     bool inside_frame;
@@ -65,6 +73,18 @@ static bool top_up(struct decoder *decoder, struct queue *queue, stage *source, 
 }
 
 static size_t read_file(struct decoder *decoder, unsigned char *out, size_t size) {
+    if (decoder->other) {
+        return error_is_set(&decoder->fault)
+                   ? 0
+                   : packed_read(decoder->other, out, size, &decoder->fault);
+    }
+    if (decoder->held) {
+        size = size < decoder->held_size ? size : decoder->held_size;
+        memcpy(out, decoder->held, size);
+        decoder->held += size;
+        decoder->held_size -= size;
+        return size;
+    }
     if (!decoder->unread) { /* which spares a small file its second call */
         return 0;
     }
@@ -148,8 +168,24 @@ static bool begins_with(const struct queue *queue, const char *magic) {
     return queued(queue) >= strlen(magic) && memcmp(queue->bytes, magic, strlen(magic)) == 0;
 }
 
-static void detect_packing(struct decoder *decoder) {
-    top_up(decoder, &decoder->packed, read_file, 4);
+static bool detect_packing(struct decoder *decoder, const char *path, struct error *error) {
+    struct queue *head = &decoder->packed;
+    top_up(decoder, head, read_file, 10);
+    if (begins_with(head, "PK\x03\x04") && name_is_workbook(path)) {
+        bool ok = workbook_to_csv(path, &decoder->table, error);
+        decoder->held = decoder->table.data;
+        decoder->held_size = decoder->table.length;
+        head->end = 0;
+        return ok;
+    }
+    if (begins_with(head, "\xFD"
+                          "7zXZ") ||
+        (begins_with(head, "BZh") && queued(head) >= 10 &&
+         memcmp(head->bytes + 4, "1AY&SY", 6) == 0)) {
+        decoder->other = packed_open(path, true, error);
+        head->end = 0;
+        return decoder->other && packed_next(decoder->other, &(struct packed_entry){0}, error);
+    }
     if (begins_with(&decoder->packed, "\x1F\x8B")) {
         decoder->packing = GZIP;
         mem_check(inflateInit2(&decoder->gzip, 16 + MAX_WBITS) == Z_OK ? decoder : NULL);
@@ -158,6 +194,7 @@ static void detect_packing(struct decoder *decoder) {
         decoder->packing = ZSTD;
         decoder->zstd = mem_check(ZSTD_createDStream());
     }
+    return true;
 }
 
 static void read_byte_order_mark(struct decoder *decoder) {
@@ -180,15 +217,19 @@ struct decoder *decoder_open(const char *path, struct error *error) {
     memset(decoder, 0, offsetof(struct decoder, packed));
     decoder->packed.start = decoder->unpacked.start = decoder->text.start = 0;
     decoder->packed.end = decoder->unpacked.end = decoder->text.end = 0;
-    decoder->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    struct stat status;
-    if (decoder->fd < 0 || fstat(decoder->fd, &status) != 0) {
+    const struct member *member = member_find(path);
+    decoder->held = member ? member->bytes : NULL;
+    decoder->held_size = member ? member->size : 0;
+    decoder->fd = decoder->held ? -1 : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    struct stat status = {.st_mode = S_IFREG};
+    if (!decoder->held && (decoder->fd < 0 || fstat(decoder->fd, &status) != 0)) {
         error_set(error, 0, "can't be read: %s", strerror(errno));
     } else if (!S_ISREG(status.st_mode)) {
         error_set(error, 0, "is not a regular file");
     } else {
         decoder->unread = status.st_size ? status.st_size : -1;
-        detect_packing(decoder);
+    }
+    if (decoder->unread && detect_packing(decoder, path, error)) {
         read_byte_order_mark(decoder);
         return decoder;
     }
@@ -223,6 +264,8 @@ void decoder_close(struct decoder *decoder) {
         (void)iconv_close(decoder->utf16);
     }
     ZSTD_freeDStream(decoder->zstd);
+    packed_close(decoder->other);
+    text_free(&decoder->table);
     if (decoder->fd >= 0) {
         (void)close(decoder->fd);
     }

@@ -4,7 +4,7 @@
 #include "base/mem.h"
 #include "base/text.h"
 
-const char *const packings[] = {"", ".gz", ".zst", ".zstd", NULL};
+const char *const packings[] = {"", ".gz", ".zst", ".zstd", ".xz", ".bz2", NULL};
 
 size_t name_unpacked_length(const char *name) {
     const char *dot = strrchr(name, '.');
@@ -20,6 +20,12 @@ bool name_has_suffix(const char *name, const char *suffixes) {
     size_t length = name_unpacked_length(name);
     const char *dot = memrchr(name, '.', length);
     return dot && text_span_in(dot, length - (size_t)(dot - name), suffixes);
+}
+
+bool name_is_never_result(const char *name) {
+    return name_has_suffix(name,
+                           ".html .htm .py .sh .toml .c .h .cpp .js .ts .rs .go .sql .svg .xml "
+                           ".tex .patch .diff .png .jpg .jpeg .gif .pdf .so .safetensors .gguf");
 }
 
 char *file_stem(const char *path) {

@@ -18,6 +18,13 @@ static inline bool name_is_markdown(const char *name) {
     return name_has_suffix(name, ".md .markdown");
 }
 
+static inline bool name_is_workbook(const char *name) {
+    return name_has_suffix(name, ".xlsx .xlsm");
+}
+
+/* Source code, which may quote a result without being one, and pictures and models. */
+bool name_is_never_result(const char *name);
+
 /* The file's name without its suffix and that of any compression. The caller frees it. */
 char *file_stem(const char *path);
 

@@ -1,5 +1,5 @@
-/* A window of UTF-8 text onto a file that may be gzip or zstd, UTF-16, or start with a BOM. All of
- * that is told from the content, never from the name. */
+/* A window of UTF-8 text onto a file that may be compressed, UTF-16, or start with a BOM. All of
+ * that is told from the content, never from the name. A workbook comes as CSV. */
 #ifndef BENCHDB_READ_INPUT_H
 #define BENCHDB_READ_INPUT_H
 

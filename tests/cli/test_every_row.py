@@ -11,6 +11,10 @@ class Arithmetic(Reading):
                                        f"8,2.1,{90 / unit},{150 / unit},{3500 / unit},420\n")
             self.expect(run, median_ttft_ms=90, p99_ttft_ms=150, median_e2e_ms=3500)
 
+    def test_phases_that_add_up_give_their_units(self):
+        self.expect(self.run_of("a.json", {"ttft": 0.5, "gen_time": 10, "gen_tps": 25, "total": 10.5,
+                                           "output_tokens": 250}), mean_ttft_ms=500, mean_tpot_ms=40, mean_e2e_ms=10500)
+
     def test_unit_that_could_be_either_stays_open(self):
         self.expect(self.run_of("a.csv", "users,ttft,e2e_s\n1,2,30\n"), mean_ttft_ms=None)
         self.assertRegex(self.said, "open.*: ttft;.*--suggest")
@@ -23,7 +27,7 @@ class Arithmetic(Reading):
 
     def test_aggregate_speed_is_the_output_unless_it_is_shown_to_be_the_total(self):
         head = "conc,rps,avg_input_tokens,avg_output_tokens,agg_tok_s\n"
-        self.expect(self.run_of("a.csv", head + "4,2.1,100,50,315\n"), total_throughput=315, output_throughput=None)
+        self.expect(self.run_of("a.csv", head + "4,2.1,100,50,315\n"), total_throughput=315, output_throughput=105)
         self.expect(self.run_of("a.csv", "conc,agg_tok_s\n4,105\n"), output_throughput=105)
 
     def test_place_of_a_column_changes_nothing(self):
@@ -49,6 +53,8 @@ class OneUser(Reading):
     def test_both_phases_show_one_user_and_the_length_of_the_prompt(self):
         self.expect(self.runs_of("a.csv", self.TABLE)[1], concurrency=1, isl=8000, mean_tpot_ms=40,
                     output_throughput=None)
+        self.assertEqual(self.column("SELECT name || '=' || value FROM measures WHERE run_id = 2 ORDER BY 1"),
+                         ["peak_memory_gb=6.0", "prefill_tok_s=400.0"])
 
     def test_load_in_the_path_forbids_one_user(self):
         text = "run,output_tokens,latency_s\n1,100,2\n2,100,3\n"
@@ -167,16 +173,18 @@ class Shapes(Reading):
 
 
 class Mappings(Reading):
-    def test_mapped_accuracy_splits_no_curve(self):
+    def test_mapped_accuracy_is_a_measure_and_splits_no_curve(self):
         self.write("r/a.csv", "u,speed,acc,f\n1,50,0.71,0.5\n2,90,0.72,0.6\n")
         self.write("r/benchdb.yaml", "formats:\n  - files: a.csv\n    measures: {f1: f}\n"
                                      "    columns: {concurrency: u, output_throughput: speed, accuracy: acc}\n")
         self.benchdb("import", "r")
         self.assertEqual(self.count("series"), 1)
+        self.assertEqual(self.column("SELECT value FROM measures ORDER BY 1"), [0.5, 0.6, 0.71, 0.72])
 
     def test_suggestion_reads_as_the_bare_import_does(self):
         state = ("SELECT x, isl, osl, completed, failed, output_throughput, total_throughput, mean_ttft_ms,"
-                 " mean_tpot_ms, mean_e2e_ms FROM runs ORDER BY record")
+                 " mean_tpot_ms, mean_e2e_ms, (SELECT sum(value) FROM measures m WHERE m.run_id = r.run_id)"
+                 " FROM runs r ORDER BY record")
         for i, text in enumerate((OneUser.TABLE, (FORMATS / "home-made/summary.csv").read_text(),
                                   "Input Output Length,Batch Size,Latency,Throughput\n50,8,4,200\n",
                                   "run,ok,eval_count,eval_s,prompt_eval_s\n1,true,90,3,0.5\n2,false,0,0,0\n",

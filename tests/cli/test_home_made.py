@@ -55,7 +55,7 @@ class Names(Reading):
         self.assertIn('median_ttft_ms from "TTFT p50 (s)"',
                       self.benchdb("import", "-v", "--force", FORMATS / "home-made/summary.csv").stderr)
         header = "concurrency,rps,avg_input_tokens,avg_output_tokens,tokens_per_sec\n"
-        self.expect(self.run_of("a.csv", header + "4,2,100,50,300\n"), total_throughput=300, output_throughput=None)
+        self.expect(self.run_of("a.csv", header + "4,2,100,50,300\n"), total_throughput=300, output_throughput=100)
 
     def test_rate_is_offered_where_it_is_round_and_there_is_no_cap(self):
         self.expect(self.run_of("a.csv", "qps,ttft_ms\n2,50\n"), request_rate=2, request_throughput=None)

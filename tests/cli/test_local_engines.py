@@ -7,6 +7,12 @@ from synthetic import lines
 
 
 class OneUser(Reading):
+    def test_prompt_speed_and_memory_are_measures(self):
+        for name, wanted in (("ollama.log", {"prefill_tok_s": 125}), ("llama-reply.json", {"prefill_tok_s": 800}),
+                             ("mlx.log", {"prefill_tok_s": 400, "peak_memory_gb": 4.5})):
+            self.run_of(f"local/{name}")
+            self.assertEqual({row["name"]: row["value"] for row in self.rows("SELECT * FROM measures")}, wanted)
+
     def test_ollama_leaves_the_loading_out_of_a_request(self):
         self.expect(self.run_of("local/ollama.log"), tool="ollama", model="example:8b", concurrency=1, mean_ttft_ms=400,
                     mean_tpot_ms=20, mean_e2e_ms=2500, output_throughput=40, total_throughput=60)
