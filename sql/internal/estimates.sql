@@ -22,12 +22,12 @@ CREATE VIEW benchdb_spreads AS
 -- One run and one latency that the SLO limits, as the summary suggests that it is spread.
 -- docs/answers.md has the error that was measured for these rules.
 SELECT
-    r.run_id, r.point_id, s.key AS latency,
+    r.run_id, r.point_id, r.superseded, s.key AS latency,
     json_extract(s.value, '$[0]') AS share, -- of its requests under the limit; NULL if nothing bears on it
     json_extract(s.value, '$[1]') AS strain, -- ln(the latency at the SLO's share of requests / the limit)
     json_extract(s.value, '$[2]') AS near -- 1 if its p99 is within a third of the limit, or over it
 FROM benchdb_limits AS r
--- The JSON lets the steps see the run, and each LIMIT has its step worked out only once.
+-- The JSON lets the steps see the run, and each OFFSET has its step worked out only once.
 CROSS JOIN json_each((
     WITH
     -- How many medians the p90 is taken to be, and how far it lies from the median towards the p99,
@@ -48,7 +48,7 @@ CROSS JOIN json_each((
                 SELECT nullif(CASE latency WHEN 'tpot' THEN tpot_ms WHEN 'e2e' THEN e2e_ms
                     ELSE iif(usual_spread * ttft_ms < limit_ms, ttft_ms, NULL) END, 0)
                 FROM benchdb_stand_ins WHERE run_id = r.run_id)) AS p50
-        FROM (SELECT * FROM latencies LIMIT -1) WHERE limit_ms NOT NULL LIMIT -1
+        FROM (SELECT * FROM latencies LIMIT -1 OFFSET 0) WHERE limit_ms NOT NULL LIMIT -1
     ),
     widened AS (
         SELECT
@@ -58,11 +58,11 @@ CROSS JOIN json_each((
                 p50 * pow(given_p95 / p50, (1 + towards_p99) / 2),
                 p50 * pow(given_p99 / p50, towards_p99),
                 usual_spread * coalesce(mean, p50))) AS p90
-        FROM centred LIMIT -1
+        FROM centred LIMIT -1 OFFSET 0
     ),
     spread AS (
         SELECT *, max(p90, coalesce(given_p99, coalesce(given_p95, p90) * pow(p90 / p50, 0.8))) AS p99
-        FROM widened LIMIT -1
+        FROM widened LIMIT -1 OFFSET 0
     )
     -- Between two percentiles, the share is a straight line over the latency's logarithm.
     SELECT json_group_object(latency, json_array(

@@ -11,7 +11,8 @@ SELECT NULL AS point_id, NULL AS value, NULL AS variance WHERE 0;
 @define(repeats_of; runs WHERE point_id = $1 AND worked AND NOT superseded AND run_id NOT IN past)
 @define(figure_named;
     CASE $1
-        @each_line(ranking output_tput_per_cluster_gpu tput_per_gpu) WHEN '$name' THEN $formula
+        WHEN 'output_tput_per_cluster_gpu' THEN output_throughput / gpus
+        @each_line(ranking tput_per_gpu) WHEN '$name' THEN $formula
         ELSE output_throughput
     END)
 @define(of_broken; CASE failing_limit WHEN 'ttft' THEN $1_ttft_ms WHEN 'tpot' THEN $1_tpot_ms WHEN 'e2e' THEN $1_e2e_ms END)
@@ -46,7 +47,7 @@ judged AS (
     SELECT
         c.series_id, r.point_id, r.run_id, r.x, contest, coalesce(asked_figure, usual_figure) AS figure,
         target, low, high, pace, success, counted,
-        iif(worked, nullif(output_throughput, 0), NULL) AS output_throughput,
+        iif(output_throughput > 0 AND worked, output_throughput, NULL) AS output_throughput,
         iif(worked, 1000.0 / nullif(coalesce(median_tpot_ms, mean_tpot_ms), 0), NULL) AS intvty,
         iif(worked, nullif(@figure_named(usual_figure), 0), NULL) AS usual_score
     FROM benchdb_question
@@ -54,14 +55,14 @@ judged AS (
     CROSS JOIN runs AS r ON r.profile = c.profile AND r.series_id = c.series_id
     CROSS JOIN (SELECT run_id, target, low, high, pace, success, counted FROM recent) AS b ON b.run_id = r.run_id
     WHERE NOT has_requirement OR r.point_id IN (SELECT point_id FROM benchdb_asked)
-    LIMIT -1
+    LIMIT -1 OFFSET 0
 ),
 gathered AS (
     SELECT
         series_id, point_id, run_id, contest, figure, target, coalesce(x, 9e999) AS load, min(counted) AS counted,
         @each_word(low high pace success likeliest output_throughput intvty usual_score) @gather($name) AS $name
     FROM (SELECT *, CASE WHEN low >= target THEN low WHEN high < target THEN high ELSE coalesce(@estimate, 0) END AS likeliest
-        FROM judged AS b @dialect(LIMIT -1; ))
+        FROM judged AS b @dialect(LIMIT -1 OFFSET 0; ))
     GROUP BY point_id
 ),
 -- Each point as it is now.
@@ -69,7 +70,7 @@ pooled AS (
     SELECT
         series_id, point_id, run_id, contest, figure, target, load, counted,
         @each_word(low high pace success likeliest output_throughput intvty usual_score) @middle($name) AS $name
-    FROM gathered @dialect(LIMIT -1; )
+    FROM gathered @dialect(LIMIT -1 OFFSET 0; )
 ),
 scored AS (
     SELECT
@@ -85,7 +86,7 @@ scored AS (
         END AS score,
         iif(iif(asked_figure IS NULL, figure GLOB '*_ms', asked_lower), -1, 1) AS sign -- 1 if higher is better
     FROM pooled AS p CROSS JOIN benchdb_question
-    LIMIT -1
+    LIMIT -1 OFFSET 0
 ),
 -- A curve stands at its best point that meets the SLO or likely does, else at the best that may,
 -- else at the one that came nearest. That goes by what is proven, and then by the lowest load, since
@@ -152,12 +153,12 @@ described AS (
         iif(e.point_id IN (SELECT point_id FROM benchdb_asked WHERE value NOT NULL),
             (SELECT variance FROM benchdb_asked WHERE point_id = e.point_id),
             (SELECT (avg(v * v) / avg(v) / avg(v) - 1) * count(v) / (count(v) - 1)
-            FROM (SELECT @figure_named(e.figure) AS v FROM @repeats_of(e.point_id) LIMIT -1))) AS variance
+            FROM (SELECT @figure_named(e.figure) AS v FROM @repeats_of(e.point_id) LIMIT -1 OFFSET 0))) AS variance
     FROM entries AS e
     CROSS JOIN runs AS r USING (run_id)
     LEFT JOIN benchdb_names AS n ON n.series_id = e.series_id
     LEFT JOIN prices AS c ON c.hardware = r.hardware
-    LIMIT -1
+    LIMIT -1 OFFSET 0
 ),
 placed AS (
     SELECT
@@ -194,7 +195,7 @@ SELECT
     iif(met, usd_per_gpu_hour * 1e6 / 3600 / (output_throughput / gpus), NULL) AS usd_per_m_output_tokens,
     replicas, replicas * gpus AS gpus_needed, replicas * gpus * usd_per_gpu_hour AS usd_per_hour, x_name,
     CASE WHEN NOT believed THEN 'doubted'
-        WHEN kind IN @kinds(served) AND verdict = 'meets' AND @borderline(e.point_id; recent) THEN 'borderline'
+        WHEN kind IN @kinds(served) AND verdict = 'meets' AND @borderline(e.point_id; run_id NOT IN past) THEN 'borderline'
         ELSE verdict END AS verdict,
     iif(met AND unsure_load <= load, NULL, nullif(unsure_load, 9e999)) AS unsure_x,
     failing_limit, figure, met_score AS score, nullif(proven_load, 9e999) AS proven_x, estimated_x,
@@ -211,6 +212,6 @@ SELECT
     @median(nullif(@of_broken(p99), 0); @repeats_of(e.point_id) AND failing_limit NOT NULL) AS broken_p99_ms,
     -- The limits on which nothing in its summary bears.
     iif(verdict = 'unsure', (
-        SELECT group_concat(DISTINCT latency) FROM benchdb_spreads WHERE point_id = e.point_id AND share IS NULL), NULL)
+        SELECT group_concat(DISTINCT latency) FROM benchdb_spreads WHERE point_id = e.point_id AND share IS NULL AND NOT superseded), NULL)
         AS unjudged
 FROM sized AS e;

@@ -5,11 +5,8 @@ SELECT
     mean_ttft_ms, std_ttft_ms, median_ttft_ms, p90_ttft_ms, p95_ttft_ms, p99_ttft_ms,
     mean_tpot_ms, std_tpot_ms, median_tpot_ms, p90_tpot_ms, p95_tpot_ms, p99_tpot_ms,
     mean_e2e_ms, std_e2e_ms, median_e2e_ms, p90_e2e_ms, p95_e2e_ms, p99_e2e_ms,
-    completed + coalesce(failed, 0) AS sent, s.attainment AS target,
-    iif(@streams, s.ttft_ms, NULL) AS ttft_ms,
-    -- A reply of one token has no TPOT.
-    iif(@streams AND (total_output_tokens BETWEEN 1 AND completed) IS NOT TRUE, s.tpot_ms, NULL) AS tpot_ms,
-    iif(kind IN @kinds(served), s.e2e_ms, NULL) AS e2e_ms,
+    completed + coalesce(failed, 0) AS sent, (SELECT attainment FROM slo) AS target,
+    start.ttft_ms, later.tpot_ms, whole.e2e_ms,
     coalesce(completed, 1000000) AS n,
     CASE
         WHEN completed IS NULL AND failed > 0 THEN 1000000
@@ -18,7 +15,10 @@ SELECT
         ELSE 0
     END AS errors
 FROM runs AS r
-LEFT JOIN slo AS s;
+LEFT JOIN slo AS whole ON kind IN @kinds(served)
+LEFT JOIN slo AS start ON @streams
+-- A reply of one token has no TPOT.
+LEFT JOIN slo AS later ON start.attainment NOT NULL AND (total_output_tokens BETWEEN 1 AND completed) IS NOT TRUE;
 @define(by_percentiles;
     CASE WHEN median_$1_ms >= $1_ms THEN (n + 1) / 2 WHEN p90_$1_ms >= $1_ms THEN (n + 9) / 10
         WHEN p95_$1_ms >= $1_ms THEN (n + 19) / 20 WHEN p99_$1_ms >= $1_ms THEN (n + 99) / 100

@@ -27,7 +27,7 @@ SELECT
         AS unsure_x, -- the highest load above x that may still meet the SLO; NULL if none, or the unlimited one
     CASE
         WHEN NOT met AND unsure_load NOT NULL THEN 'unsure'
-        WHEN @borderline(c.point_id; benchdb_bounds) THEN 'borderline'
+        WHEN @borderline(c.point_id; true) THEN 'borderline'
         ELSE verdict
     END AS verdict, -- on x, else on the lowest load: meets, borderline, unsure or fails
     iif(met, low, NULL) AS attainment_low, -- the least that the attainment at x can be
@@ -42,7 +42,7 @@ SELECT
         WHEN unsure_load NOT NULL THEN printf('run %s again %s',
             @load_in_words(unsure_load),
             iif(too_short, 'for longer', 'with request data'))
-        WHEN @borderline(c.point_id; benchdb_bounds) THEN printf('run %s again with more requests',
+        WHEN @borderline(c.point_id; true) THEN printf('run %s again with more requests',
             @load_in_words(x))
         WHEN NOT met THEN iif(x_name = 'concurrency' AND x <= 1, NULL, 'run a lower load')
         WHEN failing_load IS NULL OR failing_load = 9e999 THEN iif(x IS NULL, NULL, 'run a higher load')

@@ -7,7 +7,7 @@ SELECT
     low AS attainment_low, -- the median of their low bounds
     high AS attainment_high, -- the median of their high bounds
     verdict, -- meets, fails or unsure; a rate that wasn't served fails
-    @borderline(v.point_id; benchdb_bounds)
+    @borderline(v.point_id; true)
         AS borderline, -- 1 if its repeats disagree, or its requests are too few to tell
     @basis(v.point_id) AS basis -- requests, if every repeat has request data; else summary
 FROM benchdb_verdicts AS v
