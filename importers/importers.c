@@ -47,6 +47,7 @@
     X(srt_job_importer)                                                                            \
     X(deployment_importer)                                                                         \
     X(environment_importer)                                                                        \
+    X(notes_importer)                                                                              \
     X(server_log_importer)
 
 #define DECLARE(name) extern const struct importer name;

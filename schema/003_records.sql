@@ -101,6 +101,40 @@ CREATE TABLE benchdb_folders (
     path TEXT PRIMARY KEY NOT NULL -- absolute
 ) WITHOUT ROWID;
 
+-- Format 2 has the names already, and they stay.
+CREATE TABLE IF NOT EXISTS benchdb_names (series_id, model, workload, setup);
+CREATE TEMP TABLE benchdb_old_names AS SELECT * FROM main.benchdb_names;
+DROP TABLE main.benchdb_names;
+CREATE TABLE benchdb_names (
+    -- Bookkeeping: the names that people know one curve by.
+    series_id INTEGER PRIMARY KEY, -- the curve
+    model TEXT, -- the same under each of its names
+    workload TEXT, -- NULL if nothing is known of it
+    setup TEXT, -- the same on all its workloads
+    input_length INTEGER, -- tokens, of its workload
+    output_length INTEGER, -- likewise
+    depth INTEGER -- tokens in the context before the test
+);
+INSERT INTO benchdb_names (series_id, model, workload, setup) SELECT * FROM temp.benchdb_old_names;
+DROP TABLE temp.benchdb_old_names;
+
+CREATE TABLE benchdb_factors (
+    -- Bookkeeping: the rows of the view factors.
+    study TEXT NOT NULL, -- as in the view
+    name TEXT NOT NULL, -- likewise
+    role TEXT NOT NULL, -- likewise
+    levels INTEGER NOT NULL, -- likewise
+    examples TEXT NOT NULL, -- likewise
+    reason TEXT NOT NULL, -- likewise
+    other_role TEXT -- that it may have instead; NULL if there is no doubt
+);
+
+CREATE TABLE benchdb_designs (
+    -- Bookkeeping: the design of one study.
+    study TEXT NOT NULL, -- as in benchdb_factors
+    summary TEXT NOT NULL -- the line that an import prints
+);
+
 DROP TABLE seen_files;
 DROP TABLE benchdb_kin;
 DROP TABLE benchdb_frozen;

@@ -3,10 +3,10 @@
 #include "base/mem.h"
 #include "cli/say.h"
 
-enum { MOST_LISTED = 60 };
+enum { MOST_LISTED = 60, MOST_DESIGNS = 4, MOST_DOUBTS = 2 };
 
 static char *heading_of(const struct rows *curves, size_t row) {
-    const char *model = rows_text(curves, row, "common_model");
+    const char *model = rows_text(curves, row, "model");
     const char *workload = rows_text(curves, row, "workload");
     return text_format("%s, %s", model ? model : "no model", workload ? workload : "no workload");
 }
@@ -32,6 +32,24 @@ static void list_curves(const struct rows *curves) {
     }
 }
 
+static void tell_designs(const struct census *census) {
+    for (size_t i = 0; i < census->designs.count && i < MOST_DESIGNS; i++) {
+        bool several = census->designs.count > 1;
+        say("  %s%s%s", several ? census->studies.items[i] : "", several ? ": " : "",
+            census->designs.items[i]);
+    }
+    if (census->designs.count > MOST_DESIGNS) {
+        say("  and %zu more folders", census->designs.count - MOST_DESIGNS);
+    }
+    for (size_t i = 0; i < census->doubts.count && i < MOST_DOUBTS; i++) {
+        const struct doubt *doubt = &census->doubts.items[i];
+        say("  %s (%s) counts as set-up: %s.", doubt->factor, doubt->examples, doubt->reason);
+        say("  If it is %s %s, write in benchdb.yaml:  roles: {%s: %s}",
+            text_equal(doubt->other_role, "repeat") ? "a" : "the", doubt->other_role, doubt->factor,
+            doubt->other_role);
+    }
+}
+
 void curves_tell(const struct census *census, const char *lead, bool with_list) {
     if (!census->curves) {
         return;
@@ -44,4 +62,5 @@ void curves_tell(const struct census *census, const char *lead, bool with_list) 
     if (with_list) {
         list_curves(&census->list);
     }
+    tell_designs(census);
 }

@@ -290,7 +290,7 @@ static void write_nothing(struct writer *writer, const struct task *task) {
     /* A file that is as it was, and only can't be read any more, keeps its runs. */
     int64_t earlier = task->seen.state.own_stamp;
     store_note_skipped(writer->store, outcome->path, state_of(task, version, task->origin <= FOUND),
-                       earlier && earlier != task_entry(task)->stamp);
+                       task->is_excluded || (earlier && earlier != task_entry(task)->stamp));
     skip(writer, task, outcome->path, reason);
 }
 
@@ -360,11 +360,25 @@ static struct pipeline *start_reading(struct plan *plan, struct store *store) {
     return pipeline_start(plan);
 }
 
+static void read_designs(const struct plan *plan, struct store *store, struct census *census) {
+    struct strings studies = {0};
+    for (size_t i = 0; i < plan->studies.count; i++) {
+        const char *study = plan->studies.items[i].study;
+        if (study && !strings_contain(&studies, study)) {
+            strings_add(&studies, study);
+            census_read_design(store, study, census);
+        }
+    }
+    strings_free(&studies);
+}
+
 bool ingest(const struct ingest_options *options, struct ingest_counts *counts,
             struct error *error) {
     struct plan plan = {.options = options};
     struct writer writer = {.options = options, .plan = &plan, .counts = counts, .error = error};
-    bool ok = plan_walk(&plan, error) && mappings_assign(&plan, error);
+    bool ok = plan_walk(&plan, error);
+    naming_exclude(&plan);
+    ok = ok && mappings_assign(&plan, error);
     /* A warehouse that is yet to be made knows no file, so they are read while it is made. */
     bool is_new = ok && access(options->warehouse, F_OK) != 0;
     struct pipeline *pipeline = is_new ? start_reading(&plan, NULL) : NULL;
@@ -389,14 +403,13 @@ bool ingest(const struct ingest_options *options, struct ingest_counts *counts,
         naming_report(&plan);
         census_add_sources(writer.store, writer.sources.items, writer.sources.count);
         counts->census = census_take(writer.store, options->dry_run);
+        read_designs(&plan, writer.store, &counts->census);
         ok = store_ok(writer.store, error);
     }
     store_close(writer.store);
     free(writer.files.items);
     free(writer.logs.items);
     free(writer.sources.items);
-    counts->roots = plan.roots;
-    plan.roots = (struct strings){0};
     plan_free(&plan);
     return ok;
 }

@@ -19,6 +19,7 @@ struct ingest_options {
     const char *piped; /* a file with the content for the path "-"; NULL if that is a file's name */
     struct evidence evidence; /* from the user's flags */
     struct path_patterns patterns;
+    struct strings excluded; /* globs */
     bool relabel;
     const char *gpu_columns;
     size_t limit; /* bytes for one record */
@@ -44,7 +45,6 @@ struct ingest_counts {
     size_t skipped;       /* files */
     size_t rejected;      /* files */
     struct census census; /* of the runs that these files hold */
-    struct strings roots; /* the imported folders, absolute; the caller frees them */
 };
 
 /* False if the import as a whole failed; batches committed before that stay. Rejected files are

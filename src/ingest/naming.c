@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/mem.h"
 #include "ingest/roots.h"
+#include "labels/exclusions.h"
 #include "labels/path.h"
 
 #include <string.h>
@@ -62,6 +63,24 @@ bool naming_is_due(const struct plan *plan, const struct task *task) {
         free(path);
     }
     return plan->options->relabel || naming.rank == RANK_FLAG_PATTERN;
+}
+
+void naming_exclude(struct plan *plan) {
+    const struct strings *flags = &plan->options->excluded;
+    size_t kept = 0;
+    for (size_t i = 0; i < plan->tasks.count; i++) {
+        struct task task = plan->tasks.items[i];
+        char *path = flags->count || task.folder->label_file ? task_path(&task) : NULL;
+        for (const struct label_file *file = task.folder->label_file; file; file = file->above) {
+            task.is_excluded |= task.origin != NAMED && !name_is_sidecar(task_entry(&task)->name) &&
+                                globs_exclude(&file->excluded, path_below(path, file->folder));
+        }
+        if (!flags->count || !globs_exclude(flags, naming_relative(plan, path))) {
+            plan->tasks.items[kept++] = task;
+        }
+        free(path);
+    }
+    plan->tasks.count = kept;
 }
 
 static bool has_one_load(const struct reading *reading) {

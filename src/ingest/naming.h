@@ -8,6 +8,10 @@
 /* Whether a file has to be read for its labels, even if it hasn't changed. */
 bool naming_is_due(const struct plan *plan, const struct task *task);
 
+/* Drops the tasks that --exclude leaves out, and marks those that a benchdb.yaml does, unless the
+ * user has named their files. */
+void naming_exclude(struct plan *plan);
+
 /* For the finished runs of a file. Safe on any thread. */
 void naming_apply(const struct plan *plan, const struct task *task, struct reading *reading);
 

@@ -55,7 +55,9 @@ static struct outcome *read_task(const struct plan *plan, const struct task *tas
     reading->gpu_columns = plan->options->gpu_columns;
     reading->limit = plan->options->limit;
     reading->jobs = plan->options->jobs;
-    if (layout_is_set_aside(task_entry(task)->name)) {
+    if (task->is_excluded) {
+        reading->skipped = "benchdb.yaml excludes it";
+    } else if (layout_is_set_aside(task_entry(task)->name)) {
         reading->skipped = "set aside by its sweep";
     } else if (!name_is_sidecar(task_entry(task)->name)) {
         outcome->importer = recognize_and_read(reading, task->origin == NAMED);

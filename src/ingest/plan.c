@@ -76,7 +76,7 @@ static void compare_with_seen(struct task *task, const struct ingest_options *op
     task->stamp = stamp_task(task);
     task->was_gpu_log = importer && importer->is_gpu_log;
     task->reread = options->force || outdated;
-    bool same = !task->reread && seen->state.stamp == task->stamp;
+    bool same = !task->reread && !task->is_excluded && seen->state.stamp == task->stamp;
     /* A named file that was skipped is read again, to say why. */
     task->unchanged = same && !read_always && (importer || task->origin != NAMED);
     task->source_id = importer ? seen->source_id : 0;

@@ -32,6 +32,7 @@ struct task {
     bool unchanged; /* it needn't be read */
     bool reread;    /* a new reading replaces the stored one */
     bool was_gpu_log;
+    bool is_excluded;              /* by a benchdb.yaml, so that it holds no runs */
     bool is_piped;                 /* it is standard input, under a name in the working folder */
     const struct mapping *mapping; /* the user's, or NULL */
     int64_t source_id;             /* of an unchanged file; 0 if that was skipped */

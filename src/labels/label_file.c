@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/mem.h"
 #include "importers/custom/mapping.h"
+#include "labels/rules.h"
 #include "model/key.h"
 #include "read/json.h"
 #include "read/yaml.h"
@@ -39,6 +40,19 @@ static bool read_paths(struct label_file *file, const cJSON *list, struct error 
         }
     }
     return true;
+}
+
+/* One glob may stand without its dash. */
+static bool read_exclusions(struct label_file *file, const cJSON *list, struct error *error) {
+    bool ok = true;
+    for (const cJSON *item = cJSON_IsArray(list) ? list->child : list; ok && item;
+         item = item == list ? NULL : item->next) {
+        ok = (json_string(item) && *json_string(item)) ||
+             FAIL_AT(error, yaml_line(item),
+                     "exclude takes a list of globs, each in quotes, as in [\"attic/**\"]");
+        strings_add(&file->excluded, ok ? json_string(item) : "");
+    }
+    return ok;
 }
 
 static bool read_aliases(struct label_file *file, const cJSON *map, struct error *error) {
@@ -86,6 +100,15 @@ static bool read_entry(struct label_file *file, const cJSON *item, struct error 
     if (is_nested(item) && (paths || text_equal(item->string, "aliases"))) {
         return paths ? read_paths(file, item, error) : read_aliases(file, item, error);
     }
+    if (text_equal(item->string, "roles")) {
+        return rules_read_roles(item, &file->labels, error);
+    }
+    if (is_nested(item) && text_equal(item->string, "names")) {
+        return rules_read_names(item, file->path, &file->labels, error);
+    }
+    if (text_equal(item->string, "exclude")) {
+        return read_exclusions(file, item, error);
+    }
     /* One pattern without its dash would otherwise pass for a label. */
     if (paths && strpbrk(plain_text(item), "{*")) {
         return path_patterns_add(&file->paths, plain_text(item), yaml_line(item), error);
@@ -121,6 +144,7 @@ void label_file_free(struct label_file *file) {
     if (file) {
         evidence_free(&file->labels);
         path_patterns_free(&file->paths);
+        strings_free(&file->excluded);
         for (size_t i = 0; i < file->mappings.count; i++) {
             mapping_free(&file->mappings.items[i]);
         }

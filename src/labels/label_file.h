@@ -1,5 +1,5 @@
-/* The user's benchdb.yaml: labels for its folder and all below it, and three keys that take a list
- * or a map: paths, aliases and formats. */
+/* The user's benchdb.yaml: labels for its folder and all below it, and the keys that take a list
+ * or a map: paths, aliases, formats, roles, names and exclude. */
 #ifndef BENCHDB_LABELS_LABEL_FILE_H
 #define BENCHDB_LABELS_LABEL_FILE_H
 
@@ -12,9 +12,10 @@ struct label_file {
     char *path;
     char *folder;             /* absolute; its patterns and mappings are relative to this */
     struct label_file *above; /* the next that applies, or NULL */
-    struct evidence labels;   /* its own */
+    struct evidence labels;   /* its own, with its roles and names */
     struct path_patterns paths;
-    const cJSON *aliases; /* column to {name: better name}; or NULL */
+    struct strings excluded; /* globs */
+    const cJSON *aliases;    /* column to {name: better name}; or NULL */
     struct {
         struct mapping *items; /* its `formats` */
         size_t count;

@@ -39,7 +39,8 @@ static void add_run_name(struct run *run, const struct run_name *name) {
 static struct strings split_path(const char *path, bool with_stem) {
     struct strings parts = strings_split(path + (*path == '/'), '/');
     char **last = &parts.items[parts.count - 1];
-    char *stem = with_stem ? file_stem(*last) : mem_strdup("");
+    /* A pattern may have left only the suffix. */
+    char *stem = with_stem && **last != '.' ? file_stem(*last) : mem_strdup("");
     free(*last);
     *last = stem;
     return parts;
@@ -47,7 +48,11 @@ static struct strings split_path(const char *path, bool with_stem) {
 
 static bool agree(enum column column, const struct value *own, const struct value *named) {
     if (own->text && named->text) {
-        return strstr(own->text, named->text) || strstr(named->text, own->text);
+        /* rtx6000 may be short for rtxpro6000. */
+        size_t letters = strcspn(named->text, "0123456789");
+        return strstr(own->text, named->text) || strstr(named->text, own->text) ||
+               (letters > 1 && named->text[letters] && !strncmp(own->text, named->text, letters) &&
+                strstr(own->text, named->text + letters));
     }
     /* 1k may be 1000, and a chat template adds tokens. */
     double slack = column == RUN_ISL || column == RUN_OSL ? 0.1 * named->number : 0;
@@ -72,6 +77,17 @@ static void add_refuted(struct run *run) {
     }
 }
 
+static void add_dataset(struct run *run, const struct words *words) {
+    static const char *const datasets[] = {"sharegpt", "burstgpt"};
+    for (size_t at = 0; at < words->count; at++) {
+        for (size_t i = 0; i < COUNT(datasets); i++) {
+            if (!strcasecmp(words_at(words, at), datasets[i])) {
+                evidence_text(&run->evidence, RANK_PATH_HINT, RUN_DATASET, datasets[i]);
+            }
+        }
+    }
+}
+
 static void add_claims(struct run *run) {
     static const enum column layout_labels[LAYOUT_FOLDERS] = {RUN_PROFILE, RUN_SWEEP, RUN_CONFIG};
     struct run_place *place = &run->place;
@@ -89,8 +105,19 @@ static void add_claims(struct run *run) {
     if (!layout.folders.count) {
         labels_add_names(run, &path, RANK_PATH_LABEL);
     }
-    labels_add_counts(run, &path.parts);
-    labels_add_engine(run, &path.parts);
+    struct words *words = mem_zeroed(path.parts.count, sizeof *words);
+    for (size_t i = 0; i < path.parts.count; i++) {
+        words[i] = words_split(path.parts.items[i]);
+    }
+    labels_add_engine(run, &path.parts, words);
+    labels_add_counts(run, &path.parts, words);
+    for (size_t i = 0; i < path.parts.count; i++) {
+        if (!place->in_layout) {
+            add_dataset(run, &words[i]);
+        }
+        words_free(&words[i]);
+    }
+    free(words);
     add_refuted(run);
     if (place->rest) {
         strings_free(&path.parts);
@@ -109,7 +136,7 @@ void labels_from_path(struct run *run) {
         if (rank_is_users(claim->rank)) {
             evidence_put(&users, claim->rank, claim->key, value_copy(&claim->value));
         }
-        if (rank_is_users(claim->rank) || claim->of_path || rank_is_siblings(claim->rank)) {
+        if (rank_is_users(claim->rank) || claim->of_path) {
             evidence_remove(&run->evidence, i);
         }
     }

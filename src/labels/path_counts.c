@@ -2,7 +2,6 @@
  */
 #include "base/mem.h"
 #include "labels/path.h"
-#include "labels/path_words.h"
 #include "model/hardware.h"
 
 #include <string.h>
@@ -159,7 +158,7 @@ static bool has_dp_attention(const char *part) {
     return found;
 }
 
-void labels_add_counts(struct run *run, const struct strings *parts) {
+void labels_add_counts(struct run *run, const struct strings *parts, struct words *all) {
     static const struct {
         const char *names;
         enum column column;
@@ -174,7 +173,7 @@ void labels_add_counts(struct run *run, const struct strings *parts) {
     bool compared = false; /* a part names two sizes of one kind */
     bool dp_inside = false;
     for (size_t i = 0; i < parts->count; i++) {
-        struct words words = words_split(parts->items[i]);
+        struct words words = all[i];
         add_lengths(&run->evidence, &words);
         add_gpus(&run->evidence, &words, i + 1 == parts->count);
         for (size_t size = 0; size < COUNT(sizes); size++) {
@@ -187,7 +186,6 @@ void labels_add_counts(struct run *run, const struct strings *parts) {
         dp_inside = dp_inside || has_dp_attention(parts->items[i]);
         double count = add_hardware(run, &words);
         counted = isnan(count) ? counted : count;
-        words_free(&words);
     }
     for (size_t size = 0; size < COUNT(sizes) && !unsure; size++) {
         evidence_number(&run->evidence, RANK_PATH_HINT, sizes[size].column, hints[size]);

@@ -1,5 +1,5 @@
-/* Which words of a name differ between the runs of one curve: dates, repeat marks and the load,
- * which are dropped, and ids and numbers that only siblings can judge, which are marked. */
+/* The words of a name that are sure to differ between the runs of one curve: dates, marks of a
+ * repeat, and the load under its name. What the other words are, only the design can tell. */
 #ifndef BENCHDB_LABELS_PATH_WORDS_H
 #define BENCHDB_LABELS_PATH_WORDS_H
 
@@ -13,12 +13,9 @@ struct name {
     struct words *parts;
     size_t count;
     bool is_tag;
-    bool has_load; /* set if a word is the run's load */
 };
 
-void name_judge_words(struct name *name);
-
-/* The requests that a run sent; NaN if unknown. */
-double run_sent(const struct run *run);
+/* Marks them as dropped, and notes the dates and marks as claims at that rank. */
+void name_drop_words(const struct name *name, enum rank rank);
 
 #endif

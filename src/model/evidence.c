@@ -41,17 +41,12 @@ bool rank_is_users(enum rank rank) {
 }
 
 bool rank_is_paths(enum rank rank) {
-    return rank == RANK_SETTLED_TAG || rank == RANK_TAG || rank == RANK_PATH_COUNT ||
-           rank >= RANK_PATH_HINT;
+    return rank == RANK_TAG || rank == RANK_PATH_COUNT || rank >= RANK_PATH_HINT;
 }
 
 bool rank_names_the_run(enum rank rank) {
     return rank == RANK_TAG || rank == RANK_FLAG_REST || rank == RANK_YAML_REST ||
            rank == RANK_PATH_LABEL || rank == RANK_REFUTED;
-}
-
-bool rank_is_siblings(enum rank rank) {
-    return rank == RANK_SETTLED_TAG || rank == RANK_SETTLED_NAME || rank == RANK_SIBLINGS;
 }
 
 const struct claim *evidence_find(const struct evidence *evidence, const char *key,

@@ -29,8 +29,7 @@ enum rank {
     RANK_YAML_PATTERN = 26,
     RANK_YAML = 30,
     RANK_SIDECAR = 40,
-    RANK_SETTLED_TAG = 44, /* the next, without what the run's siblings show to be no name */
-    RANK_TAG = 45,         /* the record's tag, cleaned like a path */
+    RANK_TAG = 45, /* the record's tag, cleaned like a path */
     RANK_RECORD = 50,
     RANK_RESTATED = 55, /* a lesser printed or tabulated record of the run */
     RANK_PROCESSED = 60,
@@ -39,14 +38,12 @@ enum rank {
     RANK_RECIPE = 80,
     RANK_LOG = 90,
     RANK_PATH_HINT = 100,
-    /* These four give sweep and config, where "" stands for none. */
-    RANK_SETTLED_NAME = 104, /* the best of the others, without what siblings show to be no name */
-    RANK_FLAG_REST = 105,    /* from what a pattern left of the path */
+    /* These three give sweep and config, where "" stands for none. */
+    RANK_FLAG_REST = 105, /* from what a pattern left of the path */
     RANK_YAML_REST = 106,
     RANK_PATH_LABEL = 110,
-    RANK_CLIENT = 115,   /* what the client's settings suggest about the server */
-    RANK_SIBLINGS = 120, /* what sets a run apart from others that would share its curve */
-    RANK_REFUTED = 130,  /* what a path says against the record; it never wins */
+    RANK_CLIENT = 115,  /* what the client's settings suggest about the server */
+    RANK_REFUTED = 130, /* what a path says against the record; it never wins */
 };
 
 /* For `gpus_from`. */
@@ -56,7 +53,6 @@ bool rank_is_paths(enum rank rank);
 
 /* Such claims say what one record's path is called, so they never mix with another's. */
 bool rank_names_the_run(enum rank rank);
-bool rank_is_siblings(enum rank rank);
 
 struct claim {
     char *key; /* a column's name; any other goes into `variant` */

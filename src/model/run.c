@@ -68,6 +68,10 @@ const char *run_text(const struct run *run, enum column column) {
     return run->values[column].text;
 }
 
+double run_sent(const struct run *run) {
+    return run_number(run, RUN_COMPLETED) + fmax(run_number(run, RUN_FAILED), 0);
+}
+
 void run_set(struct run *run, enum column column, double number) {
     if (isfinite(number) && (number != 0 || columns[column].type != TYPE_SIZE)) {
         run->values[column].number = number;

@@ -170,6 +170,9 @@ void run_drop_bulk(struct run *run);
 double run_number(const struct run *run, enum column column);
 const char *run_text(const struct run *run, enum column column);
 
+/* The requests that it sent; NaN if unknown. */
+double run_sent(const struct run *run);
+
 /* NaN, NULL and "" change nothing. */
 void run_set(struct run *run, enum column column, double number);
 void run_set_text(struct run *run, enum column column, const char *text);

@@ -7,27 +7,40 @@
 #include <math.h>
 #include <string.h>
 
-static bool separates(const char *part, const char *at) {
-    if (*at == '.') {
-        return at == part || !isdigit((unsigned char)at[-1]) || !isdigit((unsigned char)at[1]);
-    }
-    return *at && strchr("_-= ,:@+", *at);
+static bool is_digit(char c) {
+    return c >= '0' && c <= '9';
 }
 
+static bool separates(const char *part, const char *at) {
+    static const bool separators[256] = {['_'] = true, ['-'] = true, ['='] = true, [' '] = true,
+                                         [','] = true, [':'] = true, ['@'] = true, ['+'] = true};
+    return *at == '.' ? at == part || !is_digit(at[-1]) || !is_digit(at[1])
+                      : separators[(unsigned char)*at];
+}
+
+/* The words and their texts share one block. */
 struct words words_split(const char *part) {
-    struct words words = {0};
+    size_t length = strlen(part);
+    size_t most = 1;
+    for (const char *at = part; *at; at++) {
+        most += separates(part, at);
+    }
+    struct words words = {mem_resize(NULL, most * sizeof(struct word) + length + 1, 1), 0};
+    char *texts = memcpy(words.items + most, part, length + 1);
     for (const char *at = part; *at;) {
         const char *start = at;
         while (separates(part, at)) {
             at++;
         }
         const char *first = at;
-        while (*at && !separates(part, at)) {
-            at++;
+        bool has_number = false;
+        for (; *at && !separates(part, at); at++) {
+            has_number |= is_digit(*at) || ((*at | 0x20) == 'i' && !strncasecmp(at, "inf", 3));
         }
+        texts[at - part] = '\0';
         if (at > first) {
-            *LIST_PUSH(&words) = (struct word){start, (size_t)(first - start),
-                                               mem_strndup(first, (size_t)(at - first)), false, 0};
+            words.items[words.count++] = (struct word){start, (size_t)(first - start),
+                                                       texts + (first - part), false, has_number};
         }
     }
     return words;
@@ -116,15 +129,6 @@ bool words_length_with_unit(const struct words *words, size_t index, const char 
     return match_unit(words_at(words, index), names, true, number);
 }
 
-bool words_bare_number(const struct words *words, size_t index, double *number) {
-    static const char names[] =
-        "tp dp pp ep gpu gpus nodes isl osl in out input output len length ctx context gen tokens "
-        "size step steps iter epoch checkpoint ckpt build version v llama gemma phi qwen glm";
-    const char *word = words_at(words, index);
-    return isdigit((unsigned char)*word) && read_number(word, strlen(word), false, number) &&
-           !(index && text_in(words_at(words, index - 1), names));
-}
-
 bool word_is_digits(const char *word, size_t count) {
     return strspn(word, "0123456789") == count && !word[count];
 }
@@ -160,9 +164,6 @@ char *words_join(const struct words *words) {
 }
 
 void words_free(struct words *words) {
-    for (size_t i = 0; i < words->count; i++) {
-        free(words->items[i].text);
-    }
     free(words->items);
     *words = (struct words){0};
 }

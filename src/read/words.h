@@ -7,15 +7,14 @@
 struct word {
     const char *start; /* in the part, at the separators before the word */
     size_t gap;        /* how many of those there are */
-    char *text;
+    const char *text;
     bool dropped;
-    char doubt; /* an enum doubt, or 0 */
+    bool has_number; /* a digit, or "inf" */
 };
 
 struct words {
     struct word *items;
     size_t count;
-    size_t capacity;
 };
 
 /* `part` must outlive the result. A dot between digits separates nothing. */
@@ -39,9 +38,6 @@ size_t words_named_length(const struct words *words, size_t index, const char *n
                           double *number);
 bool words_length_with_unit(const struct words *words, size_t index, const char *names,
                             double *number);
-
-/* A word that is only a number, and that no word before it names, as "tp" does in "tp_8". */
-bool words_bare_number(const struct words *words, size_t index, double *number);
 
 /* How many words the UUID at the index takes, or 0. */
 size_t words_uuid(const struct words *words, size_t index);

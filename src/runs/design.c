@@ -1,117 +1,92 @@
-#include "runs/design.h"
+#include "runs/design/steps.h"
 
-#include "base/map.h"
-#include "base/mem.h"
-#include "labels/resolve.h"
-#include "labels/siblings.h"
-#include "model/kinds.h"
+const struct cause_info causes[CAUSE_COUNT] = {
+    [UNEXPLAINED] = {ROLE_SETUP, MAY_FOLLOW, "nothing shows it to be anything else"},
+    [IS_STOCK_WORD] = {ROLE_SETUP, 0, NULL},
+    [RESTATES_LABEL] = {ROLE_SETUP, 0, NULL},
+    [IS_SETUP_WORD] = {ROLE_SETUP, ALWAYS_NAMES, "it describes what was under test"},
+    [SET_BY_USER] = {ROLE_SETUP, ALWAYS_NAMES, "you set it"},
+    [IS_REQUEST_FIELD] = {ROLE_WORKLOAD, NAMES_WORKLOAD, "it describes the requests"},
+    [EQUALS_LENGTH] = {ROLE_WORKLOAD, 0, "it equals a length of its runs"},
+    [FOLLOWS_LENGTHS] = {ROLE_WORKLOAD, 0, "runs that differ only in it differ in their requests"},
+    [IS_REPEAT_FIELD] = {ROLE_REPEAT, LEAVES, "it numbers or dates the runs"},
+    [IS_LOAD] = {ROLE_LOAD, LEAVES | GUARDED, "it equals or follows the load"},
+    [IS_COUNT] = {ROLE_LOAD, LEAVES | GUARDED, "it is the number of requests"},
+    [IS_COUNTER] = {ROLE_REPEAT, LEAVES | GUARDED, "it counts the runs"},
+    [IS_ID] = {ROLE_REPEAT, LEAVES | GUARDED, "it is an id that never recurs across loads"},
+    [TELLS_RUNS_APART] = {ROLE_SETUP, MAY_FOLLOW, "it alone tells runs of one load apart"},
+    [BY_OWNER + ROLE_SETUP] = {ROLE_SETUP, ALWAYS_NAMES, "benchdb.yaml says so"},
+    [BY_OWNER + ROLE_WORKLOAD] = {ROLE_WORKLOAD, NAMES_WORKLOAD, "benchdb.yaml says so"},
+    [BY_OWNER + ROLE_LOAD] = {ROLE_LOAD, LEAVES | GUARDED, "benchdb.yaml says so"},
+    [BY_OWNER + ROLE_REPEAT] = {ROLE_REPEAT, LEAVES, "benchdb.yaml says so"},
+};
 
-static const char *path_label(const struct run *run, enum column column) {
-    const struct claim *claim =
-        evidence_find(&run->evidence, columns[column].name, RANK_PATH_LABEL);
-    return claim ? claim->value.text : NULL;
-}
-
-static double measured_length(const struct run *run, enum column asked, enum column total) {
-    const char *x_name = run_text(run, RUN_X_NAME);
-    bool counts = isnan(run_number(run, RUN_BATCH_SIZE)) &&
-                  (!x_name || text_in(x_name, "concurrency request_rate requests"));
-    double mean = run_number(run, total) / run_number(run, RUN_COMPLETED);
-    return counts && isnan(run_number(run, asked)) && isfinite(mean) ? mean : NAN;
-}
-
-static bool worked(const struct run *run) {
-    return run_number(run, RUN_COMPLETED) != 0 && !run_text(run, RUN_ERROR);
-}
-
-static struct sibling sibling_of(struct run *run, size_t place) {
-    struct sibling sibling = {.run_id = (int64_t)place, .doubts = doubts_summary(&run->evidence)};
-    verdict_apply(&(struct verdict){.dropped = sibling.doubts ? EVERY_DOUBT : 0}, &run->evidence);
-    resolve_labels(run);
-    memcpy(sibling.kin, run->grouping.curve, sizeof sibling.kin);
-    static const enum column loads[LOAD_PARTS] = {RUN_X_VALUE, RUN_CONCURRENCY, RUN_REQUEST_RATE,
-                                                  RUN_BATCH_SIZE};
-    const char *kind = run_text(run, RUN_KIND);
-    bool unpaced =
-        kind_has(kind, KIND_SERVED) ||
-        (kind_has(kind, KIND_ALL_AT_ONCE) && !isnan(run_number(run, RUN_REQUEST_THROUGHPUT)) &&
-         run_text(run, RUN_TOOL) && !text_in(run_text(run, RUN_TOOL), "llama-bench transformers"));
-    for (size_t i = 0; i < LOAD_PARTS; i++) {
-        sibling.load[i] = run_number(run, loads[i]);
-        unpaced = unpaced && isnan(sibling.load[i]);
+static void hand_over_names(const struct work *work, struct design *design) {
+    for (size_t i = 0; i < work->curves.count; i++) {
+        const struct curve *curve = work->curves.items[i];
+        struct named_curve *named = &design->curves.items[curve->index];
+        named->model = mem_strdup(curve->model);
+        named->workload = mem_strdup(curve->workload);
+        named->setup = mem_strdup(curve->setup);
+        named->input_length = rint(curve->lengths[LENGTH_IN]);
+        named->output_length = rint(curve->lengths[LENGTH_OUT]);
+        named->depth = rint(curve->depth);
     }
-    sibling.unpaced =
-        unpaced ? run_number(run, RUN_COMPLETED) + fmax(run_number(run, RUN_FAILED), 0) : NAN;
-    sibling.lengths[MEASURED_INPUT] = measured_length(run, RUN_ISL, RUN_TOTAL_INPUT_TOKENS);
-    sibling.lengths[MEASURED_OUTPUT] = measured_length(run, RUN_OSL, RUN_TOTAL_OUTPUT_TOKENS);
-    sibling.mostly_failed =
-        !worked(run) || run_number(run, RUN_FAILED) > run_number(run, RUN_COMPLETED);
-    return sibling;
 }
 
-static uint64_t number_of(const char *first, const char *second) {
-    struct key key = {0};
-    key_add_text(&key, first);
-    key_add_text(&key, second);
-    return key.low;
-}
-
-/* Notes the run's names and settings in which no bare number is the load; or, with `asking`,
- * returns whether another run has shown that of one in which its own number is. */
-static bool witness(const struct run *run, const struct sibling *sibling, struct map *shown,
-                    bool asking) {
-    const char *shape = sibling_words(sibling, DOUBT_KINDS);
-    const char *sweep = path_label(run, RUN_SWEEP);
-    bool refuted = asking && *shape && map_get(shown, number_of(shape, NULL));
-    if (!asking && !*shape && worked(run) && !isnan(run_number(run, RUN_X_VALUE))) {
-        char *own = doubts_shape(sweep, path_label(run, RUN_CONFIG));
-        *map_at(shown, number_of(own, NULL)) = 1;
-        free(own);
+static void work_free(struct work *work) {
+    struct pool *pools[] = {&work->keys, &work->studies, &work->terms, &work->forms, &work->curves};
+    for (size_t i = 0; i < COUNT(pools); i++) {
+        pool_free(pools[i]);
     }
-    for (size_t i = 0; i < run->evidence.count; i++) {
-        const struct claim *claim = &run->evidence.items[i];
-        const char *text = claim->value.text;
-        if (text && *text && !text[strspn(text, "0123456789.")]) {
-            char *mark = text_format("(%s)", claim->key);
-            bool marked = evidence_best(&run->evidence, mark) != NULL;
-            refuted |= asking && marked && map_get(shown, number_of(sweep, claim->key));
-            if (!asking && !marked) {
-                *map_at(shown, number_of(sweep, claim->key)) = 1;
-            }
-            free(mark);
-        }
-    }
-    return refuted;
+    vocabulary_free(&work->vocabulary);
+    arena_free(&work->memory);
+    free(work->members);
 }
 
-bool design_runs(struct run **runs, size_t count, struct design *design, struct error *error) {
-    (void)error;
-    struct sibling *siblings = mem_resize(NULL, count, sizeof *siblings);
-    struct map shown = {0};
-    bool any_doubt = false;
+bool design_runs(struct run *const *runs, size_t count, struct design *design,
+                 struct error *error) {
+    struct work work = {.members = mem_zeroed(count, sizeof *work.members), .count = count};
     for (size_t i = 0; i < count; i++) {
-        siblings[i] = sibling_of(runs[i], i);
-        any_doubt |= siblings[i].doubts != NULL;
+        work.members[i].run = runs[i];
     }
-    for (int asking = 0; any_doubt && asking < 2; asking++) {
-        for (size_t i = 0; i < count; i++) {
-            siblings[i].numbers_refuted = witness(runs[i], &siblings[i], &shown, asking);
-        }
-    }
-    siblings_settle(siblings, count);
-    for (size_t i = 0; i < count; i++) {
-        if (siblings[i].doubts || !verdicts_equal(&siblings[i].verdict, &(struct verdict){0})) {
-            verdict_apply(&siblings[i].verdict, &runs[siblings[i].run_id]->evidence);
-            resolve_labels(runs[siblings[i].run_id]);
-        }
-        free(siblings[i].doubts);
-    }
-    design->runs = count;
-    map_free(&shown);
-    free(siblings);
-    return true;
+    design_free(design);
+    design_resolve(&work);
+    design_read_words(&work);
+    design_read_numbers(&work);
+    design_settle_kin(&work);
+    design_guard(&work);
+    design_find_curves(&work, design);
+    design_name_models(&work);
+    design_name_workloads(&work);
+    design_find_following(&work);
+    design_find_setups(&work);
+    design_name_setups(&work);
+    bool ok = design_apply_templates(&work, error);
+    hand_over_names(&work, design);
+    design_list_factors(&work, design);
+    design_summarize(&work, design);
+    work_free(&work);
+    return ok;
 }
 
 void design_free(struct design *design) {
+    for (size_t i = 0; i < design->curves.count; i++) {
+        free(design->curves.items[i].model);
+        free(design->curves.items[i].workload);
+        free(design->curves.items[i].setup);
+    }
+    for (size_t i = 0; i < design->factors.count; i++) {
+        free(design->factors.items[i].study);
+        free(design->factors.items[i].name);
+        free(design->factors.items[i].examples);
+    }
+    for (size_t i = 0; i < design->summaries.count; i++) {
+        free(design->summaries.items[i].study);
+        free(design->summaries.items[i].line);
+    }
+    free(design->summaries.items);
+    free(design->curves.items);
+    free(design->factors.items);
     *design = (struct design){0};
 }

@@ -1,19 +1,52 @@
-/* The design of the experiments: which runs lie on one curve, and which are repeats of one point.
- */
+/* The design of an experiment: which of the things that vary among a study's runs are its set-ups,
+ * its workloads, its loads, and mere repeats. */
 #ifndef BENCHDB_RUNS_DESIGN_H
 #define BENCHDB_RUNS_DESIGN_H
 
 #include "model/run.h"
 
-/* What the design says beyond each run's labels. Starts as {0}. */
+/* Starts as {0}. */
 struct design {
-    size_t runs;
+    struct {
+        struct named_curve {
+            char key[KEY_TEXT_SIZE];
+            char *model;    /* the same under each of its names; may be NULL */
+            char *workload; /* NULL if nothing is known of it */
+            char *setup;
+            double input_length; /* tokens, as asked for or else measured; NaN if unknown */
+            double output_length;
+            double depth;
+        } * items;
+        size_t count;
+        size_t capacity;
+    } curves;
+    struct {
+        struct factor {
+            char *study;
+            char *name;
+            const char *role;
+            size_t levels;
+            char *examples;
+            const char *reason;
+            const char *other_role; /* that it may have instead; NULL if there is no doubt */
+        } * items;
+        size_t count;
+        size_t capacity;
+    } factors;
+    struct {
+        struct study_summary {
+            char *study;
+            char *line;
+        } * items;
+        size_t count;
+        size_t capacity;
+    } summaries;
 };
 
-/* Sets each run's labels and its `grouping`. The outcome doesn't depend on the order of the runs,
- * or on an earlier call. */
-bool design_runs(struct run **runs, size_t count, struct design *design, struct error *error);
-
+/* Sets the labels and the grouping of each run from the evidence of all, which it leaves as it is.
+ * Neither their order nor an earlier call makes a difference. It replaces what `design` held, and
+ * fails only if the owner's template can't name the set-ups. */
+bool design_runs(struct run *const *runs, size_t count, struct design *design, struct error *error);
 void design_free(struct design *design);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "base/map.h"
 #include "base/mem.h"
-#include "labels/resolve.h"
 #include "runs/lineage.h"
 #include "runs/match.h"
 #include "runs/merge.h"
@@ -32,20 +31,23 @@ static struct run_list runs_of(const struct groups *groups, bool removed_too) {
 static bool design_groups(struct groups *groups, struct design *design, struct error *error) {
     bool seeks_summaries = summaries_are_possible(groups);
     struct run_list all = runs_of(groups, seeks_summaries);
-    bool ok = design_runs(all.items, all.count, design, error);
-    if (ok && seeks_summaries) {
+    struct error fault = {0}; /* only that of the last design counts */
+    bool ok = design_runs(all.items, all.count, design, &fault);
+    if (seeks_summaries) {
         summaries_mark(groups);
     }
     struct run_list current = runs_of(groups, false);
-    if (ok && current.count != all.count) {
-        ok = design_runs(current.items, current.count, design, error);
+    if (current.count != all.count) {
+        fault = (struct error){0};
+        ok = design_runs(current.items, current.count, design, &fault);
     }
-    if (ok && studies_tell_apart(current.items, current.count)) {
-        ok = design_runs(current.items, current.count, design, error);
+    if (studies_tell_apart(current.items, current.count)) {
+        fault = (struct error){0};
+        ok = design_runs(current.items, current.count, design, &fault);
     }
     free(current.items);
     free(all.items);
-    return ok;
+    return ok || FAIL(error, "%s", fault.message);
 }
 
 /* Two set-ups may have an equal row. The later one's run has its path in its key. */
@@ -76,12 +78,15 @@ bool runs_work_out(struct record *records, size_t count, int64_t *last_id, struc
     lineage_adopt(records, count);
     *groups = match_records(records, count);
     lineage_set_states(groups);
+    struct run_list superseded = {0};
     for (struct group *group = groups->items; group < groups->items + groups->count; group++) {
         group_merge(group);
         if (group->state == GROUP_SUPERSEDED) {
-            resolve_labels(group_run(group));
+            *LIST_PUSH(&superseded) = group_run(group);
         }
     }
+    (void)design_runs(superseded.items, superseded.count, design, &(struct error){0});
+    free(superseded.items);
     bool ok = design_groups(groups, design, error);
     lineage_set_ids(groups, last_id);
     make_keys_distinct(groups);

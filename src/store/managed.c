@@ -218,7 +218,6 @@ static void drop_temp_views(struct store *store) {
 
 /* A live view that has been stored is emptied, so that the next ones needn't prepare it again. */
 void db_store_figures(struct store *store) {
-    db_renew_names(store);
     if (db_is_current(store, "figures")) {
         return;
     }

@@ -28,18 +28,12 @@ void db_create_temp_managed(struct store *store, const char *kind);
  * need few, and making all would take longer than a small report. No cursor may be open. */
 void db_create_temp_views_of(struct store *store, const char *sql);
 
-/* Whether all the "names", or all the "figures", are stored. */
+/* Whether all the "figures" are stored. */
 bool db_is_current(struct store *store, const char *kind);
 
 /* For a reader that sees only stored figures: spares it the live views, which are slow to prepare.
  */
 void db_create_empty_live_views(struct store *store);
-
-/* Fills benchdb_names anew; the TEMP one, if there is one. */
-void db_store_names(struct store *store);
-
-/* For a writer: does that if they are not current. */
-void db_renew_names(struct store *store);
 
 /* Stores the figures that are missing, inside the caller's transaction. */
 void db_store_figures(struct store *store);

@@ -12,7 +12,7 @@ class Brief(Case):
         for form in ("table", "markdown"):
             text = self.benchdb("brief", EXAMPLES, "--format", form).stdout
             self.assertLessEqual(len(text.splitlines()), 50)
-            self.assertRegex(" ".join(text.split()), r"Winners.*default h100.*What changed.*2026-03-10.*ece59ad.*"
+            self.assertRegex(" ".join(text.split()), r"Winners.*h100 default.*What changed.*2026-03-10.*ece59ad.*"
                                                      r"What to distrust.*slowed by heat.*What to measure next")
 
     def test_few_workloads_are_told_in_sentences(self):
@@ -74,7 +74,7 @@ class Lengths(Case):
                 self.write(f"runs/lab/in{length}/{config}/c1-s1.jsonl",
                            summary(1, 50 + extra, length / 10, isl=length + extra))
         self.benchdb("import", "runs")
-        self.assertEqual([row["input_length"] for row in self.json("pivot", "median_ttft_ms")], [101, 2001, 8001])
+        self.assertEqual([row["input_length"] for row in self.json("pivot", "median_ttft_ms")], [100, 2000, 8000])
         self.assertEqual(self.column("SELECT DISTINCT output_length FROM series"), [128])
         self.assertIn("input length (tokens)", self.benchdb("report", "--format", "svg").stdout)
         self.assertIn("As the context grows", self.benchdb("report", "--format", "html").stdout)

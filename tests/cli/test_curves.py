@@ -1,7 +1,6 @@
 """A folder comes out as the curves that its owner would draw."""
 
 import random
-import re
 import shutil
 import subprocess
 
@@ -215,31 +214,11 @@ class Patterns(CurveCase):
         self.assertRegex(said, r'"{gpus}/\*" was not used for 8 files.*north')
         self.assertEqual(self.count("runs WHERE gpus NOT NULL"), 0)
 
-    def test_import_offers_a_pattern_that_joins_the_curves(self):
-        said = self.benchdb("import", "r", "--dry-run").stderr
-        self.assertIn("8 runs on 8 curves, 8 of one point", said)
-        self.assertIn("differ in config", said)
-        pattern = re.search(r"--pattern '(.*)'", said)[1]
-        self.assertIn("8 runs on 2 curves\n", self.benchdb("import", "r", "--pattern", pattern).stderr)
-        self.assertEqual(self.value("SELECT max(n) FROM points"), 1)
-
-    def test_no_pattern_is_offered_that_would_make_false_repeats(self):
-        for name in ("fp8", "fp16", "int4", "awq"):
-            self.result(f"one/{name}.json", 8)
-        said = self.benchdb("import", "one").stderr
-        self.assertIn("4 of one point", said)
-        self.assertNotIn("--pattern", said)
-
-    def test_number_in_a_name_is_offered_where_the_record_has_no_load(self):
-        for load in LOADS:
-            self.result(f"old/u{load}.json")
-        self.assertIn("--pattern 'u{concurrency}.json'", self.benchdb("import", "old").stderr)
-
     def test_label_dry_run_shows_the_curves_before_and_after(self):
         self.benchdb("import", "r")
         before = self.db.read_bytes()
-        said = self.benchdb("label", "config=all", "--path", "north", "--dry-run").stderr
-        self.assertRegex(said, r"(?s)Before: 4 runs on 4 curves.*After: 4 runs on 1 curve.*all: 4 points")
+        said = self.benchdb("label", "config=all", "sweep=all", "--dry-run").stderr
+        self.assertRegex(said, r"(?s)Before: 8 runs on 2 curves.*After: 8 runs on 1 curve.*all: 4 points, 8 runs")
         self.assertEqual(self.db.read_bytes(), before)
 
 

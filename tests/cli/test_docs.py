@@ -71,7 +71,7 @@ class Docs(Case):
             printed = " ".join(self.run_block(["sh", "-e"], f"exec 2>&1\n{code}").split())
             for line in shown.splitlines():
                 self.assertIn(" ".join(line.split()), printed)
-        self.assertIn("<b>vllm l40s</b> $0.23", (self.dir / "report.html").read_text())
+        self.assertIn("<b>l40s vllm</b> $0.23", (self.dir / "report.html").read_text())
 
     def test_readme_commands_need_none_of_the_examples_labels(self):
         self.start()

@@ -50,8 +50,8 @@ class Table(ExplorerCase):
     def test_search_takes_words_alternatives_and_exclusions(self):
         self.make_page(EXAMPLES / "runs")
         self.open()
-        for search, setups in (("L4 default", {"default l4"}), ("eagle3, h100", {"eagle3 l4", "default h100"}),
-                               ("default -l4", {"default h100"}), ("heat", {"default l4"}), ("nowhere", set())):
+        for search, setups in (("L4 default", {"l4 default"}), ("eagle3, h100", {"l4 eagle3", "h100 default"}),
+                               ("default -l4", {"h100 default"}), ("heat", {"l4 default"}), ("nowhere", set())):
             self.find("#search").clear()
             self.find("#search").send_keys(search)
             self.assertEqual({setup for setup, _ in self.listed()}, setups, search)

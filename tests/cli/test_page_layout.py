@@ -94,14 +94,14 @@ class Screen(BrowserCase):
             self.open(fragment, width=390)
             start, scrolled = self.js(IN_SIGHT, table, 0), self.js(IN_SIGHT, table, 110)
             for cells in (start, scrolled):
-                self.assertRegex("|".join(cells), r"default h100\|\d+ at once\|[\d,.]+")
+                self.assertRegex("|".join(cells), r"h100 default\|\d+ at once\|[\d,.]+")
             self.assertNotEqual(start, scrolled)
 
     def test_summary_needs_no_script_and_no_dead_control_shows(self):
         self.make_page(EXAMPLES / "runs")
         self.open(script=False)
         shown = self.find("body").text
-        self.assertRegex(shown, "(?s)default h100 is the best set-up.*slowed by heat.*open it in a browser")
+        self.assertRegex(shown, "(?s)h100 default is the best set-up.*slowed by heat.*open it in a browser")
         self.assertTrue(self.find("svg").is_displayed())
         self.assertFalse(any(control.is_displayed()
                              for control in self.driver.find_elements("css selector", "button, input, select")))

@@ -112,9 +112,9 @@ class Ranking(BrowserCase):
         for key, value in question.items():
             self.find(f"[name='{key}']").clear()
             self.find(f"[name='{key}']").send_keys(str(value))
-        self.assertIn("1. default h100", self.texts("#ranking th[scope=row]"))
+        self.assertIn("1. h100 default", self.texts("#ranking th[scope=row]"))
         self.choose("[name=by]", "cost")
-        self.assertIn("1. eagle3 l4", self.texts("#ranking th[scope=row]"))
+        self.assertIn("1. l4 eagle3", self.texts("#ranking th[scope=row]"))
         winner = self.assert_equals_best(*self.ask({**question, "by": "cost"}))[0]
         self.assertEqual(self.table("#ranking")[0]["costan hour"], f"${0.8 * int(winner['replicas']):.2f}")
 
@@ -129,7 +129,7 @@ class Ranking(BrowserCase):
         flags = "--by", "cost", "--demand-rps", 50, "--slo-tpot-ms", 60
         self.benchdb("report", "-o", "page.html", *flags)
         self.open("#tab=ranking")
-        self.assertEqual(self.assert_equals_best(*flags)[0]["setup"], "eagle3 l4")
+        self.assertEqual(self.assert_equals_best(*flags)[0]["setup"], "l4 eagle3")
 
     def test_request_just_under_a_limit_is_good_and_one_at_it_is_not(self):
         self.write("r/under/c1.jsonl", sglang(alike(40, ttft=0.2499999999)))

@@ -1,30 +1,44 @@
-/* Paths and logs: labels from a path, accelerator names, dates, redaction and the server log. */
+/* Paths and logs: labels and a design from a path on each line, accelerator names, dates, redaction
+ * and the server log. */
 #include "base/redact.h"
 #include "fuzz.h"
 #include "importers/kit/catalog.h"
-#include "labels/doubts.h"
 #include "labels/path.h"
-#include "labels/resolve.h"
 #include "model/hardware.h"
 #include "read/timestamp.h"
+#include "runs/design.h"
 
 #include <string.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *text = mem_strndup((const char *)data, size);
-    char *path = text_format("/%s", text);
-    struct run *run = run_new("sglang", "serving");
-    run->load_in_path = size % 2;
-    run_set(run, RUN_CONCURRENCY, 8);
-    run_finish(run);
-    run->place = (struct run_place){mem_strdup(path), mem_strdup(size % 3 ? NULL : text),
-                                    RANK_YAML_REST, true, false};
-    labels_from_path(run);
-    free(doubts_summary(&run->evidence));
-    doubts_drop(&run->evidence, size % (EVERY_DOUBT + 1));
-    resolve_labels(run);
-    require(run_text(run, RUN_PROFILE) && !(run_number(run, RUN_GPUS) < 1));
-    run_free(run);
+    struct strings paths = strings_split(text, '\n');
+    struct run *runs[8];
+    size_t count = paths.count < COUNT(runs) ? paths.count : COUNT(runs);
+    for (size_t i = 0; i < count; i++) {
+        struct run *run = runs[i] = run_new("sglang", "serving");
+        run->load_in_path = size % 2;
+        run_set(run, RUN_CONCURRENCY, i % 3 ? 8 : 16);
+        run_set(run, RUN_ISL, i % 2 ? 128 : 1024);
+        run_finish(run);
+        run->study = "/";
+        run->place = (struct run_place){.path = text_format("/%s", paths.items[i]),
+                                        .rest = mem_strdup(size % 3 ? NULL : paths.items[i]),
+                                        .rest_rank = RANK_YAML_REST,
+                                        .one_load = true};
+        labels_from_path(run);
+    }
+    struct design design = {0};
+    require(design_runs(runs, count, &design, &(struct error){0}));
+    for (size_t i = 0; i < design.curves.count; i++) {
+        require(*design.curves.items[i].setup && strlen(design.curves.items[i].setup) <= 60);
+    }
+    design_free(&design);
+    for (size_t i = 0; i < count; i++) {
+        require(run_text(runs[i], RUN_PROFILE) && !(run_number(runs[i], RUN_GPUS) < 1));
+        run_free(runs[i]);
+    }
+    strings_free(&paths);
     free(hardware_short_name(text));
 
     struct timestamp time;
@@ -41,7 +55,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     catalog_sidecar_named("server.log", NULL)
         ->read(as_file(data, size), &sidecar, &(struct error){0});
     sidecar_free(&sidecar);
-    free(path);
     free(text);
     return 0;
 }

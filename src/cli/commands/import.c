@@ -29,8 +29,7 @@ static enum exit_status run_import(struct ingest_options *options) {
         say_failure(&error);
     }
     import_messages_free(&messages);
-    strings_free(&counts.roots);
-    rows_free(&counts.census.list);
+    census_free(&counts.census);
     return ok && counts.recognized && !counts.rejected ? EXIT_DONE : EXIT_FAILED;
 }
 
@@ -60,6 +59,9 @@ static bool read_flags(const struct args *args, struct ingest_options *options,
         if (!path_patterns_add(&options->patterns, setting, 0, error)) {
             return false;
         }
+    }
+    for (size_t i = 0; (setting = args_nth(args, "exclude", i)); i++) {
+        strings_add(&options->excluded, setting);
     }
     const char *profile = args_text(args, "profile", NULL);
     long jobs = 0;
@@ -143,6 +145,7 @@ static enum exit_status run(const struct args *args) {
                               : strings_contain(options.paths, "-") ? import_with_pipe(&options)
                                                                     : run_import(&options);
     path_patterns_free(&options.patterns);
+    strings_free(&options.excluded);
     evidence_free(&options.evidence);
     return status;
 }
@@ -153,6 +156,8 @@ static const struct option flags[] = {
      "set a label, such as gpus=8; any other key goes into variant. May be repeated", 0},
     {"pattern", "PATTERN",
      "take labels from paths below the folder, as in '{model}/tp{tp}_*.json'. May be repeated", 0},
+    {"exclude", "GLOB",
+     "leave out what matches below the folder, as in 'attic/**'. May be repeated", 0},
     {"suggest", NULL,
      "print a benchdb.yaml that maps the columns of these files, and change nothing", 0},
     {"relabel", NULL, "work out the labels of stored runs again; what you have set stays", 0},

@@ -1,6 +1,5 @@
 #include "cli/commands/import_messages.h"
 
-#include "analysis/grouping.h"
 #include "base/mem.h"
 #include "cli/curves.h"
 #include "cli/say.h"
@@ -107,13 +106,6 @@ static void tell_grouping(const struct ingest_options *options,
                           const struct ingest_counts *counts) {
     const struct census *census = &counts->census;
     curves_tell(census, "", options->dry_run);
-    if (census_is_scattered(census)) {
-        struct strings sentences = grouping_explain(&census->list, &counts->roots);
-        for (size_t i = 0; i < sentences.count; i++) {
-            say("  %s", sentences.items[i]);
-        }
-        strings_free(&sentences);
-    }
     say_warnings(options->dry_run ? 0 : census->warnings, census->warned_runs);
 }
 

@@ -23,7 +23,7 @@ static bool parse_labels(const struct args *args, struct evidence *labels, struc
 static void tell_curves(struct store *store, const char *lead) {
     struct census census = census_take(store, true);
     curves_tell(&census, lead, true);
-    rows_free(&census.list);
+    census_free(&census);
 }
 
 static bool apply(const struct args *args, const struct selection *selection,

@@ -66,8 +66,8 @@ static void insert(struct store *store, const struct record *record) {
 }
 
 /* The user's own claims go to the run, and those that followed from its siblings are worked out
- * anew. */
-static void carry_claims(struct store *store, int64_t run_id, struct run *run) {
+ * anew. Returns the user's. */
+static struct evidence carry_claims(struct store *store, int64_t run_id, struct run *run) {
     struct evidence said = {0};
     struct evidence all = {0};
     sqlite3_stmt *row =
@@ -76,7 +76,7 @@ static void carry_claims(struct store *store, int64_t run_id, struct run *run) {
         const char *key = db_column_text(store, row, 0);
         enum rank rank = (enum rank)sqlite3_column_int(row, 1);
         evidence_put(&all, rank, key, db_column_value(store, row, 2));
-        if (rank != 44 && rank != 104 && rank != 120) {
+        if (*key != '(' && rank != 44 && rank != 104 && rank != 120) {
             evidence_put(rank <= RANK_FLAG ? &said : &run->evidence, rank, key,
                          db_column_value(store, row, 2));
         }
@@ -88,8 +88,8 @@ static void carry_claims(struct store *store, int64_t run_id, struct run *run) {
            {INT(run_id), TEXT(texts[0].data), BLOB(&texts[1])});
     text_free(&texts[0]);
     text_free(&texts[1]);
-    evidence_free(&said);
     evidence_free(&all);
+    return said;
 }
 
 static void carry_bulk(struct store *store, sqlite3_stmt *row, struct record *record) {
@@ -139,25 +139,66 @@ static void carry_files(struct store *store, sqlite3_stmt *row, struct record *r
     }
 }
 
-static void carry_run(struct store *store, sqlite3_stmt *row) {
+/* Each stored curve gets the lengths of its first run, and its names too unless it has some. */
+struct unnamed {
+    struct run **items;
+    size_t count;
+    size_t capacity;
+};
+
+static void name_curves(struct store *store, struct unnamed runs) {
+    struct design design = {0};
+    struct map places = {0};
+    (void)design_runs(runs.items, runs.count, &design, &store->error);
+    for (size_t i = 0; i < design.curves.count; i++) {
+        *map_at(&places, key_number(design.curves.items[i].key)) = (int64_t)i + 1;
+    }
+    for (size_t i = 0; i < runs.count; i++) {
+        const struct named_curve *curve =
+            &design.curves.items[map_get(&places, key_number(runs.items[i]->grouping.curve)) - 1];
+        DB_RUN(
+            store,
+            "INSERT INTO benchdb_names SELECT series_id, ?1, ?2, ?3, ?4, ?5, ?6 FROM runs WHERE run_id = ?7"
+            " ON CONFLICT DO UPDATE SET (input_length, output_length, depth) = (?4, ?5, ?6)",
+            {TEXT(curve->model), TEXT(curve->workload), TEXT(curve->setup),
+             REAL(curve->input_length), REAL(curve->output_length), REAL(curve->depth),
+             INT(runs.items[i]->record)});
+        run_free(runs.items[i]);
+    }
+    free(runs.items);
+    map_free(&places);
+    design_free(&design);
+}
+
+/* Adds a current run to `unnamed`, with all its claims and its id as `record`. */
+static void carry_run(struct store *store, sqlite3_stmt *row, struct unnamed *unnamed) {
     struct record record = {.run = run_new_finished(), .run_id = sqlite3_column_int64(row, RUN_ID)};
     for (int column = 0; column < COLUMN_COUNT; column++) {
         record.run->values[column] = db_column_value(store, row, column);
     }
     record.run->extra_text = mem_strdup(db_column_text(store, row, EXTRA));
     record.run->settings_text = mem_strdup(db_column_text(store, row, SETTINGS));
-    carry_claims(store, record.run_id, record.run);
+    struct evidence said = carry_claims(store, record.run_id, record.run);
     carry_bulk(store, row, &record);
     carry_files(store, row, &record);
-    run_free(record.run);
+    if (!sqlite3_column_int(row, SUPERSEDED)) {
+        evidence_add_all(&record.run->evidence, &said);
+        record.run->record = (long)record.run_id;
+        *LIST_PUSH(unnamed) = record.run;
+    } else {
+        run_free(record.run);
+    }
+    evidence_free(&said);
 }
 
 void db_carry_runs_to_format_3(struct store *store) {
     if (DB_INTEGER(store, "SELECT EXISTS (SELECT 1 FROM sources)")) {
+        struct unnamed unnamed = {0};
         sqlite3_stmt *row = DB_QUERY(store, db_keep_sql(store, select_runs(store)));
         while (db_step(store, row)) {
-            carry_run(store, row);
+            carry_run(store, row, &unnamed);
         }
+        name_curves(store, unnamed);
         row = DB_QUERY(store, SELECT_IDENTITIES " WHERE run_id IS NULL");
         while (db_step(store, row)) {
             struct record removed = {.run = run_new_finished(), .run_id = -1};

@@ -1,6 +1,7 @@
 #include "store/query/census.h"
 
-#include "store/managed.h"
+#include "base/files.h"
+#include "store/db.h"
 
 static const char create[] = "CREATE TEMP TABLE IF NOT EXISTS census (run_id INTEGER PRIMARY KEY)";
 
@@ -26,8 +27,35 @@ void census_add_sources(struct store *store, const int64_t *source_ids, size_t c
     text_free(&list);
 }
 
-bool census_is_scattered(const struct census *census) {
-    return census->single > 2 && 2 * census->single > census->curves;
+void census_read_design(struct store *store, const char *study, struct census *census) {
+    sqlite3_stmt *row =
+        DB_QUERY(store, embedded_text("sql/queries/census_design.sql"), {TEXT(study)});
+    for (size_t i = 0; db_step(store, row); i++) {
+        if (!i) {
+            strings_add(&census->studies, path_name(study));
+            strings_add(&census->designs, db_column_text(store, row, 0));
+        }
+        if (db_column_text(store, row, 1)) {
+            *LIST_PUSH(&census->doubts) = (struct doubt){mem_strdup(db_column_text(store, row, 1)),
+                                                         mem_strdup(db_column_text(store, row, 2)),
+                                                         mem_strdup(db_column_text(store, row, 3)),
+                                                         mem_strdup(db_column_text(store, row, 4))};
+        }
+    }
+}
+
+void census_free(struct census *census) {
+    for (size_t i = 0; i < census->doubts.count; i++) {
+        const struct doubt *doubt = &census->doubts.items[i];
+        free(doubt->factor);
+        free(doubt->examples);
+        free(doubt->reason);
+        free(doubt->other_role);
+    }
+    free(census->doubts.items);
+    strings_free(&census->studies);
+    strings_free(&census->designs);
+    rows_free(&census->list);
 }
 
 struct census census_take(struct store *store, bool with_list) {
@@ -41,8 +69,7 @@ struct census census_take(struct store *store, bool with_list) {
             *counts[i] = (size_t)sqlite3_column_int64(row, i);
         }
     }
-    if (with_list || census_is_scattered(&census)) {
-        db_renew_names(store);
+    if (with_list) {
         db_read_query(store, "census_curves", &census.list);
     }
     return census;

@@ -17,13 +17,25 @@ struct census {
     size_t single;   /* curves of one point */
     size_t warnings; /* about the named runs alone, once committed */
     size_t warned_runs;
-    struct rows list; /* sql/queries/census_curves.sql; the caller frees it */
+    struct rows list;       /* sql/queries/census_curves.sql */
+    struct strings studies; /* their folders' names */
+    struct strings designs; /* a line for each */
+    struct {
+        struct doubt {
+            char *factor; /* which counts as set-up */
+            char *examples;
+            char *reason;
+            char *other_role;
+        } * items;
+        size_t count;
+        size_t capacity;
+    } doubts;
 };
 
-/* Whether so many curves have one point that the user should be told why. */
-bool census_is_scattered(const struct census *census);
-
-/* The list is filled `with_list`, and for a census that is scattered. */
 struct census census_take(struct store *store, bool with_list);
+
+/* Adds to its designs and doubts. */
+void census_read_design(struct store *store, const char *study, struct census *census);
+void census_free(struct census *census);
 
 #endif

@@ -277,13 +277,6 @@ static void create_temp_views(struct store *store, bool one_view) {
         text_add(&conditions, " AND point_id NOT IN benchdb_points_with_requests");
     }
     bool current = db_managed_are_current(store);
-    bool named = current && db_is_current(store, "names");
-    if (named) {
-        hide_rows(store, "benchdb_names", ""); /* so that no empty TEMP table takes its place */
-    } else {
-        db_create_temp_managed(store, "benchdb_names");
-        db_store_names(store);
-    }
     bool stored = current && !on_runs.where && !selection_splits_points(&on_runs);
     if (stored && !own_slo && db_is_current(store, "figures")) {
         db_create_empty_live_views(store);

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "runs/work_out.h"
 #include "store/write/bulk.h"
+#include "store/write/design_rows.h"
 #include "store/write/moves.h"
 #include "store/write/packing.h"
 #include "store/write/run_rows.h"
@@ -233,6 +234,7 @@ size_t ledger_settle(struct ledger *ledger) {
     write_records(ledger);
     bulk_arrange(ledger);
     size_t superseded = run_rows_write(ledger);
+    design_rows_write(store, &ledger->design);
     DB_RUN(store, "UPDATE benchdb_format SET settled = 1 WHERE NOT settled");
     return superseded;
 }

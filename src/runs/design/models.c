@@ -1,12 +1,9 @@
 /* One model under several names: /models/Qwen3-8B is Qwen/Qwen3-8B. Two owners' models of one name
  * stay two, and so do two folders whose names say nothing, such as checkpoint-500. */
-#include "base/mem.h"
 #include "base/order.h"
-#include "labels/curve.h"
+#include "runs/design/steps.h"
 
-#include <string.h>
-
-size_t curve_model_stem(const char *model, const char **start) {
+size_t model_stem(const char *model, const char **start) {
     /* The hub's cache: .../models--OWNER--NAME/snapshots/HASH */
     const char *cached = strstr(model, "models--");
     const char *end = cached ? cached + strcspn(cached, "/") : model + strlen(model);
@@ -37,7 +34,7 @@ static bool names_a_model(const char *model) {
     static const char *const stages[] = {"checkpoint", "ckpt",  "iter", "step",    "epoch",
                                          "global",     "final", "run",  "version", "model"};
     const char *stem;
-    size_t length = curve_model_stem(model, &stem);
+    size_t length = model_stem(model, &stem);
     for (size_t i = 0; i < COUNT(stages); i++) {
         if (!strncasecmp(stem, stages[i], strlen(stages[i]))) {
             return false;
@@ -47,25 +44,25 @@ static bool names_a_model(const char *model) {
 }
 
 static int by_stem(const void *left, const void *right) {
-    const char *a = ((const struct curve_name *)left)->model;
-    const char *b = ((const struct curve_name *)right)->model;
-    size_t a_length = curve_model_stem(a ? a : "", &a);
-    size_t b_length = curve_model_stem(b ? b : "", &b);
+    const char *a = (*(struct curve *const *)left)->model;
+    const char *b = (*(struct curve *const *)right)->model;
+    size_t a_length = model_stem(a ? a : "", &a);
+    size_t b_length = model_stem(b ? b : "", &b);
     return a_length != b_length ? (a_length > b_length) - (a_length < b_length)
                                 : strncasecmp(a, b, a_length);
 }
 
 static int by_stem_and_name(const void *left, const void *right) {
-    int order = by_stem(left, right);
-    return order ? order
-                 : order_texts(((const struct curve_name *)left)->model,
-                               ((const struct curve_name *)right)->model);
+    const char *a = (*(struct curve *const *)left)->model;
+    const char *b = (*(struct curve *const *)right)->model;
+    int order = text_equal(a, b) ? 0 : by_stem(left, right);
+    return order ? order : order_texts(a, b);
 }
 
 /* Whether a path has the owner of the hub name right before the model's own name. */
 static bool names_owner(const char *path, const char *hub_name) {
     const char *stem;
-    curve_model_stem(path, &stem);
+    model_stem(path, &stem);
     while (stem > path && strchr("/-", stem[-1])) {
         stem--;
     }
@@ -74,7 +71,7 @@ static bool names_owner(const char *path, const char *hub_name) {
 }
 
 /* The name of `model`, given the hub names with its stem and the first of all names with it. */
-static const char *choose(const char *model, const struct curve_name *const *hubs, size_t count,
+static const char *choose(const char *model, const struct curve *const *hubs, size_t count,
                           const char *first) {
     for (size_t i = 0; i < count; i++) {
         if (is_hub_name(model) ? !strcasecmp(model, hubs[i]->model)
@@ -88,32 +85,39 @@ static const char *choose(const char *model, const struct curve_name *const *hub
     return !count && names_a_model(model) && !strstr(model, "models--") ? first : model;
 }
 
-static void name_group(struct curve_name *names, size_t count) {
-    const struct curve_name **hubs = mem_zeroed(count, sizeof(void *));
+static void name_group(struct curve **curves, size_t count) {
+    const struct curve **hubs = mem_zeroed(count, sizeof(void *));
     const char **chosen = mem_zeroed(count, sizeof(char *));
     size_t hub_count = 0;
     for (size_t i = 0; i < count; i++) {
-        if (is_hub_name(names[i].model) &&
-            !(hub_count && !strcasecmp(hubs[hub_count - 1]->model, names[i].model))) {
-            hubs[hub_count++] = &names[i];
+        if (!(hub_count && !strcasecmp(hubs[hub_count - 1]->model, curves[i]->model)) &&
+            is_hub_name(curves[i]->model)) {
+            hubs[hub_count++] = curves[i];
         }
     }
     for (size_t i = 0; i < count; i++) {
-        chosen[i] = choose(names[i].model, hubs, hub_count, names[0].model);
+        chosen[i] = i && text_equal(curves[i]->model, curves[i - 1]->model)
+                        ? chosen[i - 1]
+                        : choose(curves[i]->model, hubs, hub_count, curves[0]->model);
     }
     for (size_t i = 0; i < count; i++) {
-        names[i].model = chosen[i];
+        curves[i]->model = chosen[i];
     }
     free(chosen);
     free(hubs);
 }
 
-void curve_name_models(struct curve_name *names, size_t count) {
-    qsort(names, count, sizeof *names, by_stem_and_name);
+void design_name_models(struct work *work) {
+    size_t count = work->curves.count;
+    struct curve **curves = (struct curve **)work->curves.items;
+    for (size_t i = 0; i < count; i++) {
+        curves[i]->model = run_text(curves[i]->run, RUN_MODEL);
+    }
+    pool_sort(&work->curves, by_stem_and_name);
     for (size_t first = 0, end; first < count; first = end) {
-        end = curve_group_end(names, first, count, by_stem);
-        if (names[first].model) {
-            name_group(names + first, end - first);
+        end = group_end(work->curves.items, first, count, by_stem);
+        if (curves[first]->model) {
+            name_group(curves + first, end - first);
         }
     }
 }

@@ -1,0 +1,544 @@
+/* A set-up's name: its hardware and engine where those vary among its model's set-ups, the owner's
+ * own words for it, and then as much more as it takes to tell it from the others. */
+#include "base/order.h"
+#include "runs/design/steps.h"
+
+#include <ctype.h>
+
+enum { SHORT_NAME = 24, ROOMY_NAME = 40, LONGEST_NAME = 60, SHORT_HASH = 8, FULL_HASH = 40 };
+
+struct setup {
+    struct curve *curve; /* the first of its curves */
+    struct text name;
+    struct text piece;
+};
+
+/* Set-ups that are told apart together, and how many of them have each word. */
+struct rivals {
+    struct setup *items;
+    size_t count;
+    struct map holders;
+};
+
+/* What a word has to be to go into a name. */
+struct choice {
+    const struct rivals *rivals;
+    const struct setup *setup;
+    const struct field *field;
+    int64_t most_holders;
+    bool stock_too;
+};
+
+static bool says(const struct text *name, const char *phrase) {
+    const char *text = text_string(name);
+    for (const char *at = text; *phrase && (at = strcasestr(at, phrase)); at++) {
+        if ((at == text || !isalnum((unsigned char)at[-1])) &&
+            !isalnum((unsigned char)at[strlen(phrase)])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_telling(const struct use *use) {
+    return use_names_setup(use) && use_has(use, ALWAYS_NAMES | MAY_FOLLOW);
+}
+
+static void count_holders(struct rivals *rivals) {
+    for (size_t i = 0; i < rivals->count; i++) {
+        const struct form *form = rivals->items[i].curve->form;
+        for (EACH_USE(use, form)) {
+            if (use_names_setup(use) && !use->is_echo) {
+                ++*map_at(&rivals->holders, use->term->hash);
+            }
+        }
+    }
+}
+
+static bool is_chosen_alone(const struct use *use, const struct choice *choice) {
+    return (choice->stock_too ? use_names_setup(use) : is_telling(use)) &&
+           map_get(&choice->rivals->holders, use->term->hash) <= choice->most_holders &&
+           (use->word->is_bare || !says(&choice->setup->name, use->word->text));
+}
+
+/* "0.8" and "off" say nothing without the word before them. */
+static bool is_chosen(const struct use *use, const void *context) {
+    const struct choice *choice = context;
+    const struct use *next = use + 1;
+    return is_chosen_alone(use, choice) ||
+           (next < choice->field->uses + choice->field->phrase->count && !use->dropped &&
+            causes[use->cause].role == ROLE_SETUP && isnan(use->word->number) &&
+            (next->word->is_bare || text_in(next->word->text, "on off true false")) &&
+            is_chosen_alone(next, choice));
+}
+
+static void spell_words(struct setup *setup, const struct field *field, struct choice choice) {
+    choice.setup = setup;
+    choice.field = field;
+    text_truncate(&setup->piece, 0);
+    if (field->phrase->count == 1 && field->uses->is_noted && is_chosen(field->uses, &choice)) {
+        text_addf(&setup->piece, "%s=", field->uses->factor);
+    }
+    field_spell(&setup->piece, field, is_chosen, &choice);
+}
+
+static void add_piece(struct setup *setup) {
+    if (setup->piece.length) {
+        text_join(&setup->name, " ", setup->piece.data);
+    }
+    text_truncate(&setup->piece, 0);
+}
+
+/* The part of the path at that distance from its end; NULL past its start. */
+static const struct field *part_of(const struct setup *setup, size_t distance) {
+    const struct form *form = setup->curve->form;
+    return distance < form->path_parts ? &form->fields[form->path_parts - 1 - distance] : NULL;
+}
+
+static void spell_label(struct text *out, const struct run *run, enum column column) {
+    if (value_is_null(&run->values[column])) {
+        return;
+    }
+    const char *name = columns[column].name;
+    if (columns[column].type != TYPE_TEXT && column != RUN_GPUS) {
+        text_add(out, column == RUN_DP_ATTENTION ? "dpa" : name);
+        text_add(out, column >= RUN_PREFILL_GPUS ? "=" : "");
+    }
+    spell_column(out, run, column);
+    text_add(out, column == RUN_GPUS ? "gpu" : "");
+}
+
+void spell_tie(struct text *out, const struct curve *curve, size_t tie) {
+    if (curve->ties >> tie & 1 && curve_has_tie(curve, tie)) {
+        text_join(out, " ", tie_labels[tie].before);
+        size_t start = out->length;
+        spell_column(out, curve->run, tie_labels[tie].column);
+        if (tie_labels[tie].column == RUN_COMMIT_ID && out->length - start == FULL_HASH) {
+            text_truncate(out, start + SHORT_HASH);
+        }
+    }
+}
+
+/* Adds the pieces if they tell set-ups of one name apart. A long name that is clear goes without.
+ */
+static void add_if_telling(struct rivals *rivals) {
+    struct map firsts = {0};
+    struct map torn = {0};
+    for (const struct setup *setup = rivals->items; setup < rivals->items + rivals->count;
+         setup++) {
+        uint64_t name = hash_text(text_string(&setup->name));
+        if (map_differs(&firsts, name, hash_text(text_string(&setup->piece)))) {
+            *map_at(&torn, name) = 1;
+        }
+    }
+    for (struct setup *setup = rivals->items; setup < rivals->items + rivals->count; setup++) {
+        if (!torn.count || (setup->name.length + setup->piece.length > ROOMY_NAME &&
+                            !map_get(&torn, hash_text(text_string(&setup->name))))) {
+            text_truncate(&setup->piece, 0);
+        }
+        add_piece(setup);
+    }
+    map_free(&firsts);
+    map_free(&torn);
+}
+
+static void offer_column(struct rivals *rivals, enum column column) {
+    for (struct setup *setup = rivals->items; setup < rivals->items + rivals->count; setup++) {
+        if (column_makes_setup(setup->curve->form, column)) {
+            spell_label(&setup->piece, setup->curve->run, column);
+        }
+        if (says(&setup->name, text_string(&setup->piece))) {
+            text_truncate(&setup->piece, 0);
+        }
+    }
+    add_if_telling(rivals);
+}
+
+/* Returns whether any has a part so far from its end. */
+static bool offer_part(struct rivals *rivals, size_t distance, bool stock_too) {
+    bool any = false;
+    for (struct setup *setup = rivals->items; setup < rivals->items + rivals->count; setup++) {
+        const struct field *part = part_of(setup, distance);
+        if (part) {
+            spell_words(setup, part,
+                        (struct choice){.rivals = rivals,
+                                        .most_holders = (int64_t)rivals->count - 1,
+                                        .stock_too = stock_too});
+            any = true;
+        }
+    }
+    add_if_telling(rivals);
+    return any;
+}
+
+static bool names_setup(const struct use *use, const void *unused) {
+    (void)unused;
+    return use_names_setup(use);
+}
+
+static void spell_setting(struct text *out, const struct field *field) {
+    size_t start = out->length;
+    text_join(out, " ", field->key->column == RUN_VARIANT ? "" : field->key->name);
+    text_add(out, field->key->column == RUN_VARIANT ? "" : "=");
+    size_t value = out->length;
+    field_spell(out, field, names_setup, NULL);
+    text_truncate(out, out->length > value ? out->length : start);
+}
+
+struct offered_key {
+    const struct claim_key *key;
+    size_t longest;
+};
+
+static int shortest_first(const void *left, const void *right) {
+    const struct offered_key *a = *(struct offered_key *const *)left;
+    const struct offered_key *b = *(struct offered_key *const *)right;
+    return a->longest == b->longest ? strcmp(a->key->name, b->key->name)
+                                    : ORDER(a->longest, b->longest);
+}
+
+static bool is_shared(const struct rivals *rivals, const struct field *field) {
+    bool shared = true;
+    for (const struct use *use = field->uses; use < field->uses + field->phrase->count; use++) {
+        shared = shared && (!use_names_setup(use) ||
+                            (size_t)map_get(&rivals->holders, use->term->hash) == rivals->count);
+    }
+    return shared;
+}
+
+/* The keys of the settings that not all share, the shortest first. */
+static struct pool varying_keys(const struct rivals *rivals) {
+    struct pool keys = {0};
+    for (size_t i = 0; i < rivals->count; i++) {
+        const struct form *form = rivals->items[i].curve->form;
+        for (const struct field *field = form->fields + form->path_parts;
+             field < form->fields + form->field_count; field++) {
+            if (!is_shared(rivals, field)) {
+                struct offered_key *key = pool_get(&keys, field->key->hash, sizeof *key);
+                size_t length = strlen(field->key->name) + strlen(field->phrase->text);
+                *key =
+                    (struct offered_key){field->key, length > key->longest ? length : key->longest};
+            }
+        }
+    }
+    pool_sort(&keys, shortest_first);
+    return keys;
+}
+
+static void spell_key(struct setup *setup, const struct offered_key *offered) {
+    const struct form *form = setup->curve->form;
+    for (size_t i = form->path_parts; i < form->field_count; i++) {
+        if (form->fields[i].key == offered->key) {
+            spell_setting(&setup->piece, &form->fields[i]);
+        }
+    }
+}
+
+static bool are_told_apart(const struct rivals *rivals) {
+    struct map names = {0};
+    for (size_t i = 0; i < rivals->count; i++) {
+        *map_at(&names, hash_text(text_string(&rivals->items[i].name))) = 1;
+    }
+    bool apart = names.count == rivals->count;
+    map_free(&names);
+    return apart;
+}
+
+static void offer_settings(struct rivals *rivals) {
+    struct pool keys = varying_keys(rivals);
+    for (size_t i = 0; i < keys.count && !are_told_apart(rivals); i++) {
+        for (size_t j = 0; j < rivals->count; j++) {
+            spell_key(&rivals->items[j], keys.items[i]);
+        }
+        add_if_telling(rivals);
+    }
+    pool_free(&keys);
+}
+
+static void offer_ties(struct rivals *rivals) {
+    for (size_t tie = 0; tie < TIE_LABELS && !are_told_apart(rivals); tie++) {
+        for (size_t i = 0; i < rivals->count; i++) {
+            spell_tie(&rivals->items[i].piece, rivals->items[i].curve, tie);
+        }
+        add_if_telling(rivals);
+    }
+}
+
+static void offer_path(struct rivals *rivals, bool stock_too) {
+    for (size_t distance = 0; !are_told_apart(rivals) && offer_part(rivals, distance, stock_too);) {
+        distance++;
+    }
+}
+
+/* For set-ups that have one name so far. */
+static void tell_apart(struct setup *setups, size_t count) {
+    static const enum column first[] = {RUN_FRAMEWORK, RUN_PRECISION, RUN_TP, RUN_GPUS};
+    struct rivals rivals = {setups, count, {0}};
+    count_holders(&rivals);
+    for (size_t i = 0; i < COUNT(first); i++) {
+        offer_column(&rivals, first[i]);
+    }
+    offer_part(&rivals, 1, false);
+    for (enum column column = RUN_GPUS; column <= RUN_OSL && !are_told_apart(&rivals); column++) {
+        if (column_makes_setup(NULL, column)) {
+            offer_column(&rivals, column);
+        }
+    }
+    offer_settings(&rivals);
+    offer_column(&rivals, RUN_PROFILE);
+    offer_path(&rivals, false);
+    offer_path(&rivals, true);
+    offer_ties(&rivals);
+    map_free(&rivals.holders);
+}
+
+/* 0 for a label that isn't part of its set-up. */
+static uint64_t hash_label(const struct setup *setup, enum column column) {
+    const struct curve *curve = setup->curve;
+    return column_makes_setup(curve->form, column) && !value_is_null(&curve->run->values[column])
+               ? hash_column(curve->run, column)
+               : 0;
+}
+
+/* With `known_only`, a label that some lack doesn't vary for that. */
+static bool varies(const struct rivals *rivals, enum column column, bool known_only) {
+    uint64_t first = 0;
+    for (size_t i = 0; i < rivals->count; i++) {
+        uint64_t label = hash_label(&rivals->items[i], column);
+        if (known_only ? first && label && label != first : i && label != first) {
+            return true;
+        }
+        first = label ? label : first;
+    }
+    return false;
+}
+
+/* Its config, if those differ: whole if all are short, or else without the commonest words. */
+static void spell_configs(struct rivals *all) {
+    struct choice choice = {.rivals = all, .most_holders = (int64_t)all->count};
+    struct map first = {0};
+    bool differ = false;
+    size_t longest = 0;
+    for (struct setup *setup = all->items; setup < all->items + all->count; setup++) {
+        if (part_of(setup, 0)) {
+            spell_words(setup, part_of(setup, 0), choice);
+        }
+        differ |= map_differs(&first, 0, hash_text(text_string(&setup->piece)));
+        longest = setup->piece.length > longest ? setup->piece.length : longest;
+    }
+    map_free(&first);
+    for (struct setup *setup = all->items; setup < all->items + all->count; setup++) {
+        choice.most_holders = (int64_t)all->count - 1;
+        for (bool again = differ && longest > SHORT_NAME && setup->piece.length; again;
+             choice.most_holders = choice.most_holders * 3 / 4) {
+            spell_words(setup, part_of(setup, 0), choice);
+            again = setup->piece.length > ROOMY_NAME && choice.most_holders > 1;
+        }
+        text_truncate(&setup->piece, differ ? setup->piece.length : 0);
+    }
+}
+
+static void lead_with(struct setup *setup, enum column column) {
+    const char *label = run_text(setup->curve->run, column);
+    if (hash_label(setup, column) && !strcasestr(text_string(&setup->piece), label)) {
+        text_join(&setup->name, " ", label);
+    }
+}
+
+static bool config_says(const struct setup *setup, enum column column) {
+    const char *config = run_text(setup->curve->run, RUN_CONFIG);
+    const char *label = run_text(setup->curve->run, column);
+    return config && label && strcasestr(config, label);
+}
+
+/* The engine is named where one kind of hardware has several, or where the config names it. */
+static void start_names(struct rivals *all) {
+    bool hardware_varies = varies(all, RUN_HARDWARE, false);
+    bool engine_varies = varies(all, RUN_FRAMEWORK, true);
+    struct map engines = {0};
+    struct map contested = {0};
+    for (const struct setup *setup = all->items; engine_varies && setup < all->items + all->count;
+         setup++) {
+        uint64_t hardware = hash_label(setup, RUN_HARDWARE);
+        uint64_t engine = hash_label(setup, RUN_FRAMEWORK);
+        if (engine && map_differs(&engines, hardware, engine)) {
+            *map_at(&contested, hardware) = 1;
+        }
+    }
+    spell_configs(all);
+    for (struct setup *setup = all->items; setup < all->items + all->count; setup++) {
+        if (hardware_varies) {
+            lead_with(setup, RUN_HARDWARE);
+        }
+        if (engine_varies && (map_get(&contested, hash_label(setup, RUN_HARDWARE)) ||
+                              config_says(setup, RUN_FRAMEWORK))) {
+            lead_with(setup, RUN_FRAMEWORK);
+        }
+        add_piece(setup);
+    }
+    map_free(&engines);
+    map_free(&contested);
+}
+
+/* A set-up that needs no words to tell it apart takes the first that say anything. */
+static void fill_empty(const struct rivals *all, struct setup *setup, const struct pool *keys,
+                       const bool varying[COLUMN_COUNT]) {
+    struct choice any = {.rivals = all, .most_holders = (int64_t)all->count};
+    const struct run *run = setup->curve->run;
+    if (part_of(setup, 0)) {
+        spell_words(setup, part_of(setup, 0), any);
+    }
+    text_truncate(&setup->piece, setup->piece.length > ROOMY_NAME ? 0 : setup->piece.length);
+    add_piece(setup);
+    if (!setup->name.length) {
+        for (enum column column = RUN_PRECISION;
+             column <= RUN_OSL && setup->name.length < SHORT_NAME / 2; column++) {
+            if (varying[column]) {
+                spell_label(&setup->piece, run, column);
+                add_piece(setup);
+            }
+        }
+    }
+    if (!setup->name.length) {
+        for (size_t i = 0; i < keys->count && setup->piece.length < SHORT_NAME / 2; i++) {
+            spell_key(setup, keys->items[i]);
+        }
+        add_piece(setup);
+    }
+    if (!setup->name.length) {
+        spell_column(&setup->name, run, RUN_HARDWARE);
+        spell_column(&setup->piece, run, RUN_FRAMEWORK);
+        add_piece(setup);
+    }
+    for (size_t distance = 0; !setup->name.length && part_of(setup, distance); distance++) {
+        spell_words(setup, part_of(setup, distance), any);
+        add_piece(setup);
+    }
+    text_add(&setup->name, setup->name.length ? "" : run_text(run, RUN_PROFILE));
+}
+
+static void fill_all_empty(struct rivals *all) {
+    bool any = false;
+    for (size_t i = 0; i < all->count; i++) {
+        any |= !all->items[i].name.length;
+    }
+    if (!any) {
+        return;
+    }
+    struct pool keys = varying_keys(all);
+    bool varying[COLUMN_COUNT];
+    for (enum column column = 0; column <= RUN_OSL; column++) {
+        varying[column] = varies(all, column, false);
+    }
+    for (struct setup *setup = all->items; setup < all->items + all->count; setup++) {
+        if (!setup->name.length) {
+            fill_empty(all, setup, &keys, varying);
+        }
+    }
+    pool_free(&keys);
+}
+
+/* Keeps both ends, since names mostly differ at one of them. */
+static void shorten(struct text *name, size_t longest) {
+    enum { TAIL = 20 };
+    if (name->length > longest) {
+        size_t head = longest - TAIL - strlen("..");
+        size_t tail = name->length - TAIL;
+        while (head && (name->data[head] & 0xC0) == 0x80) {
+            head--;
+        }
+        while ((name->data[tail] & 0xC0) == 0x80) {
+            tail++;
+        }
+        char *end = mem_strdup(name->data + tail);
+        text_truncate(name, head);
+        text_addf(name, "..%s", end);
+        free(end);
+    }
+}
+
+static int by_name(const void *left, const void *right) {
+    return strcmp(text_string(&((const struct setup *)left)->name),
+                  text_string(&((const struct setup *)right)->name));
+}
+
+static int by_name_and_curve(const void *left, const void *right) {
+    int order = by_name(left, right);
+    return order ? order
+                 : curve_by_key(&((const struct setup *)left)->curve,
+                                &((const struct setup *)right)->curve);
+}
+
+static void for_each_shared_name(struct rivals *all,
+                                 void (*step)(struct setup *setups, size_t count)) {
+    qsort(all->items, all->count, sizeof *all->items, by_name_and_curve);
+    for (size_t first = 0, end = 0; first < all->count; first = end) {
+        while (end < all->count && !by_name(&all->items[first], &all->items[end])) {
+            end++;
+        }
+        if (end - first > 1) {
+            step(all->items + first, end - first);
+        }
+    }
+}
+
+static void number(struct setup *setups, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        shorten(&setups[i].name, LONGEST_NAME - strlen(" #100000"));
+        text_addf(&setups[i].name, " #%zu", i + 1);
+    }
+}
+
+static void name_rivals(struct rivals *all) {
+    count_holders(all);
+    start_names(all);
+    for_each_shared_name(all, tell_apart);
+    fill_all_empty(all);
+    for_each_shared_name(all, tell_apart);
+    for (size_t i = 0; i < all->count; i++) {
+        shorten(&all->items[i].name, LONGEST_NAME);
+    }
+    while (!are_told_apart(all)) {
+        for_each_shared_name(all, number);
+    }
+    map_free(&all->holders);
+}
+
+static int by_model(const void *left, const void *right) {
+    return order_texts((*(struct curve *const *)left)->model,
+                       (*(struct curve *const *)right)->model);
+}
+
+static int by_model_and_setup(const void *left, const void *right) {
+    int order = by_model(left, right);
+    order = order ? order
+                  : ORDER((*(struct curve *const *)left)->identity,
+                          (*(struct curve *const *)right)->identity);
+    return order ? order : curve_by_key(left, right);
+}
+
+void design_name_setups(struct work *work) {
+    size_t count = work->curves.count;
+    struct curve **curves = (struct curve **)work->curves.items;
+    struct setup *setups = mem_zeroed(count, sizeof *setups);
+    pool_sort(&work->curves, by_model_and_setup);
+    for (size_t first = 0, end; first < count; first = end) {
+        end = group_end(work->curves.items, first, count, by_model);
+        struct rivals all = {.items = setups};
+        for (size_t i = first; i < end; i++) {
+            if (i == first || curves[i]->identity != curves[i - 1]->identity) {
+                setups[all.count++] = (struct setup){.curve = curves[i]};
+            }
+        }
+        name_rivals(&all);
+        for (size_t i = 0; i < all.count; i++) {
+            setups[i].curve->setup = arena_copy(&work->memory, setups[i].name.data);
+            text_free(&setups[i].name);
+            text_free(&setups[i].piece);
+        }
+        for (size_t i = first; i < end; i++) {
+            curves[i]->setup = curves[i]->setup ? curves[i]->setup : curves[i - 1]->setup;
+        }
+    }
+    free(setups);
+}

@@ -1,0 +1,364 @@
+/* From a run's evidence to its columns and its form. For each key the lowest rank wins. */
+#include "model/kinds.h"
+#include "read/number.h"
+#include "runs/design/steps.h"
+
+#define NO_LIMIT 1e6 /* a rate or a cap from here on */
+
+/* The winning claims of one run. */
+struct winners {
+    const struct claim *of[COLUMN_COUNT];
+    struct {
+        struct setting {
+            const struct claim_key *key;
+            const struct claim *claim;
+        } * items;
+        size_t count;
+        size_t capacity;
+    } settings;
+    uint64_t rules; /* a hash of the owner's, and of the names for numbers */
+};
+
+const struct claim_key *key_named(struct work *work, const char *name) {
+    uint64_t hash = hash_text(name);
+    struct claim_key *key = pool_get(&work->keys, hash, sizeof *key);
+    if (work->keys.made) {
+        *key = (struct claim_key){arena_copy(&work->memory, name), hash, column_find(name),
+                                  meanings_of(name, strlen(name))};
+    }
+    return key;
+}
+
+static const char *ruled_factor(const struct claim *claim) {
+    return *claim->key == '(' && text_starts_with(claim->key, CLAIM_ROLE)
+               ? claim->key + strlen(CLAIM_ROLE)
+               : NULL;
+}
+
+enum role owners_role(const struct run *run, const char *factor) {
+    for (size_t i = 0; i < run->evidence.count; i++) {
+        if (text_in(ruled_factor(&run->evidence.items[i]), factor)) {
+            return role_named(run->evidence.items[i].value.text);
+        }
+    }
+    return ROLE_COUNT;
+}
+
+uint64_t hash_column(const struct run *run, enum column column) {
+    const struct value *value = &run->values[column];
+    return value->text ? hash_text(value->text) : hash_number(value->number);
+}
+
+void put_text(struct run *run, enum column column, const char *text) {
+    struct value *value = &run->values[column];
+    if (!text_equal(value->text, text)) {
+        char *copy = mem_strdup(text);
+        free(value->text);
+        value->text = copy;
+    }
+}
+
+void spell_column(struct text *out, const struct run *run, enum column column) {
+    if (run_text(run, column)) {
+        text_add(out, run_text(run, column));
+    } else if (!isnan(run_number(run, column))) {
+        text_add_number(out, run_number(run, column));
+    }
+}
+
+void put_load(struct run *run, const char *name, double x) {
+    put_text(run, RUN_X_NAME, name);
+    run->values[RUN_X_VALUE].number = x;
+}
+
+static void add_setting(struct winners *winners, const struct claim_key *key,
+                        const struct claim *claim) {
+    for (size_t i = 0; i < winners->settings.count; i++) {
+        struct setting *setting = &winners->settings.items[i];
+        if (setting->key == key) {
+            setting->claim = claim->rank < setting->claim->rank ? claim : setting->claim;
+            return;
+        }
+    }
+    *LIST_PUSH(&winners->settings) = (struct setting){key, claim};
+}
+
+/* A mark of a repeat is a setting like any other if the owner gives it another role. */
+static void take_mark(struct work *work, struct member *member, struct winners *winners,
+                      const struct claim *claim) {
+    bool is_date = text_equal(claim->key, CLAIM_DATE);
+    const char *factor = is_date ? "date" : "repeat";
+    if (owners_role(member->run, factor) < ROLE_REPEAT) {
+        add_setting(winners, key_named(work, factor), claim);
+    } else {
+        *(is_date ? &member->date : &member->repeat) = claim->value.text;
+    }
+}
+
+static void find_winners(struct work *work, struct member *member, struct winners *winners) {
+    const struct evidence *evidence = &member->run->evidence;
+    memset(winners->of, 0, sizeof winners->of);
+    winners->settings.count = 0;
+    winners->rules = 0;
+    for (const struct claim *claim = evidence->items; claim < evidence->items + evidence->count;
+         claim++) {
+        const struct claim_key *key = key_named(work, claim->key);
+        if (claim->rank == RANK_REFUTED) {
+            continue;
+        }
+        if (*claim->key == '(' && claim->rank <= RANK_LOG && claim->rank != RANK_TAG) {
+            winners->rules += mix(key->hash, hash_text(claim->value.text));
+        } else if (text_equal(claim->key, CLAIM_REPEAT) || text_equal(claim->key, CLAIM_DATE)) {
+            take_mark(work, member, winners, claim);
+        } else if (key->column == COLUMN_COUNT || key->column == RUN_VARIANT) {
+            if (*claim->key != '(' && claim->value.text) {
+                add_setting(winners, key, claim);
+            }
+        } else if (!winners->of[key->column] || claim->rank < winners->of[key->column]->rank) {
+            winners->of[key->column] = claim;
+        }
+    }
+}
+
+static bool is_spelled_later(enum column column) {
+    return column == RUN_SWEEP || column == RUN_CONFIG || column == RUN_VARIANT;
+}
+
+/* Profile, gpus_from and x_name follow from the others where no claim gives them. */
+static void put_columns(struct run *run, const struct winners *winners) {
+    for (enum column column = 0; column <= RUN_OSL; column++) {
+        const struct claim *claim = winners->of[column];
+        bool follows = column == RUN_PROFILE || column == RUN_X_NAME;
+        if (!(columns[column].role & LABELLED) || is_spelled_later(column) || follows) {
+            continue;
+        }
+        if (claim && winners->rules && column != RUN_SEED &&
+            owners_role(run, columns[column].name) == ROLE_REPEAT) {
+            claim = NULL;
+        }
+        const char *text = claim ? claim->value.text : NULL;
+        run->values[column].number = claim ? claim->value.number : NAN;
+        if (text || run->values[column].text) {
+            put_text(run, column, text && *text ? text : NULL);
+        }
+    }
+    const struct claim *profile = winners->of[RUN_PROFILE];
+    const char *hardware = run->values[RUN_HARDWARE].text;
+    bool pooled = profile && winners->rules && owners_role(run, "profile") == ROLE_REPEAT;
+    put_text(run, RUN_PROFILE,
+             profile && !pooled ? profile->value.text
+             : hardware         ? hardware
+                                : "default");
+}
+
+static enum rank worse(enum rank a, enum rank b) {
+    return a > b ? a : b;
+}
+
+/* A rollup's row looks the same for an aggregated job that uses part of its node. So its roles are
+ * dropped where the job's other files count GPUs, and name no roles. */
+static bool roles_are_refuted(const struct run *run) {
+    bool counted = false;
+    for (size_t i = 0; i < run->evidence.count; i++) {
+        const struct claim *claim = &run->evidence.items[i];
+        if (claim->rank != RANK_ROLLUP && text_equal(claim->key, columns[RUN_DECODE_GPUS].name)) {
+            return false;
+        }
+        counted = counted ||
+                  (text_equal(claim->key, columns[RUN_GPUS].name) && !rank_is_users(claim->rank) &&
+                   claim->rank != RANK_ROLLUP && claim->rank != RANK_PATH_HINT);
+    }
+    return counted;
+}
+
+/* A count may also follow from the two roles, or from a parallel size that the user gave. */
+static void resolve_gpus(struct run *run, const struct winners *winners) {
+    const struct claim *stated = winners->of[RUN_GPUS];
+    const struct claim *prefill = winners->of[RUN_PREFILL_GPUS];
+    const struct claim *decode = winners->of[RUN_DECODE_GPUS];
+    if (decode && roles_are_refuted(run)) {
+        run->values[RUN_PREFILL_GPUS] = run->values[RUN_DECODE_GPUS] = VALUE_NULL;
+        prefill = decode = NULL;
+    }
+    const struct claim *tp = winners->of[RUN_TP];
+    const enum rank none = RANK_PATH_LABEL;
+    enum rank rank = stated ? stated->rank : none;
+    if (prefill && decode && worse(prefill->rank, decode->rank) < rank) {
+        rank = worse(prefill->rank, decode->rank);
+        run_set(run, RUN_GPUS, prefill->value.number + decode->value.number);
+    } else if (!prefill && !decode && tp && rank_is_users(tp->rank) && rank >= RANK_PATH_HINT) {
+        rank = tp->rank;
+        run_set(run, RUN_GPUS,
+                formula_gpus(tp->value.number, run_number(run, RUN_PP), run_number(run, RUN_DP),
+                             run_number(run, RUN_DP_ATTENTION) == 1));
+    }
+    put_text(run, RUN_GPUS_FROM, rank == none ? NULL : rank_name(rank));
+}
+
+/* The kind of load that the owner or a claim states, with the rank of that; or NULL. */
+static const char *stated_load(const struct run *run, const struct winners *winners,
+                               enum rank *rank) {
+    const struct claim *claim = winners->of[RUN_X_NAME];
+    *rank = claim ? claim->rank : RANK_REFUTED;
+    for (enum column load = RUN_CONCURRENCY; winners->rules && load <= RUN_BATCH_SIZE; load++) {
+        if (*rank > RANK_YAML && winners->of[load] &&
+            owners_role(run, columns[load].name) == ROLE_LOAD) {
+            *rank = RANK_YAML;
+            return columns[load].name;
+        }
+    }
+    return claim ? claim->value.text : NULL;
+}
+
+/* The load as the run alone shows it. Its kin may show another. */
+static void resolve_load(struct member *member, const struct winners *winners) {
+    static const enum column loads[] = {RUN_REQUEST_RATE, RUN_CONCURRENCY, RUN_BATCH_SIZE};
+    struct run *run = member->run;
+    enum rank rank;
+    const char *name = stated_load(run, winners, &rank);
+    const struct claim *x = winners->of[RUN_X_VALUE];
+    member->load_is_stated = name || x;
+    double number = NAN;
+    for (size_t i = 0; i < COUNT(loads); i++) {
+        double *value = &run->values[loads[i]].number;
+        *value = *value >= NO_LIMIT && loads[i] != RUN_BATCH_SIZE ? NAN : *value;
+        name = name || isnan(*value) ? name : columns[loads[i]].name;
+        number = !isnan(*value) && text_equal(name, columns[loads[i]].name) ? *value : number;
+    }
+    if (!name && kind_has(run_text(run, RUN_KIND), KIND_SERVED)) {
+        name = columns[RUN_REQUEST_RATE].name;
+    }
+    const struct claim *named =
+        name && member->load_is_stated ? evidence_best(&run->evidence, name) : NULL;
+    if (named && column_find(name) - RUN_CONCURRENCY > RUN_BATCH_SIZE - RUN_CONCURRENCY &&
+        !(named->value.text && number_parse(named->value.text, &number))) {
+        number = named->value.number;
+    }
+    bool overruled =
+        x && (rank < x->rank || (named && rank_is_users(named->rank) && named->rank < x->rank));
+    put_load(run, name, x && !overruled ? x->value.number : number);
+}
+
+/* The setting that a curve runs along is none of its labels, and nor is an emptied tag. */
+static void drop_idle_settings(const struct run *run, struct winners *winners) {
+    const char *varied = isnan(run_number(run, RUN_X_VALUE)) ? NULL : run_text(run, RUN_X_NAME);
+    size_t kept = 0;
+    for (size_t i = 0; i < winners->settings.count; i++) {
+        struct setting setting = winners->settings.items[i];
+        if (*setting.claim->value.text && !text_equal(setting.key->name, varied)) {
+            winners->settings.items[kept++] = setting;
+        }
+    }
+    winners->settings.count = kept;
+}
+
+static uint64_t hash_labels(const struct run *run) {
+    uint64_t hash = 0;
+    for (enum column column = 0; column <= RUN_OSL; column++) {
+        const struct value *value = &run->values[column];
+        if ((value->text || !isnan(value->number)) && columns[column].role & IN_SERIES &&
+            !is_spelled_later(column) && column != RUN_X_NAME) {
+            hash += mix(column, hash_column(run, column));
+        }
+    }
+    return hash;
+}
+
+static uint64_t hash_claim(const struct claim *claim) {
+    return claim ? mix(claim->rank, hash_text(claim->value.text)) : 0;
+}
+
+static int by_key(const void *a, const void *b) {
+    return strcmp(((const struct field *)a)->key->name, ((const struct field *)b)->key->name);
+}
+
+static void add_field(struct work *work, struct form *form, const char *key, enum rank rank,
+                      const char *text, size_t length) {
+    form->fields[form->field_count++] =
+        (struct field){.key = key_named(work, key),
+                       .phrase = vocabulary_phrase(&work->vocabulary, text, length),
+                       .rank = rank};
+}
+
+static void add_fields(struct work *work, struct form *form, const struct winners *winners) {
+    const struct claim *sweep = winners->of[RUN_SWEEP];
+    const struct claim *config = winners->of[RUN_CONFIG];
+    const char *folders = sweep && sweep->value.text ? sweep->value.text : "";
+    size_t most = 2 + winners->settings.count;
+    for (const char *at = folders; *at; at++) {
+        most += *at == '/';
+    }
+    form->fields = arena_zeroed(&work->memory, most, sizeof *form->fields);
+    for (size_t length; *folders; folders += length + (folders[length] == '/')) {
+        length = rank_is_paths(sweep->rank) ? strcspn(folders, "/") : strlen(folders);
+        add_field(work, form, sweep->key, sweep->rank, folders, length);
+    }
+    if (config && config->value.text && *config->value.text) {
+        add_field(work, form, config->key, config->rank, config->value.text,
+                  strlen(config->value.text));
+    }
+    form->path_parts = form->field_count;
+    for (size_t i = 0; i < winners->settings.count; i++) {
+        const struct claim *claim = winners->settings.items[i].claim;
+        add_field(work, form, winners->settings.items[i].key->name, claim->rank, claim->value.text,
+                  strlen(claim->value.text));
+    }
+    qsort(form->fields + form->path_parts, winners->settings.count, sizeof *form->fields, by_key);
+}
+
+static struct form *form_of(struct work *work, const struct run *run,
+                            const struct winners *winners) {
+    uint64_t study_hash = hash_text(run->study);
+    uint64_t labels = hash_labels(run);
+    const struct claim *profile = winners->of[RUN_PROFILE];
+    uint64_t hash =
+        mix(mix(hash_claim(winners->of[RUN_SWEEP]), hash_claim(winners->of[RUN_CONFIG])),
+            mix(labels + hash_claim(profile), study_hash + winners->rules));
+    for (size_t i = 0; i < winners->settings.count; i++) {
+        const struct setting *setting = &winners->settings.items[i];
+        hash += mix(setting->key->hash, hash_claim(setting->claim));
+    }
+    struct form *form = pool_get(&work->forms, hash, sizeof *form);
+    if (work->forms.made) {
+        struct study *study = pool_get(&work->studies, study_hash, sizeof *study);
+        *study = (struct study){run->study, study_hash, study->forms + 1};
+        *form = (struct form){.run = run,
+                              .hash = hash,
+                              .study = study,
+                              .labels = labels,
+                              .has_rules = winners->rules != 0};
+        for (size_t i = 0; i < run->evidence.count; i++) {
+            form->in_layout |= run->evidence.items[i].rank == RANK_PATH_LABEL &&
+                               text_equal(run->evidence.items[i].key, columns[RUN_PROFILE].name);
+        }
+        add_fields(work, form, winners);
+        form_add_words(work, form);
+    }
+    return form;
+}
+
+static void measure(struct member *member) {
+    const struct run *run = member->run;
+    double completed = run_number(run, RUN_COMPLETED);
+    member->mostly_failed = completed == 0 || run_number(run, RUN_FAILED) > completed;
+    for (enum length i = 0; i < LENGTH_COUNT; i++) {
+        double total = run_number(run, i ? RUN_TOTAL_OUTPUT_TOKENS : RUN_TOTAL_INPUT_TOKENS);
+        member->measured[i] = completed > 0 ? total / completed : NAN;
+    }
+    member->form->has_lengths |=
+        !isnan(run_number(run, RUN_ISL)) || !isnan(member->measured[LENGTH_IN]);
+}
+
+void design_resolve(struct work *work) {
+    struct winners winners = {0};
+    for (struct member *member = work->members; member < work->members + work->count; member++) {
+        find_winners(work, member, &winners);
+        put_columns(member->run, &winners);
+        resolve_gpus(member->run, &winners);
+        resolve_load(member, &winners);
+        drop_idle_settings(member->run, &winners);
+        member->form = form_of(work, member->run, &winners);
+        measure(member);
+    }
+    free(winners.settings.items);
+}

@@ -1,0 +1,286 @@
+/* What the steps of design_runs() share. docs/labels.md gives the rules.
+ *
+ * Runs that have the same labels but for their load share a form. A form's path and settings are
+ * fields, and a field is a list of words. Each step settles why some of those words are there, and
+ * that gives them their role. Nothing depends on the order of the runs. */
+#ifndef BENCHDB_RUNS_DESIGN_STEPS_H
+#define BENCHDB_RUNS_DESIGN_STEPS_H
+
+#include "labels/rules.h"
+#include "runs/design.h"
+#include "runs/design/vocabulary.h"
+
+/* Why a word is there. causes[] says what follows from that. */
+enum cause {
+    UNEXPLAINED,
+    IS_STOCK_WORD,
+    RESTATES_LABEL,
+    IS_SETUP_WORD,
+    SET_BY_USER,
+    IS_REQUEST_FIELD,
+    EQUALS_LENGTH,
+    FOLLOWS_LENGTHS,
+    IS_REPEAT_FIELD,
+    /* Those that leave the labels unless the guard keeps them, in the order in which it does. */
+    IS_LOAD,
+    IS_COUNT,
+    IS_COUNTER,
+    IS_ID,
+    TELLS_RUNS_APART, /* one of those, which the guard kept */
+    BY_OWNER,         /* followed by one for each further role */
+    CAUSE_COUNT = BY_OWNER + ROLE_COUNT
+};
+
+enum cause_trait {
+    ALWAYS_NAMES = 1 << 0,   /* it is part of what makes a set-up */
+    MAY_FOLLOW = 1 << 1,     /* likewise, unless it follows the workload */
+    NAMES_WORKLOAD = 1 << 2, /* it makes another workload, whatever the lengths */
+    LEAVES = 1 << 3,         /* it leaves the labels */
+    GUARDED = 1 << 4,        /* but not if that pools runs which it alone tells apart */
+};
+
+extern const struct cause_info {
+    enum role role;
+    unsigned traits;
+    const char *reason; /* NULL if it is no factor of its own */
+} causes[CAUSE_COUNT];
+
+/* The key of a claim. */
+struct claim_key {
+    const char *name;
+    uint64_t hash;
+    enum column column; /* COLUMN_COUNT for a setting */
+    unsigned meanings;
+};
+
+/* One word in one study. Those of a path count as the same in any of its parts. */
+struct term {
+    uint64_t hash;       /* without the study */
+    struct term *family; /* of a setting's whole value: what all values of that setting share */
+    const struct form *last_form;
+    size_t forms; /* how many have it */
+    bool varies;  /* of a family or a stem: it has several values */
+    uint64_t first_value;
+    bool varies_in_model; /* some curves of a model have it and others don't */
+    size_t splits;        /* on how many workloads that is so */
+    struct trial {        /* of leaving it out of the set-ups */
+        bool is_needed;   /* it tells two curves of one workload apart */
+        bool swapped;     /* another word stands in its place on other requests */
+        bool in_requests; /* it comes or goes where they differ */
+        int balance;   /* the pairs that differ in it and in their lengths, less those that don't */
+        size_t setups; /* in how many it comes and goes with the workload */
+        size_t last_setup;
+    } trial;
+    bool is_setup;
+    bool may_follow; /* it is set-up only for want of proof */
+    bool needed;     /* though it says nothing, it alone tells two curves apart */
+};
+
+/* A word in a form. */
+struct use {
+    const struct phrase_word *at;
+    const struct word_info *word;
+    struct term *term;
+    const char *factor; /* the name of the factor that it belongs to */
+    enum cause cause;
+    bool dropped;
+    bool was_guarded;
+    bool is_noted;         /* a file beside the result names its factor */
+    bool is_echo;          /* the form has the word before */
+    struct slot *slots[2]; /* of a number: its place among names of that shape, and that outline */
+};
+
+struct field {
+    const struct claim_key *key; /* sweep or config for a part of the path */
+    const struct phrase *phrase;
+    enum rank rank;
+    struct use *uses; /* one for each word */
+};
+
+enum length { LENGTH_IN, LENGTH_OUT, LENGTH_COUNT };
+
+struct form {
+    const struct run *run; /* any of its runs */
+    uint64_t hash;
+    struct study *study;
+    uint64_t labels; /* a hash of the columns that part curves, but for the path and the load */
+    bool in_layout;
+    bool has_rules;
+    bool has_lengths;
+    struct field *fields; /* the path's parts, and then the settings by key */
+    size_t path_parts;
+    size_t field_count;
+    struct use *uses; /* of all its fields */
+    size_t use_count;
+    bool has_numbers;      /* some have slots */
+    const char *load_name; /* of a load that only a word gives; else NULL */
+    double load;
+    bool load_is_owners;
+    bool has_guarded;
+    bool is_joined;   /* a run of it has kin of another form */
+    double only_load; /* of all its runs; NaN if it is unknown, and infinite if they have several */
+    /* Without the dropped words; each may be NULL. */
+    const char *sweep;
+    const char *config;
+    const char *variant;
+    uint64_t spelled; /* a hash of those and `labels` */
+};
+
+struct study {
+    const char *path;
+    uint64_t hash;
+    size_t forms;
+};
+
+/* A run in the design. */
+struct member {
+    struct run *run;
+    struct form *form;
+    const char *repeat; /* what its path had of CLAIM_REPEAT, or NULL */
+    const char *date;
+    bool load_is_stated; /* a claim says which kind of load it has */
+    bool has_fixed_rate; /* its load is its cap, under a rate that is the same along the curve */
+    bool mostly_failed;
+    double measured[LENGTH_COUNT]; /* mean tokens; NaN if unknown */
+    double piece[LENGTH_COUNT];    /* the length that parts it from its kin; 0 if none does */
+    uint64_t kin;                  /* the same for runs that may share a curve */
+    struct curve *curve;
+};
+
+struct curve {
+    struct key key;
+    const struct run *run; /* any of its runs, with the final labels */
+    const struct form *form;
+    const char *variant;
+    size_t index; /* in the result */
+    enum column fixed_load;
+    const char *first_time;
+    const char *last_time;
+    bool any_undated;
+    bool any_worked;
+    double sums[LENGTH_COUNT];
+    size_t counts[LENGTH_COUNT];
+
+    const char *model; /* the same under each of its names */
+    const char *dataset;
+    const char *requests; /* the words that name its workload, or NULL */
+    double asked[LENGTH_COUNT];
+    double measured[LENGTH_COUNT];
+    double lengths[LENGTH_COUNT]; /* of its workload */
+    double context;               /* that a word gives in place of an input length; or NaN */
+    double depth;
+    const char *workload; /* NULL if nothing is known of it */
+    uint64_t contest;     /* a hash of the model and the workload */
+
+    uint64_t base;     /* a hash of the model, and of the labels and words that make its set-up */
+    unsigned ties;     /* the further labels that its set-up needs, as bits for tie_labels[] */
+    uint64_t identity; /* a hash of both */
+    const char *setup;
+    const struct study *summarized_in;
+};
+
+struct work {
+    struct member *members;
+    size_t count;
+    struct vocabulary vocabulary;
+    struct pool keys;
+    struct pool studies;
+    struct pool terms;
+    struct pool forms;
+    struct pool curves;
+    struct arena memory;
+};
+
+/* The steps, in their order. */
+void design_resolve(struct work *work);
+void design_read_words(struct work *work);
+void design_read_numbers(struct work *work);
+void design_settle_kin(struct work *work);
+void design_guard(struct work *work);
+void design_find_curves(struct work *work, struct design *design);
+void design_name_models(struct work *work);
+void design_name_workloads(struct work *work);
+void design_find_following(struct work *work);
+void design_find_setups(struct work *work);
+void design_name_setups(struct work *work);
+bool design_apply_templates(struct work *work, struct error *error);
+void design_list_factors(struct work *work, struct design *design);
+void design_summarize(struct work *work, struct design *design);
+
+/* resolve.c */
+const struct claim_key *key_named(struct work *work, const char *name);
+enum role owners_role(const struct run *run, const char *factor); /* ROLE_COUNT for none */
+uint64_t hash_column(const struct run *run, enum column column);
+void put_text(struct run *run, enum column column, const char *text); /* NULL clears it */
+void spell_column(struct text *out, const struct run *run, enum column column);
+void put_load(struct run *run, const char *name, double x);
+
+/* forms.c */
+void form_add_words(struct work *work, struct form *form);
+void form_spell(struct work *work, struct form *form);
+void spell_variant(struct text *out, struct strings *pairs); /* it frees them */
+typedef bool use_test(const struct use *use, const void *context);
+
+/* Adds the words that pass the test, with their separators. */
+void field_spell(struct text *out, const struct field *field, use_test *test, const void *context);
+void use_explain(struct use *use, enum cause cause);
+
+#define EACH_USE(use, form)                                                                        \
+    struct use *(use) = (form)->uses;                                                              \
+    (use) < (form)->uses + (form)->use_count;                                                      \
+    (use)++
+
+static inline bool use_has(const struct use *use, enum cause_trait trait) {
+    return causes[use->cause].traits & trait;
+}
+
+static inline bool field_is_path(const struct field *field) {
+    return field->key->column == RUN_SWEEP || field->key->column == RUN_CONFIG;
+}
+
+/* words.c */
+unsigned use_meanings(const struct field *field, const struct use *use);
+
+/* kin.c */
+enum column fixed_load(const struct member *member); /* COLUMN_COUNT for none */
+uint64_t hash_curve(const struct member *member);
+
+/* loads.c */
+double requests_in_flight(const struct member *member); /* by Little's law */
+double unpaced_requests(const struct member *member);
+uint64_t hash_load(const struct run *run);
+void choose_rate_or_cap(struct member **members, size_t count);
+void settle_missing_loads(struct member **members, size_t count);
+
+/* lengths.c */
+#define NEAR 1.15 /* measured lengths up to this far apart are one workload */
+#define FAR 1.5   /* and from this far never */
+
+/* Sets each one's `piece`, and passes the runs of each piece on. */
+typedef void kin_step(struct member **members, size_t count);
+void part_by_lengths(struct member **members, size_t count, kin_step *next);
+
+/* curves.c: an order of pointers to curves that no order of runs changes. */
+int curve_by_key(const void *left, const void *right);
+
+/* models.c: a model's name without its folders or owner, as a length from `*start`. */
+size_t model_stem(const char *model, const char **start);
+
+/* setups.c */
+bool use_names_setup(const struct use *use);
+bool column_makes_setup(const struct form *form, enum column column); /* NULL for any form */
+void find_bases(struct work *work);
+bool curve_has_tie(const struct curve *curve, size_t tie);
+
+enum { TIE_LABELS = 11 };
+
+/* Labels that are part of a set-up only where two of its curves would have one workload. */
+extern const struct tie_label {
+    enum column column;
+    const char *before; /* in a name */
+} tie_labels[TIE_LABELS];
+
+/* names.c */
+void spell_tie(struct text *out, const struct curve *curve, size_t tie);
+
+#endif

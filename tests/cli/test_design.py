@@ -1,0 +1,135 @@
+"""An import works out what was varied, says so, and lets the owner overrule it."""
+
+import synthetic
+from harness import Case
+
+HEAD = "gpu,tp,operator,corpus,concurrency,output_tok_s,ttft_p50_ms\n"
+
+
+class DesignCase(Case):
+    made = 0
+
+    def result(self, name, load=8, **keys):
+        """A vLLM summary that differs from every other."""
+        self.made += 1
+        return self.write(name, synthetic.vllm(synthetic.alike(10), duration=2 + self.made / 1000,
+                                               **{"max_concurrency": load, **keys}))
+
+    def grid(self, setups=("alpha", "beta")):
+        for setup in setups:
+            for size, tokens in (("brief", 131), ("essay", 2050), ("tome", 8190)):
+                for load in (1, 4, 16):
+                    self.result(f"lab/{setup}/{size}-{load}.json", load, input_tokens=tokens)
+
+    def table(self):
+        rows = [(gpu, operator, corpus, load) for gpu in ("h100", "l4") for operator in ("day", "night")
+                for corpus in ("law", "code") for load in (1, 8)]
+        self.write("lab/all.csv", HEAD + "".join(
+            f"{gpu},2,{operator},{corpus},{load},{50 * load + 1.37 * i:.2f},{80 + 3.11 * i:.2f}\n"
+            for i, (gpu, operator, corpus, load) in enumerate(rows)))
+
+    def names(self):
+        return self.column("SELECT DISTINCT setup FROM series ORDER BY 1")
+
+
+class WhatItSays(DesignCase):
+    def test_import_ends_with_the_design_also_when_nothing_is_new(self):
+        self.grid()
+        (self.dir / "lab/beta/tome-16.json").unlink()
+        line = "  2 set-ups (alpha, beta) × 3 workloads (131 to 8,190 in) × 3 loads (1 to 16 users); 1 missing\n"
+        for _ in range(2):
+            said = self.benchdb("import", "lab").stderr
+            self.assertIn("17 runs on 6 curves\n" + line, said)
+            self.assertNotIn("roles:", said)
+
+    def test_factors_give_each_its_role(self):
+        self.grid()
+        self.benchdb("import", "lab")
+        rows = {row["name"]: (row["role"], row["levels"], row["examples"]) for row in self.csv("report", "factors")}
+        self.assertEqual(rows["folder2"], ("setup", "2", "alpha, beta"))
+        self.assertEqual(rows["config"], ("workload", "3", "brief, essay, tome"))
+        self.assertEqual(rows["concurrency"], ("load", "3", "1, 4, 16"))
+
+    def test_the_line_that_an_unsure_import_prints_settles_it(self):
+        cases = {"ids": ({"m_a1b2c3.json": 8, "m_9e8f7a.json": 8}, [2]),
+                 "words": ({"m-low.json": 1, "m-mid.json": 8, "m-high.json": 64}, [1, 1, 1])}
+        for folder, (files, repeats) in cases.items():
+            self.db.unlink(missing_ok=True)
+            for name, load in files.items():
+                self.result(f"{folder}/{name}", load)
+            said = self.benchdb("import", folder).stderr
+            self.assertEqual(self.count("series"), len(files))
+            self.write(f"{folder}/benchdb.yaml", said[said.index("roles:"):].splitlines()[0])
+            self.assertNotIn("roles:", self.benchdb("import", folder).stderr)
+            self.assertEqual((self.count("series"), self.column("SELECT n FROM points")), (1, repeats))
+
+
+class Rules(DesignCase):
+    def test_roles_and_names(self):
+        self.table()
+        self.write("lab/benchdb.yaml",
+                   'roles: {operator: repeat, corpus: workload}\nnames: {setup: "{hardware} tp{tp}"}')
+        self.benchdb("import", "lab")
+        self.assertEqual(self.names(), ["h100 tp2", "l4 tp2"])
+        self.assertEqual(self.column("SELECT DISTINCT workload FROM series ORDER BY 1"), ["corpus=code", "corpus=law"])
+        self.assertEqual(self.column("SELECT n FROM points"), [2] * 8)
+        (self.dir / "lab/benchdb.yaml").unlink()
+        self.benchdb("import", "lab")
+        self.assertEqual(len(self.names()), 8)
+
+    def test_a_word_that_was_taken_for_the_workload_or_a_repeat_may_be_set_up(self):
+        self.grid(["alpha"])
+        for day in (1, 2):
+            self.result(f"days/2026030{day}/c8.json")
+        self.write("benchdb.yaml", "roles: {config: setup, date: setup}")
+        self.benchdb("import", "lab", "days")
+        self.assertEqual(self.names(), ["brief", "days date=20260301", "days date=20260302", "essay", "tome"])
+
+    def test_a_mistake_is_named_with_its_line_and_nothing_is_written(self):
+        self.table()
+        for rule, words in (("roles: {operator: sometimes}", "sometimes"), ("roles: [operator]", "a map"),
+                            ("roles: {tp: load}", "can't have the role"), ('names: {setup: "{tp"}', "each {"),
+                            ('names: {curve: "x"}', "one template"), ('names: {setup: "{colour}"}', "{colour}"),
+                            ("exclude: [[a]]", "globs"),
+                            ('names: {setup: "{hardware}"}', 'one name')):
+            self.write("lab/benchdb.yaml", f"gpus: 2\n{rule}\n")
+            said = self.benchdb("import", "lab", status=1).stderr
+            self.assertRegex(said, r"benchdb\.yaml:2: ")
+            self.assertIn(words, said)
+            self.assertFalse(self.db.exists() and self.db.stat().st_size and self.count("runs"), rule)
+
+    def test_exclude_in_the_file_takes_runs_out_until_it_goes(self):
+        self.grid(["alpha", "attic/old"])
+        self.benchdb("import", "lab")
+        self.write("lab/benchdb.yaml", 'exclude: ["attic/**", "tome-*"]')
+        self.assertIn("excludes it", self.benchdb("import", "lab").stderr)
+        self.assertEqual(self.count("current_runs"), 6)
+        (self.dir / "lab/benchdb.yaml").unlink()
+        self.benchdb("import", "lab")
+        self.assertEqual((self.count("current_runs"), self.count("runs")), (18, 18))
+
+    def test_exclude_as_a_flag_leaves_stored_runs_alone(self):
+        self.grid()
+        self.benchdb("import", "lab", "--exclude", "beta", "--exclude", "**/*-16.json")
+        self.assertEqual(self.count("current_runs"), 6)
+        self.benchdb("import", "lab", "--exclude", "alpha/")
+        self.assertEqual(self.count("current_runs"), 15)
+
+
+class Notes(DesignCase):
+    def test_a_note_names_a_bare_number_of_the_path(self):
+        for size in (8, 16):
+            self.result(f"lab/{size}/raw.json", 4)
+            self.write(f"lab/{size}/run_info.txt", f"kv_gib={size}\nport=8000\napi_key=8\n")
+        self.benchdb("import", "lab")
+        self.assertEqual(self.names(), ["kv_gib=16", "kv_gib=8"])
+
+    def test_notes_fill_in_only_what_the_record_lacks_and_is_plain(self):
+        self.result("lab/a/summary.json")
+        self.write("lab/a/workload.json", {"input_tokens": 90, "output_tokens": 6, "shared_prefix_tokens": 10})
+        self.write("lab/a/meta.json", {"endpoint": {"model": "other"}, "environment": {"gpu": "NVIDIA L4"},
+                                       "server": {"tp": 2}, "client": {"tp": 4}})
+        self.write("lab/a/run_info.json", "{ cut short")
+        self.benchdb("import", "lab", status=(0, 1))
+        self.expect(self.row("SELECT * FROM series"), model="example/model-8b", hardware="l4", tp=None,
+                    workload="90/6 prefix_length=10")
