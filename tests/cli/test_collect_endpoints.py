@@ -83,6 +83,8 @@ class Batches(Endpoints):
                             (["--endpoint", "completions", "--images", 1], "--endpoint chat"),
                             (["--images", 1, "--image-size", "8x"], "WIDTHxHEIGHT"),
                             (["--images", 1, "--image-size", "9000x8"], "8192"),
+                            (["--images", 2, "--image-size", "8000x8000"], "100 million"),
+                            (["--endpoint", "rerank", "--batch-size", 99999], "tokens in all"),
                             (["--max-concurrency", 2], "beside a rate"), (["--prompt-column", "q"], "needs --prompts")):
             self.assertIn(said, self.http(server, *flags, status=2))
         self.assertEqual(server.requests, [])

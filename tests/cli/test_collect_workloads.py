@@ -43,7 +43,7 @@ class Workloads(Collecting):
         chats = [[{"role": "user", "content": text}, {"role": "assistant", "content": "So."}] for text in texts]
         for name, content, *flags in (
                 ("one.csv", f"Prompt\r\n{cells[0]}\r\n\r\n{cells[1]}\r\n"),
-                ("excel.csv", f"\ufeffid;prompt\n1;{cells[0]}\n2;\n3;{cells[1]}"),
+                ("excel.csv", f"\ufefftext;prompt\nno;{cells[0]}\nno;\nno;{cells[1]}"),
                 ("named.tsv", f"prompt\tMy Question\nno\t{cells[0]}\nno\t{cells[1]}\n", "My Question"),
                 ("named.jsonl", lines(*({"prompt": "no", "q": text} for text in (texts[0], "", texts[1]))), "q"),
                 ("deep.json", [{"data": {"chat": chat}} for chat in chats], "data.chat"),

@@ -1,7 +1,7 @@
 #include "collect/client/pool.h"
 
 #include "base/mem.h"
-#include "collect/client/arrival.h"
+#include "collect/client/stopwatch.h"
 #include "collect/clock.h"
 
 #include <errno.h>
@@ -40,23 +40,14 @@ struct lane {
 struct stream {
     struct lane *lane;
     CURL *handle;
-    curl_socket_t socket;
     size_t server;
     struct reply reply;
     struct reply_reader reader;
     void *tag;
-    double issued;  /* when libcurl got it; NaN once it has gone out */
-    bool is_due;    /* its latency counts from a time that was set beforehand */
-    bool connected; /* a connection was opened for it */
+    struct stopwatch stopwatch;
     bool sent_again;
     struct stream *next;      /* of all streams */
     struct stream *next_idle; /* of the idle ones for its server */
-};
-
-/* Sockets that are waited for. */
-struct queue {
-    int epoll;
-    double emptied; /* whatever had come by then has been read */
 };
 
 struct pool {
@@ -66,16 +57,14 @@ struct pool {
         size_t count;
         size_t capacity;
     } lanes;
-    struct queue all;
+    int all; /* the epoll of every socket that is waited for */
     /* Those before their first token, which a busy client serves first. That token must be read
      * before the next overwrites its stamp, while the last token's stamp can wait. */
-    struct queue urgent;
+    int urgent;
     int alarm_timer;
     double alarm;
     double first_due; /* no lane is due earlier */
-    struct stamp_clock clock;
-    curl_socket_t peeked;   /* the socket that libcurl is reading */
-    struct arrival waiting; /* there, and not yet handed over */
+    struct lookout lookout;
     size_t in_flight;
     size_t most_streams;
     struct stream *streams;
@@ -88,16 +77,16 @@ struct pool {
     struct watcher watcher;
 };
 
-static bool watch(const struct queue *queue, int descriptor, uint32_t lane, uint32_t events) {
+static bool watch(int epoll, int descriptor, uint32_t lane, uint32_t events) {
     struct epoll_event event = {.events = events,
                                 .data.u64 = (uint64_t)lane << 32 | (uint32_t)descriptor};
-    return epoll_ctl(queue->epoll, EPOLL_CTL_ADD, descriptor, &event) == 0 ||
-           epoll_ctl(queue->epoll, EPOLL_CTL_MOD, descriptor, &event) == 0;
+    return epoll_ctl(epoll, EPOLL_CTL_ADD, descriptor, &event) == 0 ||
+           epoll_ctl(epoll, EPOLL_CTL_MOD, descriptor, &event) == 0;
 }
 
 /* It may be closed already, or not be there. */
-static void unwatch(const struct queue *queue, int descriptor) {
-    (void)epoll_ctl(queue->epoll, EPOLL_CTL_DEL, descriptor, NULL);
+static void unwatch(int epoll, int descriptor) {
+    (void)epoll_ctl(epoll, EPOLL_CTL_DEL, descriptor, NULL);
 }
 
 static struct stream *stream_of(CURL *handle) {
@@ -111,18 +100,18 @@ static int on_socket(CURL *handle, curl_socket_t socket, int what, void *context
     const struct lane *lane = context;
     const struct pool *pool = lane->pool;
     if (what == CURL_POLL_REMOVE) {
-        unwatch(&pool->all, socket);
-        unwatch(&pool->urgent, socket);
+        unwatch(pool->all, socket);
+        unwatch(pool->urgent, socket);
         return 0;
     }
     struct stream *stream = stream_of(handle);
     if (stream) {
-        stream->socket = socket;
+        stream->stopwatch.socket = socket;
     }
     uint32_t events = (what & CURL_POLL_IN ? EPOLLIN : 0U) | (what & CURL_POLL_OUT ? EPOLLOUT : 0U);
     bool is_urgent = stream && !stream->reader.text_events;
-    return watch(&pool->all, socket, lane->number, events) &&
-                   (!is_urgent || watch(&pool->urgent, socket, lane->number, events))
+    return watch(pool->all, socket, lane->number, events) &&
+                   (!is_urgent || watch(pool->urgent, socket, lane->number, events))
                ? 0
                : -1;
 }
@@ -138,56 +127,21 @@ static int on_timer(CURLM *multi, long milliseconds, void *lane) {
     return 0;
 }
 
-static int on_connect(void *context, curl_socket_t socket, curlsocktype purpose) {
+static int on_connect(void *stopwatch, curl_socket_t socket, curlsocktype purpose) {
     (void)purpose;
-    ((struct stream *)context)->connected = true;
-    arrival_ask_for_stamps(socket);
+    stopwatch_connecting(stopwatch, socket);
     return CURL_SOCKOPT_OK;
 }
 
-/* Connecting is part of a latency, and libcurl's search for a free connection needn't be. */
-static int on_sending(void *context, char *to, char *from, int to_port, int from_port) {
+static int on_sending(void *stopwatch, char *to, char *from, int to_port, int from_port) {
     (void)to, (void)from, (void)to_port, (void)from_port;
-    struct stream *stream = context;
-    struct reply *reply = &stream->reply;
-    double now = clock_now();
-    if (isnan(stream->issued)) {
-        return CURL_PREREQFUNC_OK;
-    }
-    if (stream->connected) {
-        reply->lag = stream->issued - reply->sent +
-                     (now - fmax(stream->issued, stream->lane->pool->urgent.emptied));
-    } else if (stream->is_due) {
-        reply->lag = now - reply->sent;
-    } else {
-        reply->sent = now;
-    }
-    stream->issued = NAN;
+    stopwatch_sending(stopwatch);
     return CURL_PREREQFUNC_OK;
 }
 
-/* When the next so many bytes of the stream came. Beyond those that the peek saw, they came after
- * it, and its stamp would be too early. */
-static struct moment take_waiting(struct stream *stream, size_t bytes) {
-    struct pool *pool = stream->lane->pool;
-    struct arrival *waiting = &pool->waiting;
-    bool is_peeked = stream->socket == pool->peeked;
-    bool stamped = is_peeked && bytes <= waiting->bytes && !isnan(waiting->time);
-    if (is_peeked) {
-        waiting->bytes = stamped ? waiting->bytes - bytes : 0;
-    }
-    struct moment last = stream->reader.now;
-    double floor = fmax(last.time, stream->reply.sent);
-    double time = stamped ? fmax(waiting->time, floor) : clock_now();
-    double emptied = stream->reader.text_events ? pool->all.emptied : pool->urgent.emptied;
-    return time == last.time
-               ? last
-               : (struct moment){time, (float)fdim(time, fmax(emptied, floor)), stamped};
-}
-
-static size_t on_header(char *bytes, size_t size, size_t count, void *stream) {
+static size_t on_header(char *bytes, size_t size, size_t count, void *stopwatch) {
     (void)bytes;
-    take_waiting(stream, size * count);
+    stopwatch_take(stopwatch, size * count);
     return size * count;
 }
 
@@ -196,9 +150,10 @@ static size_t on_bytes(char *bytes, size_t size, size_t count, void *context) {
     struct reply_reader *reader = &stream->reader;
     bool had_text = reader->text_events > 0;
     bool was_done = reader->saw_done;
-    bool ok = reply_feed_at(reader, bytes, size * count, take_waiting(stream, size * count));
+    bool ok = reply_feed_at(reader, bytes, size * count,
+                            stopwatch_take(&stream->stopwatch, size * count));
     if (reader->text_events && !had_text) {
-        unwatch(&stream->lane->pool->urgent, stream->socket);
+        unwatch(stream->lane->pool->urgent, stream->stopwatch.socket);
     }
     if (reader->saw_done && !was_done) {
         *LIST_PUSH(&stream->lane->pool->closing) = stream;
@@ -221,14 +176,14 @@ struct pool *pool_open(struct route route, struct error *error) {
     struct pool *pool = mem_zeroed(1, sizeof *pool);
     *pool = (struct pool){
         .route = route,
-        .all = {epoll_create1(EPOLL_CLOEXEC), 0},
-        .urgent = {epoll_create1(EPOLL_CLOEXEC), 0},
+        .all = epoll_create1(EPOLL_CLOEXEC),
+        .urgent = epoll_create1(EPOLL_CLOEXEC),
         .alarm_timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK),
         .first_due = INFINITY,
         .most_streams = files > SPARE_FILES ? files - SPARE_FILES : 1,
         .idle = mem_zeroed(route.server_count, sizeof(struct stream *)),
     };
-    if (pool->urgent.epoll < 0 || !watch(&pool->all, pool->alarm_timer, 0, EPOLLIN)) {
+    if (pool->urgent < 0 || !watch(pool->all, pool->alarm_timer, 0, EPOLLIN)) {
         error_set(error, 0, "can't set up the client: %s", strerror(errno));
         pool_close(pool);
         return NULL;
@@ -250,8 +205,8 @@ void pool_close(struct pool *pool) {
         free(pool->lanes.items[i]);
     }
     free(pool->lanes.items);
-    close(pool->all.epoll);
-    close(pool->urgent.epoll);
+    close(pool->all);
+    close(pool->urgent);
     free(pool->closing.items);
     close(pool->alarm_timer);
     free(pool->idle);
@@ -295,11 +250,11 @@ static struct stream *take_stream(struct pool *pool, size_t server, struct error
     curl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, on_bytes);
     curl.easy_setopt(handle, CURLOPT_WRITEDATA, stream);
     curl.easy_setopt(handle, CURLOPT_HEADERFUNCTION, on_header);
-    curl.easy_setopt(handle, CURLOPT_HEADERDATA, stream);
+    curl.easy_setopt(handle, CURLOPT_HEADERDATA, &stream->stopwatch);
     curl.easy_setopt(handle, CURLOPT_SOCKOPTFUNCTION, on_connect);
-    curl.easy_setopt(handle, CURLOPT_SOCKOPTDATA, stream);
+    curl.easy_setopt(handle, CURLOPT_SOCKOPTDATA, &stream->stopwatch);
     curl.easy_setopt(handle, CURLOPT_PREREQFUNCTION, on_sending);
-    curl.easy_setopt(handle, CURLOPT_PREREQDATA, stream);
+    curl.easy_setopt(handle, CURLOPT_PREREQDATA, &stream->stopwatch);
     return stream;
 }
 
@@ -315,8 +270,7 @@ static bool act(const struct lane *lane, curl_socket_t socket, int events, struc
 
 void pool_begin(struct pool *pool, struct watcher watcher) {
     pool->watcher = watcher;
-    stamp_clock_check(&pool->clock);
-    pool->all.emptied = pool->urgent.emptied = clock_now();
+    lookout_begin(&pool->lookout);
 }
 
 static bool release(struct pool *pool, struct stream *stream, struct error *error) {
@@ -345,15 +299,12 @@ bool pool_send(struct pool *pool, const struct shipment *shipment, struct error 
         return false;
     }
     stream->tag = shipment->tag;
-    stream->socket = CURL_SOCKET_BAD;
     stream->sent_again = false;
-    stream->connected = false;
-    stream->is_due = !isnan(shipment->due);
-    stream->issued = clock_now();
     curl.easy_setopt(stream->handle, CURLOPT_FRESH_CONNECT, 0L);
     curl.easy_setopt(stream->handle, CURLOPT_POSTFIELDSIZE, (long)shipment->body->length);
     curl.easy_setopt(stream->handle, CURLOPT_POSTFIELDS, shipment->body->data);
-    reply_begin(&stream->reader, &stream->reply, stream->is_due ? shipment->due : stream->issued);
+    stream->stopwatch =
+        stopwatch_start(&pool->lookout, &stream->reader, &stream->reply, shipment->due);
     stream->reader.expected = shipment->expected;
     pool->in_flight++;
     if (check_curl(curl.multi_add_handle(stream->lane->multi, stream->handle), error) &&
@@ -416,7 +367,7 @@ static bool finish_request(struct pool *pool, CURL *handle, CURLcode code, struc
 static bool advance(const struct lane *lane, curl_socket_t socket, int events,
                     struct error *error) {
     bool ok = act(lane, socket, events, error);
-    lane->pool->waiting.bytes = 0;
+    lookout_forget(&lane->pool->lookout);
     int left;
     for (CURLMsg *message; ok && (message = curl.multi_info_read(lane->multi, &left));) {
         ok = finish_request(lane->pool, message->easy_handle, message->data.result, error);
@@ -449,7 +400,7 @@ static bool finish_lingering_requests(struct pool *pool, struct error *error) {
         if (!stream->reader.reply || !stream->reader.saw_done) {
             continue;
         }
-        if (ok && pool->all.emptied > stream->reply.ended + closing_s) {
+        if (ok && pool->lookout.all_read > stream->reply.ended + closing_s) {
             ok = finish_request(pool, stream->handle, CURLE_OK, error);
         } else {
             pool->closing.items[kept++] = stream;
@@ -467,8 +418,7 @@ static bool take_event(struct pool *pool, const struct epoll_event *event, struc
     }
     bool readable = event->events & (EPOLLIN | EPOLLHUP | EPOLLERR);
     if (readable) {
-        pool->peeked = descriptor;
-        pool->waiting = arrival_peek(descriptor, &pool->clock, pool->all.emptied);
+        lookout_peek(&pool->lookout, descriptor);
     }
     return advance(pool->lanes.items[event->data.u64 >> 32], descriptor,
                    (readable ? CURL_CSELECT_IN : 0) |
@@ -476,18 +426,19 @@ static bool take_event(struct pool *pool, const struct epoll_event *event, struc
                    error);
 }
 
-/* Takes a batch of what has arrived. Sets `emptied` if that was all. */
-static bool serve(struct pool *pool, struct queue *queue, int wait_ms, struct error *error) {
+/* Takes a batch of what has arrived. Tells the lookout if that was all. */
+static bool serve(struct pool *pool, int epoll, int wait_ms, struct error *error) {
     double now = clock_now();
     struct epoll_event events[EVENTS_AT_ONCE];
-    int count = epoll_wait(queue->epoll, events, EVENTS_AT_ONCE, wait_ms);
+    int count = epoll_wait(epoll, events, EVENTS_AT_ONCE, wait_ms);
     bool ok =
         count >= 0 || errno == EINTR || FAIL(error, "can't wait for replies: %s", strerror(errno));
     for (int i = 0; ok && i < count; i++) {
         ok = take_event(pool, &events[i], error);
     }
     if (count >= 0 && count < EVENTS_AT_ONCE) {
-        queue->emptied = pool->urgent.emptied = now;
+        pool->lookout.firsts_read = now;
+        pool->lookout.all_read = epoll == pool->all ? now : pool->lookout.all_read;
     }
     return ok;
 }
@@ -501,9 +452,9 @@ bool pool_wait(struct pool *pool, double until, struct error *error) {
             return FAIL(error, "can't set a timer: %s", strerror(errno));
         }
     }
-    return serve(pool, &pool->all, until > now && pool->first_due > now ? LONGEST_WAIT_MS : 0,
+    return serve(pool, pool->all, until > now && pool->first_due > now ? LONGEST_WAIT_MS : 0,
                  error) &&
-           (pool->all.emptied >= now || serve(pool, &pool->urgent, 0, error)) &&
+           (pool->lookout.all_read >= now || serve(pool, pool->urgent, 0, error)) &&
            advance_due_lanes(pool, error) && finish_lingering_requests(pool, error);
 }
 

@@ -16,6 +16,7 @@ enum {
     FEWEST_REQUESTS = 10,
     SECONDS_OF_ARRIVALS = 60,
     MOST_RATE_WARMUPS = 32,
+    MOST_MEGAPIXELS = 100, /* of one request, which is held in memory */
 };
 
 static const struct range range_of_turns = {1, 10000, true};
@@ -260,8 +261,19 @@ static bool check_endpoint(const struct workload *workload, bool as_flags, struc
     return true;
 }
 
+static bool check_request_size(const struct workload *workload, struct error *error) {
+    struct image_size size = {0};
+    image_size_parse(workload->image_size, &size);
+    return (workload->images * size.width * size.height <= MOST_MEGAPIXELS * 1e6 ||
+            FAIL(error, "a request's images can have up to %d million pixels in all",
+                 MOST_MEGAPIXELS)) &&
+           (workload->batch_size * workload->isl <= range_of_lengths.most ||
+            FAIL(error, "a request's texts can have up to %.0f tokens in all",
+                 range_of_lengths.most));
+}
+
 bool workload_check(const struct workload *workload, bool as_flags, struct error *error) {
-    if (!check_endpoint(workload, as_flags, error)) {
+    if (!check_endpoint(workload, as_flags, error) || !check_request_size(workload, error)) {
         return false;
     }
     if (workload->prompt_column && !workload_file(workload)) {

@@ -49,11 +49,6 @@ void dialog_free(struct dialog *dialog);
 bool dialog_from_record(struct dialog *dialog, const cJSON *record, const struct workload *workload,
                         struct error *error);
 
-/* The names of a table's columns that a record is made of, and of those that can hold the prompt.
- */
-#define PROMPT_COLUMNS "prompt instruction text"
-#define DETAIL_COLUMNS "input output output_length output_tokens max_tokens"
-
 /* Seconds for each unit of a file's times, which is `usual` unless the user says. */
 double dialog_time_unit(const struct workload *workload, double usual);
 

@@ -160,17 +160,14 @@ static bool read_prompt_row(struct entries *entries, struct dialog *dialog, stru
         return FAIL(error, "the row is not UTF-8; save the table as \"CSV UTF-8\"");
     }
     cJSON *record = cJSON_CreateObject();
-    bool has_prompt = false;
     for (size_t i = 0; i < entries->names.count; i++) {
         const char *name = entries->names.items[i];
         if (*name && *csv_cell(csv, i)) {
             cJSON_AddStringToObject(record, name, csv_cell(csv, i));
-            has_prompt |= entries->workload->prompt_column
-                              ? text_equal(name, entries->workload->prompt_column)
-                              : text_in(name, PROMPT_COLUMNS);
         }
     }
-    bool ok = !has_prompt || dialog_from_record(dialog, record, entries->workload, error);
+    bool ok = !*csv_cell(csv, entries->prompt) ||
+              dialog_from_record(dialog, record, entries->workload, error);
     cJSON_Delete(record);
     return ok;
 }
@@ -190,21 +187,37 @@ static bool find_trace_columns(struct entries *entries) {
     return found;
 }
 
+/* The column that has that name, as it is typed or as csv_name() spells it; else SIZE_MAX. */
+static size_t column_named(const struct csv *csv, const char *wanted) {
+    for (size_t i = 0; i < csv->cells.count; i++) {
+        char *name = csv_name(csv_cell(csv, i), NULL);
+        bool fits = !strcasecmp(csv_cell(csv, i), wanted) || text_equal(name, wanted);
+        free(name);
+        if (fits) {
+            return i;
+        }
+    }
+    return SIZE_MAX;
+}
+
 static bool find_prompt_columns(struct entries *entries) {
+    static const char *const usual[] = {"prompt", "instruction", "text"};
+    static const char details[] = "input output output_length output_tokens max_tokens";
     const char *chosen = entries->workload->prompt_column;
-    bool found = false;
+    const char *field = NULL;
+    entries->prompt = SIZE_MAX;
+    for (size_t i = 0; i < COUNT(usual) && entries->prompt == SIZE_MAX; i++) {
+        field = chosen ? chosen : usual[i];
+        entries->prompt = column_named(&entries->csv, field);
+    }
     for (size_t i = 0; i < entries->csv.cells.count; i++) {
-        const char *cell = csv_cell(&entries->csv, i);
-        char *name = csv_name(cell, NULL);
-        bool is_prompt = chosen ? !strcasecmp(cell, chosen) || text_equal(name, chosen)
-                                : text_in(name, PROMPT_COLUMNS);
-        strings_add(&entries->names, is_prompt && chosen                          ? chosen
-                                     : is_prompt || text_in(name, DETAIL_COLUMNS) ? name
-                                                                                  : "");
-        found |= is_prompt;
+        char *name = csv_name(csv_cell(&entries->csv, i), NULL);
+        strings_add(&entries->names, i == entries->prompt     ? field
+                                     : text_in(name, details) ? name
+                                                              : "");
         free(name);
     }
-    return found;
+    return entries->prompt != SIZE_MAX;
 }
 
 static bool refuse_header(const struct entries *entries, struct error *error) {

@@ -20,6 +20,7 @@ struct entries {
     struct csv csv;
     size_t columns[TRACE_COLUMN_COUNT]; /* SIZE_MAX for one that the table lacks */
     struct strings names; /* for each column of a table of prompts: its field, or "" */
+    size_t prompt;        /* the column that holds it */
     enum date_order date_order;
 };
 
