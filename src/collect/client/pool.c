@@ -375,8 +375,9 @@ static bool advance(const struct lane *lane, curl_socket_t socket, int events,
     return ok;
 }
 
-static bool advance_due_lanes(struct pool *pool, struct error *error) {
-    double now = clock_now();
+/* `now` is from before the sockets were last served. libcurl reads a socket when its timer is due,
+ * and what came during a stall since then would be read without its stamp. */
+static bool advance_due_lanes(struct pool *pool, double now, struct error *error) {
     if (now < pool->first_due) {
         return true;
     }
@@ -455,7 +456,7 @@ bool pool_wait(struct pool *pool, double until, struct error *error) {
     return serve(pool, pool->all, until > now && pool->first_due > now ? LONGEST_WAIT_MS : 0,
                  error) &&
            (pool->lookout.all_read >= now || serve(pool, pool->urgent, 0, error)) &&
-           advance_due_lanes(pool, error) && finish_lingering_requests(pool, error);
+           advance_due_lanes(pool, now, error) && finish_lingering_requests(pool, error);
 }
 
 size_t pool_count_unanswered(const struct pool *pool, double sent_before) {
