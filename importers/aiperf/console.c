@@ -13,6 +13,8 @@ struct state {
     struct text label; /* of the last row, which may go on in the next */
     cJSON *row;
     char *folder;
+    bool in_errors; /* their table stands above the metrics */
+    double errors;
 };
 
 static void end_row(struct state *state) {
@@ -84,6 +86,9 @@ static void read_table(struct reading *reading, const cJSON *metrics) {
     run_set(run, RUN_DURATION_S,
             run_number(run, RUN_TOTAL_OUTPUT_TOKENS) /
                 reading_number(reading, metrics, "output_token_throughput/avg"));
+    if (state->errors > 0 && !column_objection(RUN_FAILED, state->errors)) {
+        run_set(run, RUN_FAILED, state->errors);
+    }
     aiperf_read_metrics(reading, run, metrics);
     read_folder(run, state->folder);
 }
@@ -118,15 +123,30 @@ static void read_after(struct reading *reading, struct state *state, const char 
 static void read_line(struct reading *reading, void *own, const char *line) {
     static struct pattern title = {.source = "LLM Metrics\\s*$"};
     struct state *state = own;
+    if (line && strstr(line, "| Error Summary")) {
+        end_table(reading, state);
+        state->in_errors = true;
+        return;
+    }
     if (!line || pattern_find(&title, line, NULL)) {
+        double errors = state->in_errors ? state->errors : 0;
         end_table(reading, state);
         if (line) {
+            state->errors = errors;
             block_open(&state->block, line, line);
             state->is_aiperf = strcasestr(line, "AIPerf") != NULL;
         }
         return;
     }
-    struct strings cells = state->block.numbers ? printed_cells(line) : (struct strings){0};
+    struct strings cells =
+        state->block.numbers || state->in_errors ? printed_cells(line) : (struct strings){0};
+    if (state->in_errors) {
+        cJSON *count = cells.count == 4 ? printed_number(cells.items[3]) : NULL;
+        state->errors += fmax(json_number(count), 0);
+        cJSON_Delete(count);
+        strings_free(&cells);
+        return;
+    }
     struct strings names = printed_names(&cells);
     bool is_header = strings_contain(&names, "avg") &&
                      (strings_contain(&names, "metric") || strings_contain(&names, "statistic"));
@@ -145,7 +165,7 @@ static void read_line(struct reading *reading, void *own, const char *line) {
 
 const struct importer aiperf_console_importer = {
     .name = "aiperf-console",
-    .version = 1,
+    .version = 2,
     .marker = &marker,
     .state_size = sizeof(struct state),
     .read_line = read_line,

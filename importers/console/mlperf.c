@@ -62,6 +62,10 @@ static void read_summary(struct reading *reading, const cJSON *values) {
     run_set(run, RUN_CONCURRENCY, text_in(scenario, "SingleStream") ? 1 : NAN);
     run_variant(run, "scenario", json_get(texts, "scenario"), "");
     run_keep_strings(run, texts, "result_is");
+    if (text_in(json_string(json_get(texts, "result_is")), "INVALID")) {
+        run_doubt(run,
+                  "LoadGen calls the result INVALID: the run was too short, or missed its limits");
+    }
     read_model(run, reading->path);
 }
 
@@ -82,7 +86,7 @@ static struct pattern layout_names = {.source = "^(mlperf_log_summary|performanc
 
 const struct importer mlperf_importer = {
     .name = "mlperf",
-    .version = 1,
+    .version = 2,
     .own_names = &layout_names,
     .marker = &banner,
     .state_size = sizeof(struct block),

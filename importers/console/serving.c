@@ -62,6 +62,9 @@ struct state {
     cJSON *before;      /* JSON keys, from the lines since the previous block */
     cJSON *arguments;   /* the client's, all of them; they may hold secrets */
     cJSON *server;      /* the harmless ones of the last server to start in this log */
+    cJSON *earlier[2];  /* `before` and `arguments` of a client that has shown no block */
+    double sent;        /* by the last progress bar of the main run; else 0 */
+    bool was_chosen;    /* the last block was not the last client's */
     bool has_banner;
 };
 
@@ -138,6 +141,19 @@ static bool is_result(const struct state *state, const cJSON *numbers) {
            json_at(numbers, "mean_ttft_ms|median_ttft_ms");
 }
 
+/* Older versions count no failures, but a progress bar or "a/b" gives the requests that were sent.
+ */
+static void read_sent(struct run *run, const struct state *state) {
+    const char *both = json_string(json_get(state->block.texts, "total_requests"));
+    double sent = state->sent;
+    if (both && strchr(both, '/') && !column_objection(RUN_COMPLETED, strtod(both, NULL))) {
+        run_default(run, RUN_COMPLETED, strtod(both, NULL));
+        sent = strtod(strchr(both, '/') + 1, NULL);
+    }
+    double failed = sent - run_number(run, RUN_COMPLETED);
+    run_default(run, RUN_FAILED, sent > 0 && !column_objection(RUN_FAILED, failed) ? failed : NAN);
+}
+
 static void read_block(struct reading *reading, const cJSON *numbers) {
     const struct state *state = (const struct state *)reading->block;
     if (json_has(numbers, "task")) {
@@ -154,6 +170,7 @@ static void read_block(struct reading *reading, const cJSON *numbers) {
     run->load_in_path = !json_has(numbers, "max_request_concurrency") &&
                         !json_has(state->before, "max_concurrency");
     serving_read_summary(reading, run, record);
+    read_sent(run, state);
     /* Counts over the duration have more digits than a low rate that was printed with two. */
     double rate = run_number(run, RUN_COMPLETED) / run_number(run, RUN_DURATION_S);
     if (rate < run_number(run, RUN_DURATION_S) &&
@@ -171,11 +188,41 @@ static void forget_context(struct state *state) {
     cJSON_Delete(state->before);
     cJSON_Delete(state->arguments);
     state->before = state->arguments = NULL;
+    state->sent = 0;
+}
+
+static void swap_clients(struct state *state) {
+    cJSON *current[] = {state->before, state->arguments};
+    state->before = state->earlier[0];
+    state->arguments = state->earlier[1];
+    memcpy(state->earlier, current, sizeof current);
+    state->sent = 0;
+}
+
+/* Two clients may write to one log. A block is the earlier one's if only that sent its count. */
+static void choose_client(struct reading *reading, struct state *state) {
+    double sent = json_number(json_get(state->block.numbers, "successful_requests")) +
+                  fmax(json_number(json_get(state->block.numbers, "failed_requests")), 0);
+    bool fits = json_number(json_get(state->earlier[1], "num_prompts")) == sent;
+    if (fits && json_number(json_get(state->arguments, "num_prompts")) != sent &&
+        (state->arguments || state->was_chosen)) {
+        swap_clients(state);
+        state->was_chosen = true;
+    } else if (state->earlier[1] && !state->arguments && reading->notes.count < 3) {
+        strings_adopt(
+            &reading->notes,
+            text_format("has blocks of clients that ran at once, so the one that ends in line %ld "
+                        "has no arguments, and the one before may have the other's",
+                        reading->line));
+    }
 }
 
 static void end_block(struct reading *reading, struct state *state) {
     bool was_a_run =
         state->block.numbers && (state->has_banner || is_result(state, state->block.numbers));
+    if (was_a_run) {
+        choose_client(reading, state);
+    }
     block_close(reading, &state->block, read_block);
     if (was_a_run) {
         forget_context(state);
@@ -188,7 +235,9 @@ static bool take_arguments(struct reading *reading, struct state *state, const c
     cJSON *server = client ? NULL : server_arguments_in(line);
     if (client || server) {
         end_block(reading, state);
+        swap_clients(state);
         forget_context(state);
+        state->was_chosen = false;
     }
     if (server) {
         cJSON_Delete(state->server);
@@ -208,6 +257,7 @@ static void take_load(struct state *state, const char *line) {
     static struct pattern load = {
         .source =
             "(?:Traffic (request rate)|Maximum request (concurrency)|Burstiness factor): +(\\S+)"};
+    static struct pattern bar = {.source = "(?<!: )100%\\|[^|]*\\| (\\d{1,9})/\\1 \\["};
     struct match match;
     if (pattern_find(&load, line, &match)) {
         cJSON *number = printed_number(match.groups[3].start);
@@ -217,6 +267,9 @@ static void take_load(struct state *state, const char *line) {
                  : match.groups[2].start ? "max_concurrency"
                                          : "burstiness",
                  number ? number : cJSON_CreateNull());
+        state->sent = 0;
+    } else if (state->before && pattern_find(&bar, line, &match)) {
+        state->sent = strtod(match.groups[1].start, NULL);
     }
 }
 
@@ -254,9 +307,18 @@ static void read_line(struct reading *reading, void *own, const char *line) {
     if (!line) {
         end_block(reading, state);
         forget_context(state);
+        swap_clients(state);
+        forget_context(state);
         cJSON_Delete(state->server);
     } else if (pattern_find(&banner, line, &match)) {
         end_block(reading, state);
+        if (pattern_find(&banner, match.groups[0].start + match.groups[0].length, NULL)) {
+            strings_adopt(
+                &reading->notes,
+                text_format("has blocks side by side in line %ld, of which only the first is read; "
+                            "put them below each other",
+                            reading->line));
+        }
         open_block(state, line, &match, true);
     } else if (!take_arguments(reading, state, line)) {
         if (state->block.numbers && is_past_block(state, line)) {
@@ -275,7 +337,7 @@ static void read_line(struct reading *reading, void *own, const char *line) {
 
 const struct importer serving_console_importer = {
     .name = "serving-console",
-    .version = 1,
+    .version = 2,
     .marker = &marker,
     .state_size = sizeof(struct state),
     .read_line = read_line,

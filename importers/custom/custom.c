@@ -110,7 +110,8 @@ bool custom_read(struct reading *reading, struct input *input) {
     } else if (main && !reading->mapping) {
         reading->skipped = reading->rows[ROW_WARM_UP] ? "a warm-up" : reason_for_none(main, open);
     }
-    bool taken = sheets.is_full || reading->runs.count || reading->skipped;
+    bool taken = sheets.is_full || reading->runs.count || reading->skipped ||
+                 (!sheets.is_json && error_is_set(&input->fault) && sheets.count);
     free(open);
     sheets_free(&sheets);
     return taken;

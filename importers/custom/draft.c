@@ -24,6 +24,11 @@ static enum sense by_cells(const struct field *field) {
     }
     if (numeric) {
         bool is_length = sense == AS_ISL || sense == AS_OSL;
+        uint64_t words = field->meaning.wording.words;
+        if ((words == W_PREFILL || words == W_DECODE) && sense == AS_UNKNOWN &&
+            field_is_multiple(field, 1) && (field_largest(field) <= 16 || field_is_round(field))) {
+            return AS_SETTING; /* workers, or a length */
+        }
         return sense == AS_HARDWARE                        ? AS_UNKNOWN /* the index of a GPU */
                : sense == AS_OUT_OF                        ? AS_COMPLETED
                : !is_length || field_is_multiple(field, 1) ? sense

@@ -118,7 +118,9 @@ static void note_mark(struct run *run, const struct field *field, struct datum c
 static bool names_servers(const struct sheet *sheet) {
     static struct pattern servers = {.source = "(?i)replica|instances|nodes|disagg|_tp|_workers"};
     EACH_FIELD (field, sheet) {
-        if (field->meaning.sense >= AS_SETTING && !(field->meaning.wording.words & W_PER_SECOND) &&
+        if ((field->meaning.sense >= AS_SETTING ||
+             (field->meaning.sense >= AS_PREFILL_GPUS && field->meaning.sense <= AS_DECODE_DP)) &&
+            !(field->meaning.wording.words & W_PER_SECOND) &&
             pattern_find(&servers, field->name, NULL)) {
             return true;
         }

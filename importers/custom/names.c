@@ -263,11 +263,14 @@ static bool by_whole_name(const char *name, struct meaning *meaning) {
     while (i < COUNT(whole_names) && !text_in(plain, whole_names[i].names)) {
         i++;
     }
+    enum sense sense =
+        i < COUNT(whole_names) ? whole_names[i].sense : (enum sense)column_find(plain);
+    bool is_known = i < COUNT(whole_names) || (sense >= AS_PREFILL_GPUS && sense <= AS_DECODE_DP);
     free(plain);
-    if (i < COUNT(whole_names)) {
-        *meaning = (struct meaning){whole_names[i].sense, .scale = 1, .wording = meaning->wording};
+    if (is_known) {
+        *meaning = (struct meaning){sense, .scale = 1, .wording = meaning->wording};
     }
-    return i < COUNT(whole_names);
+    return is_known;
 }
 
 #define CHOSEN                                                                                     \

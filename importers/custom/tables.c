@@ -80,7 +80,27 @@ static bool repeats_header(const struct table *table) {
     return same;
 }
 
+/* Counting is far quicker than loading. */
+static bool has_too_many_cells(const struct table *table) {
+    struct input input;
+    if (table->csv.input->finished || table->worksheet ||
+        !input_open(&input, table->reading->path, table->reading->limit, &(struct error){0})) {
+        return false;
+    }
+    size_t cells = 0;
+    char separator = table->csv.separator;
+    do {
+        for (const char *at = input.data; at < input.data + input.end; at++) {
+            cells += (at[1] == separator || at[1] == '\n') && *at >= '0' && *at <= '9';
+        }
+        input.start = input.end;
+    } while (cells <= MOST_SHEET_CELLS && input_more(&input));
+    input_close(&input);
+    return cells > MOST_SHEET_CELLS;
+}
+
 static void start_sheet(struct table *table) {
+    table->sheets->is_full |= !table->sheets->count && has_too_many_cells(table);
     table->sheet = sheets_add(table->sheets, table->heading);
     for (size_t i = 0; i < table->csv.cells.count && i < MOST_FIELDS; i++) {
         const char *name = table->csv.cells.items[i];

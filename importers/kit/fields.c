@@ -293,6 +293,21 @@ void run_set_totals(struct run *run, double requests, double mean_input, double 
     }
 }
 
+void run_drop_absent_output(struct run *run) {
+    if (run_number(run, RUN_TOTAL_OUTPUT_TOKENS) == 0 && run_number(run, RUN_COMPLETED) > 0) {
+        value_clear(&run->values[RUN_TOTAL_OUTPUT_TOKENS]);
+        value_clear(&run->values[RUN_OUTPUT_THROUGHPUT]);
+        for (enum column mean = RUN_MEAN_TTFT_MS; mean < RUN_MEAN_E2E_MS; mean += STAT_COUNT) {
+            if (run_number(run, mean) == 0) {
+                run_clear_latency(run, mean);
+            }
+        }
+        for (size_t i = 0; i < run->requests.count; i++) {
+            run->requests.items[i].output_tokens = NAN;
+        }
+    }
+}
+
 void run_doubt(struct run *run, const char *reason) {
     json_put(run->extra, "doubtful_figure", cJSON_CreateString(reason));
 }

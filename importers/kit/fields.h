@@ -67,6 +67,9 @@ void run_set_in_step(struct run *run, double ttft, double tpot, double e2e);
 /* Sets the token totals from the mean lengths of so many requests. */
 void run_set_totals(struct run *run, double requests, double mean_input, double mean_output);
 
+/* For a model that makes no tokens, whose tool writes 0 for their figures: makes those unknown. */
+void run_drop_absent_output(struct run *run);
+
 /* Gives the run the finding doubtful_figure, with this reason. */
 void run_doubt(struct run *run, const char *reason);
 

@@ -19,6 +19,16 @@ static bool recognize(const cJSON *record) {
     return json_has(record, "speed_tg") && json_has(record, "pl");
 }
 
+/* A printed time has three decimals, and its speed more digits. */
+static double time_of(struct reading *reading, const cJSON *record, const char *time,
+                      const char *speed, double tokens) {
+    double written = reading_number(reading, record, time);
+    double exact = tokens / json_number(json_get(record, speed));
+    return cJSON_IsString(json_get(record, time)) && written < 1 && fabs(exact - written) < 0.00051
+               ? exact
+               : written;
+}
+
 void llama_batched_read(struct reading *reading, struct run *run, const cJSON *record) {
     reading_map(reading, run, record, fields);
     run_set_text(run, RUN_FRAMEWORK, "llama.cpp");
@@ -30,8 +40,10 @@ void llama_batched_read(struct reading *reading, struct run *run, const cJSON *r
     double steps = run_number(run, RUN_OSL);
     run_set(run, RUN_COMPLETED, run_number(run, RUN_BATCH_SIZE));
     run_set(run, RUN_TOTAL_OUTPUT_TOKENS, run_number(run, RUN_BATCH_SIZE) * steps);
-    run_set_in_step(run, reading_number(reading, record, "t_pp"),
-                    reading_number(reading, record, "t_tg") / steps,
+    double batch = run_number(run, RUN_BATCH_SIZE);
+    run_set_in_step(run,
+                    time_of(reading, record, "t_pp", "speed_pp", batch * run_number(run, RUN_ISL)),
+                    time_of(reading, record, "t_tg", "speed_tg", batch * steps) / steps,
                     run_number(run, RUN_DURATION_S));
     reading_extras(reading, run, record, "", 0);
 }

@@ -158,7 +158,7 @@ static void read_rows(struct reading *reading, struct csv *csv) {
 
 const struct importer llama_bench_importer = {
     .name = "llama-bench",
-    .version = 1,
+    .version = 2,
     .recognize = recognize,
     .recognize_wrapped = recognize,
     .read = read_record,

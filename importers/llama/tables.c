@@ -237,7 +237,7 @@ static void read_line(struct reading *reading, void *own, const char *line) {
 
 const struct importer llama_tables_importer = {
     .name = "llama-table",
-    .version = 1,
+    .version = 2,
     .marker = &marker,
     .state_size = sizeof(struct state),
     .read_line = read_line,

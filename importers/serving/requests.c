@@ -16,6 +16,7 @@ struct arrays {
     double *copies[ARRAY_COUNT];
     const struct numbers *gaps;
     const cJSON *errors;
+    bool timed_role; /* the first chunk had only the role, so the first gap belongs to TTFT */
 };
 
 static void check_length(struct reading *reading, const struct arrays *arrays, const char *key,
@@ -79,6 +80,20 @@ static size_t first_gap(const struct arrays *arrays, size_t index) {
     return arrays->gaps && index ? arrays->gaps->row_ends[index - 1] : 0;
 }
 
+/* A chat server may send the role at once, and a client take that for the first token. Replies then
+ * have a chunk more than tokens, and nearly all of the wait lies in their first gap. */
+static bool timed_role(const struct arrays *arrays) {
+    size_t count = 0;
+    for (size_t i = 0; arrays->gaps && i < arrays->count; i++) {
+        size_t first = first_gap(arrays, i);
+        size_t gaps = first_gap(arrays, i + 1) - first;
+        count += gaps > 1 && (double)gaps >= entry(arrays, OUTPUT_LENS, i) &&
+                 arrays->gaps->values[first] > 10 * entry(arrays, TTFTS, i) &&
+                 arrays->gaps->values[first] > 3 * arrays->gaps->values[first + 1];
+    }
+    return 5 * count > 4 * arrays->count;
+}
+
 static void time_request(struct run *run, struct request *request, const struct arrays *arrays,
                          size_t index, bool old_vllm) {
     double ttft = entry(arrays, TTFTS, index);
@@ -86,6 +101,10 @@ static void time_request(struct run *run, struct request *request, const struct 
     if (arrays->gaps) {
         size_t first = first_gap(arrays, index);
         size_t count = first_gap(arrays, index + 1) - first;
+        if (arrays->timed_role && count) {
+            ttft += arrays->gaps->values[first++];
+            count--;
+        }
         /* vLLM 0.5.2 to 0.5.4 put the TTFT among the gaps too. */
         bool repeats_ttft =
             old_vllm && count && fabs(arrays->gaps->values[first] - ttft) < 1e-3 * ttft;
@@ -166,6 +185,14 @@ void serving_read_requests(struct reading *reading, struct run *run, const cJSON
     struct arrays arrays = {0};
     load_arrays(reading, record, text_equal(run_text(run, RUN_TOOL), "benchdb"), &arrays);
     if (!reading->record_failed && arrays.count) {
+        arrays.timed_role = timed_role(&arrays);
+        for (enum column mean = RUN_MEAN_TTFT_MS; arrays.timed_role && mean <= RUN_MEAN_ITL_MS;
+             mean += STAT_COUNT) {
+            run_drop_latency(
+                run, mean,
+                "the client took a chunk with only the role for the first token, so TTFT, "
+                "TPOT and ITL were worked out anew from the next chunk");
+        }
         add_requests(run, &arrays,
                      text_equal(run_text(run, RUN_TOOL), "vllm") &&
                          !json_has(record, "total_token_throughput"));

@@ -102,6 +102,11 @@ static void read_counts(struct reading *reading, struct run *run, const cJSON *r
     if (run_number(run, RUN_DURATION_S) == 0 && completed > 0) {
         READING_FAIL(reading, "\"duration\" is 0, but %.0f requests completed", completed);
     }
+    /* Some versions give no TPOT that would show it. */
+    if (run_number(run, RUN_MEAN_TTFT_MS) >= 0.999 * run_number(run, RUN_MEAN_E2E_MS) &&
+        isnan(run_number(run, RUN_MEAN_TPOT_MS)) && run_number(run, RUN_MEAN_ITL_MS) == 0) {
+        json_put(run->extra, "one_piece", cJSON_CreateTrue());
+    }
     run_default(run, RUN_TOTAL_THROUGHPUT,
                 reading_number(reading, record, "input_throughput") +
                     run_number(run, RUN_OUTPUT_THROUGHPUT));
@@ -175,7 +180,7 @@ static bool is_sweep_summary(const struct run *run, const char *part, bool is_st
 
 const struct importer serving_importer = {
     .name = "serving",
-    .version = 1,
+    .version = 2,
     .big_arrays = "ttfts itls input_lens output_lens start_times latencies",
     .unread_keys = "generated_texts",
     .is_fixed_name = is_sweep_summary,

@@ -71,6 +71,15 @@ static void read_role(struct run *run, const cJSON *record, const char *role, en
     char *key = text_format("%sdp_attention", role);
     const cJSON *attention = json_get(record, key);
     free(key);
+    static const char *const others[][2] = {
+        {"pp", "0 1"}, {"dcp_size", "0 1"}, {"pcp_size", "0 1"}, {"hw", ""}};
+    for (size_t i = 0; i < COUNT(others); i++) {
+        key = text_format("%s%s", role, others[i][0]);
+        if (!cJSON_Compare(json_get(record, key), json_get(record, others[i][0]), false)) {
+            run_variant(run, key, json_get(record, key), others[i][1]);
+        }
+        free(key);
+    }
     double tp = size_at(record, role, "tp");
     double dp = size_at(record, role, "dp_attention");
     run_set(run, first + ROLE_TP, tp);
@@ -191,7 +200,7 @@ static void read_record(struct reading *reading, const cJSON *record) {
 
 const struct importer inferencex_importer = {
     .name = "inferencex",
-    .version = 1,
+    .version = 2,
     .recognize = recognize,
     .read = read_record,
 };

@@ -56,10 +56,12 @@ static const char *label_of(const cJSON *labels, const char *name) {
 }
 
 /* SGLang can report the same requests from every tensor and pipeline rank, and again by priority.
- */
-static bool restates_another(struct tallied_server *server, const cJSON *labels) {
-    if (*label_of(labels, "priority") || !json_has(labels, "tp_rank")) {
-        return *label_of(labels, "priority");
+ * Its counters have only a series for each priority. */
+static bool restates_another(struct tallied_server *server, const cJSON *labels,
+                             enum server_metric_kind kind) {
+    bool is_share = *label_of(labels, "priority") && kind != SERVER_COUNTER;
+    if (is_share || !json_has(labels, "tp_rank")) {
+        return is_share;
     }
     char *group =
         text_format("%s/%s", label_of(labels, "engine_type"), label_of(labels, "dp_rank"));
@@ -91,7 +93,7 @@ void tally_add(struct tallied_server *server, const char *name, const cJSON *lab
         enum server_metric_kind kind = server_metrics[metric].kind;
         for (size_t spelling = 0; spelling < SPELLING_COUNT; spelling++) {
             if (server_metric_is(&server_metrics[metric], spelling, name) &&
-                is_plausible(kind, value) && !restates_another(server, labels)) {
+                is_plausible(kind, value) && !restates_another(server, labels, kind)) {
                 combine(&server->slots[metric][spelling][role_of(labels)].scraped,
                         (struct tallied){value, 1}, kind);
             }

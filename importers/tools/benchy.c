@@ -21,6 +21,7 @@ static void read_test(struct reading *reading, struct run *run, const cJSON *tes
     run_variant(run, "depth", json_get(test, "context_size"), "0");
     if (json_flag(json_get(test, "is_context_prefill_phase")) == 1) {
         evidence_variant(&run->evidence, run->rank, "phase", "context");
+        value_clear(&run->values[RUN_ISL]); /* it sends the context, and no prompt */
     }
     size_t count;
     size_t speed_count;
@@ -210,7 +211,7 @@ static void read_line(struct reading *reading, void *own, const char *line) {
 
 const struct importer benchy_importer = {
     .name = "llama-benchy",
-    .version = 1,
+    .version = 2,
     .recognize = recognize,
     .recognize_wrapped = recognize,
     .read = read_record,

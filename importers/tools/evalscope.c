@@ -50,6 +50,12 @@ static void read_values(struct reading *reading, struct run *run, const cJSON *v
         run, run_number(run, RUN_COMPLETED),
         reading_number(reading, values, "average_input_tokens_per_request|avg_input_tokens"),
         reading_number(reading, values, "average_output_tokens_per_request|avg_output_tokens"));
+    double input_speed =
+        json_number(json_at(values, "input_throughput_tok_s|input_token_throughput_tok_s"));
+    if (input_speed > 0 && run_number(run, RUN_TOTAL_OUTPUT_TOKENS) == 0) { /* embeddings */
+        run_drop_absent_output(run);
+        run_set(run, RUN_TOTAL_THROUGHPUT, input_speed);
+    }
     if (run_number(run, RUN_REQUEST_RATE) == 0) { /* unlimited, as -1 is */
         value_clear(&run->values[RUN_REQUEST_RATE]);
     }
@@ -201,7 +207,7 @@ static const char read_with_summary[] =
 
 const struct importer evalscope_importer = {
     .name = "evalscope",
-    .version = 1,
+    .version = 2,
     .set_aliases = "benchmark_percentile=benchmark_summary benchmark_args=benchmark_summary",
     .own_names = &own_names,
     .by_products =

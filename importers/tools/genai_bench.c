@@ -63,6 +63,37 @@ static void read_requests(struct reading *reading, struct run *run, const cJSON 
     }
 }
 
+/* Its statistics leave out the first and last requests, as warm-up and cool-down, and its list has
+ * them all. The others are the stretch whose latencies add up to the sum in those statistics. */
+static void keep_measured_requests(struct reading *reading, struct run *run, const cJSON *e2e,
+                                   double to_ms) {
+    double sum = json_number(json_get(e2e, "sum")) * to_ms;
+    double kept = round(sum / (json_number(json_get(e2e, "mean")) * to_ms));
+    struct request *items = run->requests.items;
+    size_t start = 0;
+    double inside = 0;
+    for (size_t end = 0; end < run->requests.count && kept < run_number(run, RUN_COMPLETED);
+         end++) {
+        inside += items[end].status == REQUEST_OK;
+        sum -= fmax(items[end].e2e_ms, 0);
+        for (; inside > kept && start < end; start++) {
+            inside -= items[start].status == REQUEST_OK;
+            sum += fmax(items[start].e2e_ms, 0);
+        }
+        if (inside == kept && fabs(sum) < 1e-3) {
+            size_t count = 0;
+            for (size_t i = 0; i < run->requests.count; i++) {
+                items[count] = items[i];
+                count += (i >= start && i <= end) || items[i].status != REQUEST_OK;
+            }
+            reading->rows[ROW_READ] += count;
+            reading->rows[ROW_WARM_UP] += run->requests.count - count;
+            run->requests.count = count;
+            run_set(run, RUN_COMPLETED, kept);
+        }
+    }
+}
+
 static void read_record(struct reading *reading, const cJSON *record) {
     const cJSON *metrics = json_get(record, "aggregated_metrics");
     double to_ms = text_in(json_string(json_get(record, "_time_unit")), "ms") ? 1 : 1000;
@@ -74,12 +105,20 @@ static void read_record(struct reading *reading, const cJSON *record) {
             (struct statistic_names){latencies[i].before, "mean,p50,stddev,p90,p95,p99", ""},
             latencies[i].mean, to_ms);
     }
-    /* Its sums leave out the requests of warm-up and cool-down, which count as completed. */
+    read_requests(reading, run, json_get(record, "individual_request_metrics"), to_ms);
+    keep_measured_requests(reading, run, json_at(metrics, "stats/e2e_latency"), to_ms);
+    bool embeds = text_in(json_string(json_get(metrics, "iteration_type")), "batch_size");
+    if (embeds) {
+        reading_map(reading, run, metrics,
+                    (struct field_map[]){{"batch_size", RUN_BATCH_SIZE, 0}, {0}});
+    }
     run_set_totals(run, run_number(run, RUN_COMPLETED),
                    reading_number(reading, metrics, "stats/num_input_tokens/mean"),
                    reading_number(reading, metrics, "stats/num_output_tokens/mean"));
     read_scenario(run, json_get(metrics, "scenario"));
-    read_requests(reading, run, json_get(record, "individual_request_metrics"), to_ms);
+    if (embeds) {
+        run_drop_absent_output(run);
+    }
     cJSON *experiment = reading_load_beside(reading, "experiment_metadata.json");
     reading_map(reading, run, experiment, experiment_fields);
     cJSON_Delete(experiment);
@@ -89,7 +128,7 @@ static struct pattern own_names = {.source = "_(num_concurrency|batch_size)_\\d+
 
 const struct importer genai_bench_importer = {
     .name = "genai-bench",
-    .version = 1,
+    .version = 2,
     .own_names = &own_names,
     .by_products =
         (const struct by_product[]){

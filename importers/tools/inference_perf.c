@@ -60,7 +60,14 @@ static bool has_stages_beside(const struct reading *reading) {
 }
 
 static void read_model(const struct reading *reading, struct run *run) {
-    char *path = reading_beside(reading, "config.yaml");
+    /* All of a run's files may have one prefix. */
+    static struct pattern own = {.source = "(stage_\\d+|summary)_lifecycle"};
+    const char *name = path_name(reading->path);
+    struct match match;
+    int prefix = pattern_find(&own, name, &match) ? (int)(match.groups[0].start - name) : 0;
+    char *config_name = text_format("%.*sconfig.yaml", prefix, name);
+    char *path = reading_beside(reading, config_name);
+    free(config_name);
     cJSON *config = path ? yaml_load(path, &(struct error){0}) : NULL;
     run_set_text(run, RUN_MODEL, json_string(json_at(config, "server/model_name")));
     cJSON_Delete(config);
@@ -68,11 +75,12 @@ static void read_model(const struct reading *reading, struct run *run) {
 }
 
 static void read_record(struct reading *reading, const cJSON *record) {
+    static struct pattern adapter = {.source = "(^|_)adapter_.+_lifecycle"};
     bool pools = !json_at(record, "load_summary/requested_rate|load_summary/concurrency");
     reading->skipped =
         !json_has(json_get(record, "successes"), "latency")
             ? "inference-perf's figures from the server's metrics; its lifecycle files have the runs"
-        : text_starts_with(path_name(reading->path), "adapter_") ||
+        : pattern_find(&adapter, path_name(reading->path), NULL) ||
                 (pools && has_stages_beside(reading))
             ? "inference-perf's other view of the requests that its stages' files have"
             : NULL;
@@ -101,16 +109,16 @@ static void read_record(struct reading *reading, const cJSON *record) {
     run_set_totals(
         run, completed,
         reading_number(reading, record, "successes/prompt_len/mean|successes/prompt_tokens/mean"),
-        reading_number(reading, record, "successes/output_len/mean|successes/output_tokens/mean"));
+        reading_number(reading, record, "successes/output_tokens/mean|successes/output_len/mean"));
     inference_perf_check_tpot(run);
     read_model(reading, run);
 }
 
-static struct pattern own_names = {.source = "^(stage_\\d+|summary)_lifecycle_metrics$"};
+static struct pattern own_names = {.source = "(^|_)(stage_\\d+|summary)_lifecycle_metrics$"};
 
 const struct importer inference_perf_importer = {
     .name = "inference-perf",
-    .version = 1,
+    .version = 2,
     .own_names = &own_names,
     .recognize = recognize,
     .recognize_wrapped = recognize,

@@ -8,8 +8,6 @@ static struct pattern yaml_marker = {.source = "^(?:scenario|metrics|results):"}
 static const char figures_path[] = "metrics|results/request_performance/aggregate";
 
 static const struct field_map figure_fields[] = {
-    {"requests/failures", RUN_FAILED, 0},
-    {"time/duration", RUN_DURATION_S, 0},
     {"throughput/requests_per_sec|throughput/request_rate/mean", RUN_REQUEST_THROUGHPUT, 0},
     {"throughput/output_tokens_per_sec|throughput/output_token_rate/mean", RUN_OUTPUT_THROUGHPUT,
      0},
@@ -40,6 +38,25 @@ static bool recognize(const cJSON *record) {
            json_get(json_at(record, figures_path), "requests");
 }
 
+/* An engine's count of GPUs is that of one pod, and a replica may span several. Returns all. */
+static double read_engine(struct reading *reading, struct run *run, const cJSON *engine) {
+    double replicas = fmax(reading_number(reading, engine, "replicas"), 1);
+    double gpus = reading_number(reading, engine, "accelerator/count") * replicas *
+                  fmax(reading_number(reading, engine, "accelerator/parallelism/workers"), 1);
+    const double parts[] = {[ROLE_GPUS] = gpus,
+                            [ROLE_WORKERS] = replicas,
+                            [ROLE_TP] =
+                                reading_number(reading, engine, "accelerator/parallelism/tp")};
+    const char *role = json_string(json_get(engine, "role"));
+    for (enum column i = 0; i < COUNT(parts) && text_in(role, "prefill decode"); i++) {
+        enum column column = (text_in(role, "prefill") ? RUN_PREFILL_GPUS : RUN_DECODE_GPUS) + i;
+        double value =
+            parts[i] + (i == (enum column)ROLE_TP ? 0 : fmax(run_number(run, column), 0));
+        run_set(run, column, column_objection(column, value) ? NAN : value);
+    }
+    return gpus;
+}
+
 static void read_system(struct reading *reading, struct run *run, const cJSON *scenario) {
     static const struct field_map engine_fields[] = {
         {"model/name", RUN_MODEL, 0}, {"accelerator/model", RUN_HARDWARE, 0}, {0}};
@@ -56,9 +73,13 @@ static void read_system(struct reading *reading, struct run *run, const cJSON *s
             gpus += reading_number(reading, part, "count");
         } else if (text_equal(json_string(json_get(engine, "kind")), "inference_engine")) {
             reading_map(reading, run, engine, engine_fields);
-            gpus += reading_number(reading, engine, "accelerator/count") *
-                    fmax(reading_number(reading, engine, "replicas"), 1);
+            gpus += read_engine(reading, run, engine);
         }
+    }
+    /* Without a prefill role, llm-d calls its only one decode. */
+    for (enum column i = 0; i <= (enum column)ROLE_TP && isnan(run_number(run, RUN_PREFILL_GPUS));
+         i++) {
+        value_clear(&run->values[RUN_DECODE_GPUS + i]);
     }
     run_set(run, RUN_GPUS, column_objection(RUN_GPUS, gpus) ? NAN : gpus);
 }
@@ -88,7 +109,21 @@ static void read_record(struct reading *reading, const cJSON *record) {
     struct run *run = reading_add_run(reading, "llm-d", "serving", figures);
     run->identity.grade = GRADE_PRINTED;
     run->load_in_path = true;
+    bool of_inference_perf = text_in(harness, "inference-perf");
+    bool of_aiperf = text_in(harness, "aiperf");
     reading_map(reading, run, figures, figure_fields);
+    /* From inference-perf, the duration ends with the last request that was sent. */
+    if (!of_inference_perf) {
+        reading_map(reading, run, figures,
+                    (struct field_map[]){{"time/duration", RUN_DURATION_S, 0}, {0}});
+    }
+    if (of_aiperf && json_number(json_at(figures, "requests/failures")) > 0) {
+        run_doubt(run,
+                  "requests failed, but llm-d counts the kinds of aiperf's errors, and not them");
+    } else {
+        reading_map(reading, run, figures,
+                    (struct field_map[]){{"requests/failures", RUN_FAILED, 0}, {0}});
+    }
     read_latencies(reading, run, json_get(figures, "latency"), harness);
     read_system(reading, run, json_get(record, "scenario"));
     for (size_t i = 0; i < COUNT(loads); i++) { /* no cap is ".inf", which is no number */
@@ -96,7 +131,7 @@ static void read_record(struct reading *reading, const cJSON *record) {
         run_set(run, loads[i].column, column_objection(loads[i].column, number) ? NAN : number);
     }
     double lost = fmax(reading_number(reading, figures, "requests/incomplete"), 0) +
-                  (text_in(harness, "aiperf") ? 0 : fmax(run_number(run, RUN_FAILED), 0));
+                  fmax(run_number(run, RUN_FAILED), 0);
     double completed = reading_number(reading, figures, "requests/total") - lost;
     run_set(run, RUN_COMPLETED, column_objection(RUN_COMPLETED, completed) ? NAN : completed);
     run_set_totals(run, completed, reading_number(reading, figures, "requests/input_length/mean"),
@@ -104,17 +139,21 @@ static void read_record(struct reading *reading, const cJSON *record) {
     run_variant(run, "harness", json_at(load, "standardized/tool|name"), "");
     run_variant(run, "prefix_length", json_at(load, "standardized/prefix/prefix_len/value"), "0");
     reading_date(reading, run, json_at(record, "run/time/start|metrics/time/start"));
-    if (text_in(harness, "inference-perf")) {
+    if (of_inference_perf && !isnan(run_number(run, RUN_CONCURRENCY))) {
+        value_clear(&run->values[RUN_REQUEST_RATE]); /* it is the number of requests */
+    }
+    if (of_inference_perf) {
         inference_perf_check_tpot(run);
     }
 }
 
 static struct pattern own_names = {
-    .source = "^benchmark_report(_v[\\d._]+)?,?(_stage_\\d+_lifecycle_metrics\\.json)?$"};
+    .source =
+        "^benchmark_report(_v[\\d._]+)?,?(_stage_\\d+_lifecycle_metrics\\.json|_results(\\.json_\\d+)?)?$"};
 
 const struct importer llm_d_importer = {
     .name = "llm-d",
-    .version = 1,
+    .version = 2,
     .own_names = &own_names,
     .recognize = recognize,
     .recognize_wrapped = recognize,

@@ -45,6 +45,8 @@ static void read_row(struct reading *reading, const cJSON *row) {
     }
     run_set(run, RUN_COMPLETED, floor(completed));
     run_set(run, RUN_REQUEST_THROUGHPUT, rate < 0 ? 0 : rate);
+    json_put(run->extra, "content_size",
+             json_make_number(json_number(json_get(row, "average_content_size"))));
     json_put(run->extra, "row", cJSON_CreateString(kind_of(row)));
 }
 
@@ -113,6 +115,13 @@ static void read_rows(struct reading *reading, struct csv *csv) {
         }
     }
     reading_drop_runs(reading, kept);
+    /* A script's own events have no content, and are timed by the script. */
+    if (kept && json_number(json_get(reading->runs.items[0]->extra, "content_size")) == 0 &&
+        !text_equal(wanted, "e2e") && run_number(reading->runs.items[0], RUN_COMPLETED) > 0) {
+        run_drop_latency(
+            reading->runs.items[0], RUN_MEAN_E2E_MS,
+            "the replies have no content, so Locust timed only the headers of a stream, and e2e is unknown");
+    }
     if (kept && pools) {
         run_doubt(reading->runs.items[0],
                   "Locust's total includes GET requests, such as health checks, "
@@ -123,7 +132,7 @@ static void read_rows(struct reading *reading, struct csv *csv) {
 
 const struct importer locust_importer = {
     .name = "locust",
-    .version = 1,
+    .version = 2,
     .recognize_row = recognize_row,
     .read_rows = read_rows,
 };

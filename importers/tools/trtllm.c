@@ -1,6 +1,7 @@
 /* trtllm-bench's report, as JSON and as printed. It drives the engine in its own process, and
  * records no cap on concurrency. In each path below, the JSON's comes first and then the label's.
  */
+#include "importers/custom/names.h"
 #include "importers/kit/importer.h"
 #include "importers/kit/printed.h"
 
@@ -53,6 +54,7 @@ static const struct {
 static const char *const variants[][3] = {
     {"backend", "engine/backend|backend", "pytorch"},
     {"kv_cache_dtype", "engine/kv_cache_dtype|kv_cache_dtype", "auto none"},
+    {"spec", "decoding_stats/mode", "none"},
     {"max_batch_size", "world_info/max_batch_size|max_runtime_batch_size", ""},
     {"max_num_tokens", "world_info/max_num_tokens|max_runtime_tokens", ""},
     {"scheduling_policy", "world_info/scheduling_policy|scheduling_policy", "guaranteed_no_evict"},
@@ -94,10 +96,16 @@ static void read_report(struct reading *reading, struct run *run, const cJSON *n
                                   "request_info/avg_input_length|average_input_length_tokens"),
                    reading_number(reading, numbers,
                                   "request_info/avg_output_length|average_output_length_tokens"));
-    json_put(run->extra, "mean_concurrency",
-             json_make_number(reading_number(
-                 reading, numbers,
-                 "request_info/avg_num_concurrent_requests|number_of_concurrent_requests")));
+    double in_flight = reading_number(
+        reading, numbers, "request_info/avg_num_concurrent_requests|number_of_concurrent_requests");
+    json_put(run->extra, "mean_concurrency", json_make_number(in_flight));
+    /* Sent all at once, about half are in flight. Far fewer show a cap, which keeps runs apart. */
+    if (3 * in_flight < run_number(run, RUN_COMPLETED) &&
+        isnan(name_states(reading->path, AS_CONCURRENCY))) {
+        double step = pow(10, fmax(floor(log10(in_flight)) - 1, 0));
+        evidence_variant_number(&run->evidence, run->rank, "in_flight",
+                                step * round(in_flight / step));
+    }
     read_setup(reading, run, numbers, texts);
     run->load_in_path = true;
 }
@@ -166,7 +174,7 @@ static void read_line(struct reading *reading, void *state, const char *line) {
 
 const struct importer trtllm_importer = {
     .name = "trtllm-bench",
-    .version = 1,
+    .version = 2,
     .recognize = recognize,
     .recognize_wrapped = recognize,
     .read = read_record,

@@ -60,13 +60,21 @@ char *redact_text(const char *key, const char *text) {
     return pattern_find(&prompt, key, NULL) ? redact_digest(text) : redact_secrets(text);
 }
 
+/* Many services' keys are plain hex. So are commits, which only a name tells from them. */
+static struct pattern hex_key = {.source = "(?<![[:alnum:]])[[:xdigit:]]{32,}(?![[:alnum:]])"};
+
 char *redact_setting(const char *key, const char *text) {
+    static struct pattern names_version = {
+        .source = "(?i)commit|sha|hash|digest|rev|version|image|model|build"};
+    bool may_be_key =
+        pattern_find(&hex_key, text, NULL) && !pattern_find(&names_version, key, NULL);
     size_t words = 1;
     for (const char *at = text; *at; at++) {
         words += *at == ' ' && isalpha((unsigned char)at[1]);
     }
     char *safe = redact_text(key, text);
-    if (safe && (words >= WORDS_OF_PROSE || strlen(text) > LONGEST_SETTING || strchr(text, '\n'))) {
+    if (safe && (may_be_key || words >= WORDS_OF_PROSE || strlen(text) > LONGEST_SETTING ||
+                 strchr(text, '\n'))) {
         free(safe);
         return redact_digest(text);
     }
@@ -75,7 +83,7 @@ char *redact_setting(const char *key, const char *text) {
 
 char *redact_title(const char *text) {
     char *safe = redact_secrets(text);
-    if (text_equal(safe, text)) {
+    if (text_equal(safe, text) && !pattern_find(&hex_key, text, NULL)) {
         return safe;
     }
     free(safe);
@@ -201,6 +209,13 @@ char *redact_error(const char *text) {
     char *line = with_message_only(telling_line(text));
     cut_at_data(line);
     char *safe = redact_secrets(text_trim(line));
+    for (struct match match; pattern_find(&hex_key, safe, &match);) {
+        const struct span *key = &match.groups[0];
+        char *shorter = text_format("%.*s[redacted]%s", (int)(key->start - safe), safe,
+                                    key->start + key->length);
+        free(safe);
+        safe = shorter;
+    }
     struct text out = {0};
     text_add_utf8(&out, *safe ? safe : "error");
     free(safe);

@@ -274,8 +274,10 @@ const struct importer *recognize_and_read(struct reading *reading, bool named) {
         }
         return NULL;
     }
-    /* A crash can leave zeros after whole records, so only a zero early on marks binary data. */
-    bool binary = memchr(input->data, '\0', input->end < 256 ? input->end : 256) != NULL;
+    /* A crash can leave zeros after whole records, so only a zero early on marks binary data. A
+     * log that was rotated starts with them. */
+    bool binary = !name_has_suffix(name, ".log .out .txt") &&
+                  memchr(input->data, '\0', input->end < 256 ? input->end : 256) != NULL;
     bool damaged = error_is_set(&input->fault);
     bool empty = input->finished && !damaged && !input->data[strspn(input->data, " \t\r\n")];
     bool is_pointer = text_starts_with(input->data, "version https://git-lfs.");

@@ -185,16 +185,14 @@ static char *next_line(struct csv *csv) {
     if (input->end - input->start < MOST_CELL_SPAN) {
         input_more(input);
     }
-    for (size_t length;
-         (length = strcspn(input->data + input->start, "\r\n")) == input->end - input->start;) {
-        if (length >= MOST_ROW_BYTES) {
-            error_set(&input->fault, 0, "a row is longer than the limit of %d MiB",
-                      MOST_ROW_BYTES >> 20);
-            return NULL;
-        }
-        if (!input_more(input)) {
-            break;
-        }
+    size_t length;
+    while ((length = strcspn(input->data + input->start, "\r\n")) == input->end - input->start &&
+           length < MOST_ROW_BYTES && input_more(input)) {
+    }
+    if (length >= MOST_ROW_BYTES) {
+        error_set(&input->fault, 0, "a row is longer than the limit of %d MiB",
+                  MOST_ROW_BYTES >> 20);
+        return NULL;
     }
     if (csv->keeps_line_ends) {
         read_past_quotes(input);

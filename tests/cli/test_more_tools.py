@@ -11,7 +11,7 @@ class Tools(Reading):
     def test_trtllm(self):
         self.expect(self.run_of("tools/trtllm.json"), precision="FP8", gpus=2, duration_s=2.5, total_input_tokens=2000,
                     output_throughput=408, mean_e2e_ms=487.5, p99_ttft_ms=60, isl=100, osl=None, batch_size=None,
-                    request_rate=None, variant="kv_cache_percent=90 max_batch_size=64")
+                    request_rate=None, variant="in_flight=4 kv_cache_percent=90 max_batch_size=64")
 
     def test_gpt_manager(self):
         self.expect(self.run_of("tools/gpt-manager.csv"), duration_s=1.6, request_throughput=12.5,
@@ -33,7 +33,7 @@ class Tools(Reading):
 
     def test_llm_d_reads_each_unit_and_keeps_the_harnesss_meanings(self):
         self.expect(self.run_of("tools/llm-d.yaml"), model="example/model-8b", hardware="h100", gpus=8, request_rate=3,
-                    concurrency=None, isl=100, completed=20, failed=1, request_throughput=2.9, mean_ttft_ms=110,
+                    concurrency=None, isl=100, completed=20, failed=None, request_throughput=2.9, mean_ttft_ms=110,
                     mean_tpot_ms=21, mean_itl_ms=None)
         self.assertNotIn(b"hf_synthetic", self.db.read_bytes())
 
