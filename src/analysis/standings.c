@@ -60,8 +60,8 @@ static void add_remark(struct rows *out, const struct entry *entry, bool alone) 
     if (text_of(entry, "warnings") && !text_equal(remark.data, "requests failed")) {
         text_join(&remark, ", ", "warnings");
     }
-    if (!alone && !text_of(entry, "model") && !text_of(entry, "workload")) {
-        text_join(&remark, ", ", "may be unlike");
+    if (!alone && !text_of(entry, "model")) {
+        text_join(&remark, ", ", "model unknown");
     }
     add_taken(out, &remark);
 }

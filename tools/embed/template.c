@@ -94,8 +94,8 @@ static char *unindented(const char *template, const char *start, const char *end
     return text_take(&out);
 }
 
-/* Reads "(A; B)" at `*at`, if it is there. */
-static struct strings take_arguments(const char *template, const char **at) {
+/* Reads "(A; B)" at `*at`, if it is there. The last of `most` arguments may hold semicolons. */
+static struct strings take_arguments(const char *template, const char **at, size_t most) {
     struct strings arguments = {0};
     const char *start = *at + 1;
     for (int depth = 0; **at && (depth || (!arguments.count && **at == '(')); ++*at) {
@@ -105,7 +105,7 @@ static struct strings take_arguments(const char *template, const char **at) {
             *at += strcspn(*at, "\n");
         }
         depth += (**at == '(') - (**at == ')');
-        if (!depth || (depth == 1 && **at == ';')) {
+        if (!depth || (depth == 1 && **at == ';' && arguments.count + 1 < most)) {
             strings_adopt(&arguments, unindented(template, start, *at));
             start = *at + 1;
         }
@@ -269,7 +269,8 @@ static const char *expand_directive(struct expansion *expansion, struct text *ou
                                     const struct scope *scope) {
     char *name = mem_strndup(at + 1, strspn(at + 1, "abcdefghijklmnopqrstuvwxyz_"));
     at += 1 + strlen(name);
-    struct strings arguments = take_arguments(template, &at);
+    struct strings arguments =
+        take_arguments(template, &at, text_equal(name, "define") ? 2 : SIZE_MAX);
     const char *first = arguments.count > 0 ? arguments.items[0] : "";
     const char *second = arguments.count > 1 ? arguments.items[1] : "";
     bool native = expansion->dialect == DIALECT_NATIVE;
