@@ -2,6 +2,7 @@
 
 #include "analysis/findings.h"
 #include "analysis/history_tracks.h"
+#include "base/files.h"
 #include "base/mem.h"
 #include "model/kinds.h"
 #include "model/spell.h"
@@ -146,6 +147,17 @@ static void tell_changes(struct strings *part, const struct rows *changes) {
     free(told);
 }
 
+static void tell_designs(struct strings *part, const struct rows *designs) {
+    for (size_t row = 0; row < rows_count(designs) && row < MOST_LISTED; row++) {
+        strings_adopt(part, text_format("In %s: %s.", path_name(rows_text(designs, row, "study")),
+                                        rows_text(designs, row, "summary")));
+    }
+    if (rows_count(designs) > MOST_LISTED) {
+        strings_adopt(part, text_format("\"benchdb report factors\" has all %zu folders.",
+                                        rows_count(designs)));
+    }
+}
+
 static void tell_doubts(struct strings *part, const struct rows *warnings) {
     for (size_t row = 0; row < rows_count(warnings) && row < MOST_LISTED; row++) {
         struct finding_kind kind = finding_kind_of(rows_text(warnings, row, "code"));
@@ -207,7 +219,7 @@ static void tell_steps(struct brief *brief, const struct ranking *ranking) {
         missed += served && !ranked && rows_number(rows, first, "rank_without_slo") == 1;
     }
     add_step(part, brief, missed, "nothing is shown to meet the SLO",
-             "Measure a lower load, or set your own limits: benchdb slo ttft_ms=N tpot_ms=N");
+             "If these limits are not yours, set them: benchdb slo ttft_ms=N tpot_ms=N");
     add_step(part, brief, close, "the lead is under 10% and rests on one run",
              "Repeat the first two set-ups three times.");
     add_step(part, brief, roomy, "the winner meets the SLO at the highest load measured",
@@ -218,10 +230,12 @@ bool brief_read(struct store *store, const struct ranking *ranking, const struct
                 struct brief *brief, struct error *error) {
     *brief = (struct brief){.standings = standings_make(ranking)};
     struct rows scope = {0};
+    struct rows designs = {0};
     struct rows warnings = {0};
     struct history history = {0};
     bool ok =
         read_query(store, "brief_scope", NULL, &scope, error) &&
+        read_query(store, "brief_designs", "study", &designs, error) &&
         read_query(store, "brief_warnings", "-runs,code", &warnings, error) &&
         (changes || rows_number(&scope, 0, "times") < ENOUGH_OCCASIONS ||
          history_read(store, &(struct history_request){.fail_over_pct = NAN}, &history, error));
@@ -229,11 +243,13 @@ bool brief_read(struct store *store, const struct ranking *ranking, const struct
         brief->scope = tell_scope(&scope, ranking);
         tell_winners(brief, ranking);
         tell_changes(&brief->parts[BRIEF_CHANGES], changes ? changes : &history.changes);
+        tell_designs(&brief->parts[BRIEF_DESIGN], &designs);
         tell_doubts(&brief->parts[BRIEF_DOUBTS], &warnings);
         tell_steps(brief, ranking);
     }
     history_free(&history);
     rows_free(&warnings);
+    rows_free(&designs);
     rows_free(&scope);
     return ok;
 }

@@ -14,6 +14,7 @@ struct entry {
     const char *workload; /* for a contest of one: NULL unless another such has it too */
     double share;         /* of the winner's score; NaN without a place */
     size_t wins;
+    size_t ties;
     size_t entered;
     size_t placed;
 };
@@ -34,6 +35,12 @@ static const char *text_of(const struct entry *entry, const char *column) {
 
 static double number_of(const struct entry *entry, const char *column) {
     return rows_number(entry->rows, entry->row, column);
+}
+
+/* With the winner, or as the winner with the next. */
+static bool is_tied(const struct entry *entry, size_t other) {
+    double lead = ranking_lead(entry->rows, entry->row, other, score_column(entry));
+    return entry->within_slo ? number_of(entry, "tied") == 1 : fmin(lead, 1 / lead) > 0.98;
 }
 
 static void add_taken(struct rows *out, struct text *text) {
@@ -59,6 +66,16 @@ static void add_remark(struct rows *out, const struct entry *entry, bool alone) 
     }
     if (text_of(entry, "warnings") && !text_equal(remark.data, "requests failed")) {
         text_join(&remark, ", ", "warnings");
+    }
+    size_t next = entry->row + 1;
+    if (!alone && entry->within_slo && !ranking_meets(entry->rows, next)) {
+        text_join(&remark, ", ", "no rival qualifies");
+    } else if (!alone && rows_number(entry->rows, next, "at_top") == 1 &&
+               cell_equal(rows_cell(entry->rows, next, "x_name"),
+                          rows_cell(entry->rows, entry->row, "x_name")) &&
+               rows_number(entry->rows, next, "x") < number_of(entry, "x")) {
+        text_join(&remark, ", ", "the next stops at ");
+        spell_load(&remark, entry->rows, next, "x");
     }
     if (!alone && !text_of(entry, "model")) {
         text_join(&remark, ", ", "model unknown");
@@ -86,7 +103,7 @@ static void add_line(struct rows *out, const struct entry *entry, size_t end) {
     }
     add_taken(out, &cell);
     double lead = alone ? NAN : ranking_lead(rows, entry->row, entry->row + 1, score_column(entry));
-    if (number_of(entry, "tied") == 1 || lead < 1.02) {
+    if (!alone && is_tied(entry, entry->row + 1)) {
         text_add(&cell, "tied");
     } else if (lead < 2) {
         text_addf(&cell, "%.0f%%", 100 * (lead - 1));
@@ -108,7 +125,8 @@ static int by_workload(const void *left, const void *right) {
 static int by_speed(const void *left, const void *right) {
     const struct entry *a = left;
     const struct entry *b = right;
-    int order = by_workload(a, b);
+    int order = !a->workload - !b->workload;
+    order = order ? order : by_workload(a, b);
     order =
         order
             ? order
@@ -163,6 +181,7 @@ static void count_wins(struct rows *tally, struct entries *rivals) {
         for (; end < rivals->count && !by_name(&total, &rivals->items[end]); end++) {
             const struct entry *entry = &rivals->items[end];
             total.wins += entry->wins;
+            total.ties += entry->ties;
             total.entered++;
             total.placed += entry->share > 0;
             logarithms += entry->share > 0 ? log(entry->share) : 0;
@@ -175,6 +194,7 @@ static void count_wins(struct rows *tally, struct entries *rivals) {
     for (const struct entry *total = rivals->items; total < rivals->items + names; total++) {
         rows_add_text(tally, ranking_setup(total->rows, total->row));
         rows_add_integer(tally, (int64_t)total->wins);
+        rows_add_integer(tally, (int64_t)total->ties);
         rows_add_integer(tally, (int64_t)total->entered);
         rows_add_integer(tally, (int64_t)total->placed);
         rows_add_real(tally, total->share);
@@ -186,7 +206,7 @@ struct standings standings_make(const struct ranking *ranking) {
     struct standings standings = {
         .winners.names = strings_split("model,workload,winner,figure,load,lead,remark", ','),
         .solos.names = strings_split("model,workload,set-up,figure,load,lead,remark", ','),
-        .tally.names = strings_split("set-up,wins,entered,placed,share", ',')};
+        .tally.names = strings_split("set-up,wins,ties,entered,placed,share", ',')};
     struct entries solos = {0};
     struct entries rivals = {0};
     for (size_t first = 0, end; first < rows_count(rows); first = end, standings.contests++) {
@@ -202,7 +222,9 @@ struct standings standings_make(const struct ranking *ranking) {
         add_line(&standings.winners, &entry, end);
         for (; entry.row < end; entry.row++) {
             entry.share = ranking_lead(rows, entry.row, first, score_column(&entry));
-            entry.wins = number_of(&entry, entry.within_slo ? "rank" : "rank_without_slo") == 1;
+            entry.ties = is_tied(&entry, entry.row == first ? first + 1 : first);
+            entry.wins = !entry.ties &&
+                         number_of(&entry, entry.within_slo ? "rank" : "rank_without_slo") == 1;
             *LIST_PUSH(&rivals) = entry;
         }
     }
@@ -221,7 +243,7 @@ void standings_free(struct standings *standings) {
 
 char *standings_tell(const struct standings *standings) {
     const struct rows *tally = &standings->tally;
-    if (!(rows_number(tally, 0, "wins") > 0)) {
+    if (!(rows_number(tally, 0, "wins") + rows_number(tally, 0, "ties") > 0)) {
         return NULL;
     }
     struct text out = {0};
@@ -232,8 +254,12 @@ char *standings_tell(const struct standings *standings) {
                   rows_text(tally, row, "set-up"), wins,
                   entered < (double)rows_count(&standings->winners) ? "its " : "", entered,
                   entered == 1 ? "" : "s");
-        if (wins < rows_number(tally, row, "placed")) {
-            text_addf(&out, ", and averages %.0f%% of the winner",
+        double ties = rows_number(tally, row, "ties");
+        if (ties > 0) {
+            text_addf(&out, " and ties in %.0f", ties);
+        }
+        if (wins + ties < rows_number(tally, row, "placed")) {
+            text_addf(&out, ", averaging %.0f%% of the winner",
                       floor(100 * rows_number(tally, row, "share") + 0.5));
         }
         text_add(&out, ".");

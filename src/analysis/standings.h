@@ -11,9 +11,9 @@ struct standings {
     struct rows
         solos; /* of the others, the fastest of each workload first, with set-up and no lead */
     bool models_vary; /* those are not all of one model */
-    /* For each set-up that met rivals more than once, the most wins first: set-up, wins, entered,
-     * placed, and share, which is the geometric mean of its ratio to the winner where it has a
-     * place. */
+    /* For each set-up that met rivals more than once, the most wins first: set-up, wins, ties,
+     * entered, placed, and share, which is the geometric mean of its ratio to the winner where it
+     * has a place. */
     struct rows tally;
 };
 

@@ -7,12 +7,20 @@ from harness import EXAMPLES, Case
 from test_ranking import summary
 
 
+def llama_table(backend, speeds):
+    head = "| model | size | params | backend | ngl | test | t/s |\n| --- | ---: | ---: | --- | --: | ---: | ---: |\n"
+    return head + "".join(
+        f"| llama 8B Q4_0 | 4.33 GiB | 8.03 B | {backend} | 99 | tg128{depth} | {speed:.2f} ± 0.10 |\n"
+        for depth, speed in zip(("", " @ d4096", " @ d8192"), speeds))
+
+
 class Brief(Case):
     def test_examples_fit_a_screen_and_have_every_part(self):
         for form in ("table", "markdown"):
             text = self.benchdb("brief", EXAMPLES, "--format", form).stdout
             self.assertLessEqual(len(text.splitlines()), 50)
             self.assertRegex(" ".join(text.split()), r"Winners.*h100 default.*What changed.*2026-03-10.*ece59ad.*"
+                                                     r"What was varied.*In results: .*"
                                                      r"What to distrust.*slowed by heat.*What to measure next")
 
     def test_few_workloads_are_told_in_sentences(self):
@@ -68,6 +76,14 @@ class AnyFigure(Case):
 
 
 class Lengths(Case):
+    def test_depth_is_the_axis_where_no_load_varies(self):
+        self.write("r/ROCm.md", llama_table("ROCm", (55, 38, 22)))
+        self.write("r/Vulkan.md", llama_table("Vulkan", (50, 40, 30)))
+        self.benchdb("import", "r")
+        self.assertEqual([list(row.values()) for row in self.json("pivot", "--cols", "config")],
+                         [[0, 55, 50], [4096, 38, 40], [8192, 22, 30]])
+        self.assertRegex(self.benchdb("report").stdout, r"depth=4096 +1 +38.*\n.*depth=8192 +1 +22")
+
     def test_measured_lengths_line_up_in_pivot_table_and_charts(self):
         for config, extra in (("a", 0), ("b", 2)):
             for length in (100, 2000, 8000):

@@ -170,18 +170,35 @@ class Belief(Ranking):
             self.expect(rows["steady"], rel=1e-4, rank=1, score=1800)
             self.expect(rows["fell"], rel=1e-4, rank=2, score=1400)
 
+    def test_of_a_setups_commits_only_the_latest_takes_part(self):
+        for night in range(8):
+            day = f"{date(2026, 4, 1) + timedelta(night):%Y%m%d}-020000"
+            self.write(f"runs/lab/load/fell/c8-s{night}.jsonl",
+                       summary(8, 2000 - 100 * night, date=day, commit_id=f"c0ffee{night:02}"))
+        self.put("steady", (8, 1800))
+        self.load()
+        self.assertEqual([(row["config"], row["score"]) for row in self.json("best")],
+                         [("steady", 1800), ("fell", 1300)])
+
 
 class ShortForm(Ranking):
     def test_past_three_workloads_each_gets_a_line_and_wins_are_counted(self):
-        for step, ratio in enumerate((2, 2, 2, 0.5)):
+        for step, ratio in enumerate((2, 2, 2, 0.5, 1.001)):
             for config, tokens in (("a", 400), ("b", 400 * ratio)):
                 self.write(f"runs/lab/in{step}/{config}/c8-s1.jsonl", summary(8, tokens + step / 1000, isl=128 << step))
         self.load()
         short = self.benchdb("best").stdout
-        self.assertEqual(len([line for line in short.splitlines() if "output tokens/s" in line]), 4)
-        self.assertRegex(short, r"\nb +3 +4 +4 +84.1\n")  # the fourth root of 0.5
-        self.assertRegex(short, r"\na +1 +4 +4 +59.5\n")
-        self.assertEqual(self.benchdb("best", "--all").stdout.count("For m on"), 4)
+        self.assertEqual(len([line for line in short.splitlines() if "output tokens/s" in line]), 5)
+        self.assertRegex(short, r"\nb +3 +1 +5 +5 +87.1\n")  # the fifth root of 0.5
+        self.assertRegex(short, r"\na +1 +1 +5 +5 +66.0\n")
+        self.assertEqual(self.benchdb("best", "--all").stdout.count("For m on"), 5)
+
+    def test_line_says_when_the_next_was_measured_only_to_a_lower_load(self):
+        for step in range(4):
+            for config, load in (("a", 8), ("b", 32)):
+                self.write(f"runs/lab/in{step}/{config}/c{load}-s1.jsonl", summary(load, 40 * load, isl=128 << step))
+        self.load()
+        self.assertIn("the next stops at c=8", self.benchdb("best").stdout)
 
     def test_models_are_listed_by_speed_and_none_is_the_best(self):
         for index, tokens in enumerate((300, 900, 100, 500)):

@@ -1,7 +1,8 @@
 -- Prompts seem to have come from a prefix cache, beyond what the workload shares on purpose.
+-- Only benchdb's client says exactly how much that is.
 CASE
     WHEN f.kind NOT IN @kinds(served) THEN NULL
-    WHEN f.total_cached_tokens > 0.5 * f.total_input_tokens
+    WHEN f.total_cached_tokens > iif(f.tool = 'benchdb', 0.1, 0.5) * f.total_input_tokens
     THEN iif(f.total_cached_tokens > (0.1 + f.shared_share) * f.total_input_tokens,
         printf('%.0f%% of the input tokens came from the prefix cache',
                100.0 * f.total_cached_tokens / f.total_input_tokens), NULL)
