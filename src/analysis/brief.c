@@ -149,8 +149,12 @@ static void tell_changes(struct strings *part, const struct rows *changes) {
 
 static void tell_designs(struct strings *part, const struct rows *designs) {
     for (size_t row = 0; row < rows_count(designs) && row < MOST_LISTED; row++) {
-        strings_adopt(part, text_format("In %s: %s.", path_name(rows_text(designs, row, "study")),
-                                        rows_text(designs, row, "summary")));
+        const char *summary = rows_text(designs, row, "summary");
+        strings_adopt(
+            part,
+            rows_count(designs) == 1
+                ? text_format("%s.", summary)
+                : text_format("In %s: %s.", path_name(rows_text(designs, row, "study")), summary));
     }
     if (rows_count(designs) > MOST_LISTED) {
         strings_adopt(part, text_format("\"benchdb report factors\" has all %zu folders.",

@@ -74,8 +74,8 @@ static void add_remark(struct rows *out, const struct entry *entry, bool alone) 
                cell_equal(rows_cell(entry->rows, next, "x_name"),
                           rows_cell(entry->rows, entry->row, "x_name")) &&
                rows_number(entry->rows, next, "x") < number_of(entry, "x")) {
-        text_join(&remark, ", ", "the next stops at ");
-        spell_load(&remark, entry->rows, next, "x");
+        text_join(&remark, ", ", "the next stops");
+        ranking_add_load(&remark, entry->rows, next, "x");
     }
     if (!alone && !text_of(entry, "model")) {
         text_join(&remark, ", ", "model unknown");

@@ -20,7 +20,7 @@ class Brief(Case):
             text = self.benchdb("brief", EXAMPLES, "--format", form).stdout
             self.assertLessEqual(len(text.splitlines()), 50)
             self.assertRegex(" ".join(text.split()), r"Winners.*h100 default.*What changed.*2026-03-10.*ece59ad.*"
-                                                     r"What was varied.*In results: .*"
+                                                     r"What was varied.*set-ups.*"
                                                      r"What to distrust.*slowed by heat.*What to measure next")
 
     def test_few_workloads_are_told_in_sentences(self):

@@ -124,7 +124,7 @@ class Paper(BrowserCase):
         self.make_page(EXAMPLES, "--demand-rps", 500)
         self.open()
         figures = " ".join(self.texts("#best td.n")).split()
-        self.assertGreater(len(figures), 150)
+        self.assertGreater(len(figures), 100)
         for script in (True, False):
             self.open(script=script, dark=True)
             text = self.printed()

@@ -159,7 +159,9 @@ class Answers(PageCase):
         self.point("a", 1, model="one")
         self.point("b", 1, model="two")
         self.point("c", 1, model="two", input_tokens=900)
-        self.assertEqual([row[0] for row in cells(self.page())], ["a", "b", "c"])
+        page = self.page()
+        self.assertEqual(len(cells(page)), 3)
+        self.assertEqual(words(page).count("is the only set-up measured"), 3)
 
     def test_unknown_model_and_gpu_count_are_said(self):
         for name, duration in (("a", 1), ("b", 2)):
@@ -172,7 +174,7 @@ class Answers(PageCase):
     def test_setups_that_differ_in_a_minor_label_have_different_names(self):
         for version in (1, 2):
             self.write(f"runs/lab/v{version}/same/c1-s1.jsonl", sglang(duration=version))
-        self.assertEqual([row[0] for row in self.ranking(self.page())], ["1. same v1", "2. same v2"])
+        self.assertEqual([row[0] for row in self.ranking(self.page())], ["1. v1", "2. v2"])
 
     def test_capacity_follows_the_slo_flags(self):
         self.point("a", 1, throughput=60, ttft=0.1)

@@ -198,7 +198,7 @@ class ShortForm(Ranking):
             for config, load in (("a", 8), ("b", 32)):
                 self.write(f"runs/lab/in{step}/{config}/c{load}-s1.jsonl", summary(load, 40 * load, isl=128 << step))
         self.load()
-        self.assertIn("the next stops at c=8", self.benchdb("best").stdout)
+        self.assertIn("the next stops at concurrency 8", self.benchdb("best").stdout)
 
     def test_models_are_listed_by_speed_and_none_is_the_best(self):
         for index, tokens in enumerate((300, 900, 100, 500)):

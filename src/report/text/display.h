@@ -23,8 +23,8 @@ struct display {
     const char *heading; /* '\n' separates its lines; NULL if the name's own words will do */
     const char *unit;    /* "" if it has none */
     size_t rank;         /* among figures: the lower, the further left and the longer it stays */
-    bool stays;          /* a label that keeps its column even where all rows share it */
     const bool *starred; /* for each row, whether its cell is marked; NULL for none */
+    bool stays;          /* a label that keeps its column even where all rows share it */
     bool prose;          /* long text, which may be wrapped */
 };
 

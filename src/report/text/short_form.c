@@ -2,7 +2,7 @@
 
 #include "base/mem.h"
 
-enum { MOST_FIELDS = 8, SHORTEST_NAME = 16, GAP = 2 };
+enum { MOST_FIELDS = 8, SHORTEST_NAME = 20, USUAL_REMARK = 20, GAP = 2 };
 
 static size_t column_width(const struct rows *rows, size_t count, size_t column) {
     size_t width = 0;
@@ -33,13 +33,15 @@ static void choose_widths(size_t *widths, struct text *shared, const struct rows
     text_add(shared, shared->length ? ":" : "");
 }
 
-/* The longest names give way, so that each row stays one line. */
+/* The longest names give way, so that each row stays one line. A long remark may run over. */
 static void fit_widths(size_t *widths, const struct rows *rows, size_t window) {
     for (;;) {
         size_t total = 0;
         size_t widest = 0;
         for (size_t column = 0; column < rows->names.count; column++) {
-            total += widths[column] ? widths[column] + GAP : 0;
+            bool runs_over =
+                text_equal(rows->names.items[column], "remark") && widths[column] > USUAL_REMARK;
+            total += widths[column] ? (runs_over ? USUAL_REMARK : widths[column]) + GAP : 0;
             bool is_name = text_in(rows->names.items[column], "model workload winner set-up");
             widest = is_name && widths[column] > widths[widest] ? column : widest;
         }
@@ -99,6 +101,7 @@ static void write_table(struct text *out, const char *title, const struct rows *
         }
     }
     how.style = TABLE_CHOSEN;
+    how.width = SIZE_MAX / 2;
     how.displays = displays;
     (void)format_rows(out, &shown, &how, 0, true, &(struct error){0}); /* text can't fail */
     if (count < rows_count(rows)) {
