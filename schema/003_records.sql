@@ -2,10 +2,28 @@
 -- that start with benchdb_. src/store/migrations/format3.c then makes records of the stored runs, and
 -- drops the tables that they came from.
 
--- A user's view that no longer compiles must not stop the renaming.
+CREATE TABLE benchdb_series_keys (
+    -- Bookkeeping: gives each curve its id. No row is deleted, so no id is used again.
+    series_id INTEGER PRIMARY KEY, -- as in runs
+    series_key TEXT NOT NULL UNIQUE -- hash of what its runs agree in
+);
+INSERT INTO benchdb_series_keys SELECT series_id, series_key FROM series_keys;
+DROP TABLE series_keys;
+
+CREATE TABLE benchdb_point_keys (
+    -- Bookkeeping: likewise for each point.
+    point_id INTEGER PRIMARY KEY, -- as in runs
+    point_key TEXT NOT NULL UNIQUE -- hash of its curve and load
+);
+INSERT INTO benchdb_point_keys SELECT point_id, point_key FROM point_keys;
+DROP TABLE point_keys;
+
+-- ALTER TABLE RENAME would compile every view, which takes a second, and fail on a user's broken one.
 PRAGMA writable_schema = ON;
-ALTER TABLE series_keys RENAME TO benchdb_series_keys;
-ALTER TABLE point_keys RENAME TO benchdb_point_keys;
+UPDATE sqlite_master
+SET sql = replace(replace(sql, 'REFERENCES series_keys', 'REFERENCES benchdb_series_keys'),
+    'REFERENCES point_keys', 'REFERENCES benchdb_point_keys')
+WHERE name = 'runs';
 PRAGMA writable_schema = OFF;
 
 CREATE TABLE benchdb_views (
@@ -139,3 +157,4 @@ DROP TABLE seen_files;
 DROP TABLE benchdb_kin;
 DROP TABLE benchdb_frozen;
 DROP INDEX sources_by_stem;
+CREATE INDEX benchdb_merged_sources ON sources (merged) WHERE merged;

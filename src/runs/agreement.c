@@ -41,8 +41,8 @@ static void add_agreement(struct agreement *sum, const struct figure *a, const s
     }
     sum->figures++;
     sum->digits += digits;
-    sum->identical |=
-        digits > 0 && fabs(value - figure_value(b)) <= 1e-12 * value && !is_round(value);
+    sum->identical |= digits > 0 && fmin(figure_digits(a), figure_digits(b)) > SURE_DIGITS - 0.5 &&
+                      fabs(value - figure_value(b)) <= 1e-12 * value && !is_round(value);
 }
 
 struct agreement agreement_of(const struct run *a, const struct run *b) {
@@ -231,7 +231,7 @@ static bool dates_differ(const struct run *a, const struct run *b, bool sure) {
     struct period second = period_of(b, !sure);
     double gap_s = fmax(first.start_s - second.start_s - second.length_s,
                         second.start_s - first.start_s - first.length_s);
-    return gap_s >= (first.length_s && second.length_s ? 0 : sure ? WIDEST_ZONE_S : 60);
+    return gap_s >= (first.length_s > 0 && second.length_s > 0 ? 0 : sure ? WIDEST_ZONE_S : 60);
 }
 
 bool labels_forbid(const struct record *a, const struct record *b, struct agreement agreement) {

@@ -200,12 +200,56 @@ static void find_twins(struct matcher *matcher, struct record_list records) {
 
 static void note_overlap(void *context, struct record *restating, struct record *other) {
     /* Two restating records find each other, and once is enough. */
-    if (restating->key != other->key && !(run_restates(other->run) && other < restating)) {
+    if (!(run_restates(other->run) && other < restating)) {
         struct agreement agreement = agreement_of(restating->run, other->run);
-        if (agreement_is_telling(agreement)) {
+        if (agreement_is_telling(agreement) ||
+            (agreement.figures >= 2 && restating->file != other->file)) {
             add_edge(context, restating, other, agreement);
         }
     }
+}
+
+/* The length of a record's path up to the last of these characters. */
+static size_t path_before(const struct record *record, char mark) {
+    const char *path = record->run->place.path;
+    const char *last = path ? strrchr(path, mark) : NULL;
+    return last ? (size_t)(last - path) : 0;
+}
+
+/* A hash of the lesser record's file and of where the other lies: in which table, or else folder.
+ */
+static uint64_t route_of(const struct edge *edge) {
+    struct key key = {.low = (uint64_t)edge->b->file, .high = (uintptr_t)edge->a->run->study};
+    size_t length = path_before(edge->a, run_is_graded(edge->a->run, GRADE_TABULATED) ? '\0' : '/');
+    key_add_bytes(&key, length ? edge->a->run->place.path : "", length);
+    return key.low;
+}
+
+/* Like bench.json and bench.txt. */
+static bool are_named_alike(const struct record *a, const struct record *b) {
+    size_t length = path_before(a, '.');
+    return length > path_before(a, '/') && length == path_before(b, '.') &&
+           a->run->study == b->run->study &&
+           strncmp(a->run->place.path, b->run->place.path, length) == 0;
+}
+
+/* Few digits are enough where the files' names, or the telling rows of a file, have shown what it
+ * restates. */
+static void join_along_edges(struct matcher *matcher) {
+    const struct edge *end = matcher->edges.items + matcher->edges.count;
+    struct map routes = {0};
+    for (const struct edge *edge = matcher->edges.items; edge < end; edge++) {
+        if (agreement_is_telling(edge->agreement) && try_to_join(matcher, edge)) {
+            *map_at(&routes, route_of(edge)) = 1;
+        }
+    }
+    for (const struct edge *edge = matcher->edges.items; edge < end; edge++) {
+        if (!agreement_is_telling(edge->agreement) &&
+            (are_named_alike(edge->a, edge->b) || map_get(&routes, route_of(edge)))) {
+            try_to_join(matcher, edge);
+        }
+    }
+    map_free(&routes);
 }
 
 static int by_strength(const void *left, const void *right) {
@@ -241,9 +285,7 @@ static void join_by_figures(struct matcher *matcher, struct record_list records)
     overlaps_find(restating, distinct, note_overlap, matcher);
     if (matcher->edges.count) {
         qsort(matcher->edges.items, matcher->edges.count, sizeof(struct edge), by_strength);
-    }
-    for (size_t i = 0; i < matcher->edges.count; i++) {
-        try_to_join(matcher, &matcher->edges.items[i]);
+        join_along_edges(matcher);
     }
     free(distinct.items);
     free(restating.items);

@@ -2,7 +2,8 @@
  *
  *   1. Equal records are one run if their files are copies, or if their digits are telling.
  *   2. A tool's own records are one run if they are twins: a result and its processed row.
- *   3. A printed or tabulated record joins the run whose figures lie within its rounding.
+ *   3. A printed or tabulated record joins the run whose figures lie within its rounding, if
+ *      chance can't explain that.
  *
  * Labels may forbid a join, as runs/agreement.h says. Two different original records are never one
  * run, nor are two places of the runs/ layout, and two records of one file are only if nothing

@@ -101,6 +101,45 @@ class CountedOnce(Reading):
             self.benchdb("merge", *order)
             self.expect(self.row("SELECT * FROM runs"), output_throughput=RUN[1], model="example/model-8b")
 
+    def test_table_that_restates_a_folder_joins_its_rows_of_few_digits_too(self):
+        self.write("r/c1.json", saved(1, 98.1234, 21.3456, 9.8765))
+        self.write("r/c8.json", saved(8, 1411.2718, 101.5342, 19.3149))
+        self.write("r/t.csv", "concurrency,output_tok_s,ttft_p50_ms\n1,98,21\n8,1411,102\n")
+        self.write("r/other.csv", "concurrency,output_tok_s,ttft_p50_ms\n1,98,21\n8,1200,120\n")
+        self.benchdb("import", "r")
+        self.assertEqual(self.column("SELECT output_throughput FROM runs ORDER BY 1"), [98, 98.1234, 1200, 1411.2718])
+
+    def test_failed_run_that_is_saved_and_printed_under_one_name_counts_once(self):
+        printed = block(8, 6375, 0, 0).replace(" 20 ", " 0 ").replace(" 1020 ", " 0 ").replace("6375.00", "0.00")
+        for folder in ("a", "b"):
+            self.write(f"r/{folder}/run.json", {**saved(8, 6375 + len(folder) + ord(folder), 0, 0), "completed": 0,
+                                                "total_output_tokens": 0, "output_throughput": 0})
+            self.write(f"r/{folder}/run.txt", printed)
+        self.benchdb("import", "r")
+        self.assertEqual(self.column("SELECT completed FROM runs"), [0, 0])
+
+    def test_table_of_means_stays_no_run_when_a_repeat_is_removed(self):
+        for number, more in enumerate((0, 3.3, 9.9), 1):
+            self.write(f"r/m_rep{number}.json", saved(8, 411.2718 + more, 101.5342 + more, 19.3149 + more))
+        self.write("r/means.csv", "concurrency,output_tok_s,ttft_p50_ms,tpot_p50_ms\n8,415.67,105.93,23.71\n")
+        self.assertIn("3 runs added", self.benchdb("import", "r").stderr)
+        self.benchdb("remove", "--yes", "--runs", "output_throughput > 420")
+        self.benchdb("import", "r")
+        self.assertEqual(self.column("SELECT tool FROM runs"), ["vllm", "vllm"])
+
+    def test_requests_of_a_lesser_record_return_when_it_leads(self):
+        rows = "".join(f"{0.1 + i / 97:.5f},{2 + i / 7:.5f}\n" for i in range(5))
+        self.write("r/requests.csv", f"ttft_s,e2e_s\n{rows}")
+        self.benchdb("import", "r")
+        before = self.rows("SELECT * FROM requests")
+        summary = {"model_id": "m", "completed": 5, "duration": 9.0, "mean_ttft_ms": 120.619, "mean_e2el_ms": 2285.714}
+        self.write("r/a.json", summary)
+        self.benchdb("import", "r")
+        self.assertEqual((self.column("SELECT tool FROM runs"), self.count("requests")), (["vllm"], 0))
+        self.write("r/a.json", {**summary, "duration": 10.5, "mean_ttft_ms": 300.5})
+        self.benchdb("import", "r")
+        self.assertEqual((self.rows("SELECT * FROM requests"), self.count("benchdb_spare")), (before, 0))
+
     def test_nothing_that_benchdb_wrote_is_imported(self):
         self.benchdb("import", self.write("l4/load/default/c8-s1.json", saved(*RUN)), "--profile", "l4")
         (self.dir / "out").mkdir()

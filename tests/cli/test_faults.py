@@ -12,7 +12,7 @@ import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import BENCHDB, ENVIRONMENT, EXAMPLES, SANITIZED, TOOLS, Case
+from harness import BENCHDB, ENVIRONMENT, EXAMPLES, ROOT, SANITIZED, SQLITE3, TOOLS, Case
 from synthetic import gpu_sidecar, lines, sglang, vllm
 
 HALF_RUNS = "SELECT count(*) FROM runs WHERE completed != (SELECT count(*) FROM requests WHERE run_id = runs.run_id)"
@@ -27,6 +27,14 @@ def contents(path):
         assert db.execute(HALF_RUNS).fetchone() == (0,) and not db.execute("PRAGMA foreign_key_check").fetchall()
         return db.execute("SELECT run_key, config, superseded, kv_pool_tokens, (SELECT count(*) FROM gpu_samples"
                           " WHERE run_id = runs.run_id) FROM runs ORDER BY 1").fetchall()
+
+
+def everything(path):
+    """All rows of the tables that every format has for its users."""
+    with contextlib.closing(sqlite3.connect(path)) as db:
+        assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        return [sorted(db.execute(f"SELECT * FROM {table}"), key=repr)
+                for table in "runs requests gap_blobs gpu_samples evidence sources prices my_notes".split()]
 
 
 class Faults(Case):
@@ -60,11 +68,20 @@ class Faults(Case):
         journal.unlink(missing_ok=True)
         return "FAULT" in done.stderr
 
-    def strike_each(self, kind, step=1):
+    def strike_upgrade(self, kind, n):
+        db = self.write(f"{n}.db", self.start)
+        done = self.benchdb("report", "--db", db, status=(0, 1, -9),
+                            env={"LD_PRELOAD": str(TOOLS / "libfaults.so"), "FAULT_KIND": kind, "FAULT_AT": str(n)})
+        self.assertEqual(everything(db), self.before, f"{kind} {n}")
+        self.assertEqual(self.benchdb("report", "--format", "csv", "--db", db).stdout, self.report, f"{kind} {n}")
+        db.unlink()
+        return "FAULT" in done.stderr
+
+    def strike_each(self, kind, step=1, strike=None):
         numbers, struck = itertools.count(1, step), 0
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             while True:
-                results = list(pool.map(lambda n: self.strike(kind, n), itertools.islice(numbers, 32)))
+                results = list(pool.map(lambda n: (strike or self.strike)(kind, n), itertools.islice(numbers, 32)))
                 struck += sum(results)
                 if not all(results):
                     break
@@ -80,6 +97,16 @@ class Faults(Case):
                 self.prepare(with_warehouse)
                 for kind in ("write", "kill", "read") if with_warehouse else ("write", "kill"):
                     self.strike_each(kind)
+
+        def test_upgrade_that_is_killed_or_cannot_write_loses_nothing(self):
+            for number in (1, 2):
+                self.db.unlink(missing_ok=True)
+                dump = (ROOT / f"fixtures/format{number}/warehouse.sql").read_bytes()
+                subprocess.run([SQLITE3, self.db], input=b"PRAGMA page_size = 32768;" + dump, check=True)
+                self.start, self.before = self.db.read_bytes(), everything(self.db)
+                self.report = self.benchdb("report", "--format", "csv").stdout
+                for kind in ("write", "kill"):
+                    self.strike_each(kind, 2 if os.environ.get("BENCHDB_EVERY_FAULT") else 19, self.strike_upgrade)
 
         def test_failed_allocation_leaves_whole_runs(self):
             self.prepare(True)

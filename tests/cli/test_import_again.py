@@ -95,6 +95,45 @@ class ImportAgain(Case):
         self.assertEqual((self.count("runs"), self.count("runs WHERE superseded")), (4, 0))
         self.assertEqual(self.count("runs JOIN sources USING (source_id) WHERE path LIKE '%old.json'"), 1)
 
+    def test_moved_file_keeps_its_labels_until_relabel_and_is_followed(self):
+        self.write("r/old/a.json", vllm())
+        self.benchdb("import", "r")
+        (self.dir / "r/old").rename(self.dir / "r/new")
+        self.benchdb("import", "r")
+        self.expect(self.row("SELECT * FROM runs JOIN sources USING (source_id)"), sweep="r/old",
+                    path=str(self.dir / "r/new/a.json"))
+        self.write("r/new/a.json", vllm(duration=3))
+        self.benchdb("import", "r", "--relabel")
+        self.expect(self.row("SELECT * FROM current_runs"), sweep="r/new", duration_s=3)
+
+    def test_labels_come_from_the_imported_folder_down_wherever_the_command_is_typed(self):
+        path = self.write("home/quote-4xh100/trials/base/a.json", vllm())
+        for folder, named in ((self.dir, path.parents[1]), (path.parent, ".."), (path.parents[2], "trials")):
+            self.db.unlink(missing_ok=True)
+            self.benchdb("import", named, "--db", self.db, cwd=folder)
+            self.expect(self.row("SELECT * FROM runs"), sweep="trials/base", hardware=None, gpus=None)
+
+    def test_file_named_later_belongs_to_the_folder_imported_before(self):
+        self.write("r/base/a_rep1.json", vllm())
+        self.benchdb("import", "r")
+        self.benchdb("import", self.write("r/base/a_rep2.json", vllm(duration=3)))
+        self.expect(self.row("SELECT * FROM points"), n=2)
+
+    def test_folders_of_one_name_that_were_imported_apart_are_told_apart_from_above(self):
+        for duration, machine in enumerate(("h100", "l4"), 2):
+            self.benchdb("import", self.write(f"secret/{machine}/today/a.json", vllm(duration=duration)).parent)
+        self.assertEqual(self.column("SELECT hardware FROM points ORDER BY 1"), ["h100", "l4"])
+        self.assertNotIn("secret", self.benchdb("report", "--format", "csv").stdout)
+
+    def test_label_follows_the_label_file_but_what_was_set_stays(self):
+        self.write("r/t.csv", "concurrency,output_tok_s,ttft_p50_ms\n8,610.14,45.09\n")
+        self.write("r/benchdb.yaml", "gpus: 8\nprecision: fp8\n")
+        self.benchdb("import", "r", "--set", "hardware=h100")
+        self.write("r/benchdb.yaml", "precision: fp8\n")
+        self.write("r/t.csv", "concurrency,output_tok_s,ttft_p50_ms,notes\n8,610.14,45.09,fine\n")
+        self.benchdb("import", "r")
+        self.expect(self.row("SELECT * FROM runs"), run_id=1, gpus=None, precision="fp8", hardware="h100")
+
     def test_late_sidecars_are_attached_also_when_named_alone(self):
         self.benchdb("import", self.write("r/a.json", sglang()))
         self.benchdb("import", self.write("r/server.log", "max_total_num_tokens=500\n"))

@@ -87,7 +87,8 @@ class Merge(Case):
         return views, self.json("sql", "SELECT count(*), total(gap_ms) FROM runs, gaps(run_id)", "--db", db)
 
     def test_merged_warehouses_equal_one_import(self):
-        parts = {"all.db": ["*"], "a.db": ["runs/l4", "out-l4", "llmperf/*responses.json"], "c.db": ["llmperf/*summary.json"],
+        parts = {"all.db": ["*"], "a.db": ["runs/l4", "out-l4", "llmperf/*responses.json"],
+                 "c.db": ["llmperf/*summary.json"],
                  "b.db": [path.name for path in EXAMPLES.iterdir() if path.name != "llmperf"]}
         for db, patterns in parts.items():
             shutil.rmtree(self.dir / "results", ignore_errors=True)

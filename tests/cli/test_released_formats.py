@@ -71,16 +71,16 @@ class Format2(Released):
         self.assertEqual(self.rows("PRAGMA foreign_key_check"), [])
 
     def test_opening_changes_no_run_and_no_evidence(self):
-        before = [self.rows(f"SELECT * FROM {table} ORDER BY 1, 2, 3") for table in ("runs", "evidence")]
+        queries = [f"SELECT * FROM {table} ORDER BY 1, 2, 3" for table in ("runs", "evidence")]
+        before = list(map(self.rows, queries))
         self.check_report(but=("setup", "workload"))
-        self.assertEqual(self.value("PRAGMA user_version"), 3)
-        self.assertEqual([self.rows(f"SELECT * FROM {table} ORDER BY 1, 2, 3") for table in ("runs", "evidence")], before)
+        self.assertEqual((self.value("PRAGMA user_version"), list(map(self.rows, queries))), (3, before))
 
     def test_shell_lists_only_the_users_names_and_those_of_benchdb(self):
         self.benchdb("report")
         tables = set(self.column("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'benchdb_*'"))
-        self.assertEqual(tables, {"runs", "sources", "requests", "request_totals", "gap_blobs", "gpu_logs", "gpu_samples",
-                                  "environments", "slo", "prices", "sqlite_sequence", "my_notes"})
+        self.assertEqual(tables, {"runs", "sources", "requests", "request_totals", "gap_blobs", "gpu_logs",
+                                  "gpu_samples", "environments", "slo", "prices", "sqlite_sequence", "my_notes"})
 
     def test_importing_its_files_again_keeps_runs_labels_and_the_removal(self):
         said = self.benchdb("import", "results").stderr

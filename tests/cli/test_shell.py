@@ -30,6 +30,11 @@ class Shell(Case):
         self.benchdb("label", "gpus=2")
         self.assertEqual(self.value("SELECT output_tput_per_gpu FROM points WHERE x = 1"), 3.5)
 
+    def test_replaced_requests_reach_the_views(self):
+        self.shell("CREATE TEMP TABLE slow AS SELECT * FROM requests; UPDATE slow SET ttft_ms = 1e6;"
+                   "REPLACE INTO requests SELECT * FROM slow")
+        self.assertEqual(self.column("SELECT goodput_rps FROM points"), [0, 0])
+
     def test_restored_dump_is_a_warehouse(self):
         before, dump = self.csv("report"), self.shell(".dump")
         self.db.unlink()

@@ -20,6 +20,7 @@ struct ledger *ledger_of(struct store *store) {
             " FROM (SELECT coalesce(max(seq), 0) AS seq FROM sqlite_sequence WHERE name = 'runs')");
         ledger->last_record_id = ledger->stored_record_id =
             DB_INTEGER(store, "SELECT max(record_id) FROM benchdb_records");
+        ledger->has_merged = DB_INTEGER(store, "SELECT 1 FROM sources WHERE merged");
         ledger->changed = !DB_INTEGER(store, "SELECT settled FROM benchdb_format");
     }
     return store->ledger;

@@ -41,6 +41,7 @@ struct ledger {
     /* Of an import. */
     const struct evidence *flags;
     struct map flagged_files; /* the unchanged files, to whose runs the flags apply too */
+    bool has_merged;          /* sources */
     struct moves *moves;
     struct {
         struct source **items; /* those that were read, whose `tally` is yet to be filled */

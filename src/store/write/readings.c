@@ -58,6 +58,29 @@ static void keep_what_is_gone(struct record *record, const struct record *earlie
     }
 }
 
+/* What this warehouse reads itself, it knows better than one that it has merged. */
+static void add_merged_equals(struct ledger *ledger, const struct source *source, struct run **runs,
+                              size_t count, struct records *earlier) {
+    int64_t merged = ledger->has_merged ? db_find_source(ledger->store, source->path, true) : 0;
+    if (!merged) {
+        return;
+    }
+    struct map keys = {0};
+    for (size_t i = 0; i < count; i++) {
+        *map_at(&keys, key_number(runs[i]->identity.key)) = 1;
+    }
+    struct records theirs = {0};
+    ledger_read(ledger, merged, &theirs);
+    for (size_t i = 0; i < theirs.count; i++) {
+        if (map_get(&keys, theirs.items[i].key)) {
+            *LIST_PUSH(earlier) = theirs.items[i];
+            theirs.items[i].run = NULL;
+        }
+    }
+    records_free_all(&theirs);
+    map_free(&keys);
+}
+
 /* The records that the file had, here or where it has moved from. A moved file keeps its turn and
  * the path that labels it. */
 static struct records earlier_records(struct ledger *ledger, struct source *source,
@@ -81,6 +104,7 @@ static struct records earlier_records(struct ledger *ledger, struct source *sour
             "UPDATE benchdb_files SET stamp = NULL, content = NULL, place = NULL WHERE source_id = ?",
             {INT(origin)});
     }
+    add_merged_equals(ledger, source, runs, count, &earlier);
     if (source->turn) {
         free(history->place);
         history->place = NULL;

@@ -46,14 +46,14 @@ void store_note_folder(struct store *store, const char *folder) {
     DB_RUN(store, "INSERT OR IGNORE INTO benchdb_folders VALUES (?)", {TEXT(folder)});
 }
 
-static int64_t find_source(struct store *store, const char *path, bool merged) {
+int64_t db_find_source(struct store *store, const char *path, bool merged) {
     return DB_INTEGER(store, "SELECT source_id FROM sources WHERE path = ? AND merged = ?",
                       {TEXT(path), INT(merged)});
 }
 
 void store_note_skipped(struct store *store, const char *path, struct file_state state,
                         bool emptied) {
-    int64_t source_id = find_source(store, path, false);
+    int64_t source_id = db_find_source(store, path, false);
     if (source_id) {
         DB_RUN(
             store,
@@ -78,7 +78,7 @@ bool store_open_source(struct store *store, struct source *source) {
     timestamp_format((struct timestamp){(double)time(NULL), true}, now);
     source->id = source->id || !source->may_be_known
                      ? source->id
-                     : find_source(store, source->path, source->merged);
+                     : db_find_source(store, source->path, source->merged);
     if (source->id) {
         DB_RUN(store, "UPDATE sources SET format = ?, imported_at = ? WHERE source_id = ?",
                {TEXT(source->format), TEXT(now), INT(source->id)});

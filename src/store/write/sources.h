@@ -5,6 +5,9 @@
 #include "store/db.h"
 #include "store/write/import.h"
 
+/* 0 if the path is no source. */
+int64_t db_find_source(struct store *store, const char *path, bool merged);
+
 /* The rest of a source's row of benchdb_files. */
 struct file_history {
     int64_t content;
