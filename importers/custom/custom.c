@@ -31,10 +31,14 @@ void custom_load(struct sheets *sheets, struct reading *reading, struct input *i
         custom_is_json(input) || name_has_suffix(path_name(reading->path), ".json .jsonl .ndjson");
     (sheets->is_json ? sheets_from_json : sheets_from_tables)(sheets, reading, input);
     for (size_t i = 0; i < sheets->count && !sheets->is_full; i++) {
+        struct sheet *sheet = sheets->items[i];
         if (!reading->mapping || !reading->mapping->bindings.count) {
-            sheet_unfold(sheets, sheets->items[i]);
+            sheet_unfold(sheets, sheet);
         }
-        sheet_draft(sheets->items[i], reading);
+        sheet_draft(sheet, reading);
+        if (sheet->lists_requests && sheet->parent) {
+            sheet_prove_by_requests(sheet->parent, sheet);
+        }
     }
 }
 

@@ -15,16 +15,40 @@ static bool holds_fractions(const struct field *field) {
     return first && pattern_find(&fraction, first, NULL);
 }
 
+/* "Request Number" may count requests or number them. Numbers start at 0 or 1, and leave none out.
+ */
+static bool holds_serial_numbers(const struct sheet *sheet, const struct field *field) {
+    double distinct = (double)field_distinct(sheet, field);
+    return distinct > 2 && field_is_multiple(field, 1) && field_largest(field) <= distinct &&
+           field_largest(field) + 2 >= distinct && !strcasestr(field->name, "requests");
+}
+
+/* "timeout" is also the name of a limit, which is no flag and is set for every row. */
+static bool flags_a_failure(const struct field *field) {
+    static struct pattern name = {.source = "(?i)(\\A|\\.)((is|was|hit|had)_?)?(timeout|oom)$"};
+    bool is_ever_unset = false;
+    for (size_t row = 0; row < field->cells.count; row++) {
+        is_ever_unset |= field->cells.items[row].number == 0 || field->cells.items[row].is_flag;
+    }
+    return is_ever_unset && field_largest(field) <= 1 && pattern_find(&name, field->name, NULL);
+}
+
 /* What a field's own cells show. */
-static enum sense by_cells(const struct field *field) {
+static enum sense by_cells(const struct sheet *sheet, const struct field *field) {
     enum sense sense = field->meaning.sense;
     bool numeric = field_has_numbers(field);
+    if (flags_a_failure(field)) {
+        return AS_ERROR;
+    }
     if (!field->cells.count || (sense == AS_WARM_UP && field_largest(field) > 1)) {
         return AS_REMARK; /* a warm-up above 1 is a count, and no flag */
     }
     if (numeric) {
         bool is_length = sense == AS_ISL || sense == AS_OSL;
         uint64_t words = field->meaning.wording.words;
+        if (sense == AS_SENT && holds_serial_numbers(sheet, field)) {
+            return AS_ID;
+        }
         if ((words == W_PREFILL || words == W_DECODE) && sense == AS_UNKNOWN &&
             field_is_multiple(field, 1) && (field_largest(field) <= 16 || field_is_round(field))) {
             return AS_SETTING; /* workers, or a length */
@@ -41,7 +65,7 @@ static enum sense by_cells(const struct field *field) {
     if (sense == AS_COMPLETED || sense == AS_OUT_OF) {
         return holds_fractions(field) ? AS_OUT_OF : AS_STATUS;
     }
-    if (sense == AS_FAILED || (text_in(field->name, "timeout oom") && field_largest(field) >= 0)) {
+    if (sense == AS_FAILED) {
         return AS_ERROR;
     }
     if (sense == AS_REPEAT || sense == AS_ISL || sense == AS_OSL) {
@@ -70,7 +94,7 @@ static void draft_share(struct field *field) {
     field->meaning.scale = is_percent && field->meaning.scale == 1 ? 0.01 : field->meaning.scale;
 }
 
-static void draft_field(struct field *field) {
+static void draft_field(const struct sheet *sheet, struct field *field) {
     static struct pattern mark = {
         .source = "(?i)(^|\\.)((is_)?(synthetic|mock|simulated|dry_run)|status|backend|engine|"
                   "framework|provider|server|source|mode|kind|(result|data)_type)$"};
@@ -84,11 +108,15 @@ static void draft_field(struct field *field) {
         field_settle(field, AS_START);
         meaning->scale = unix_time < 4e9 ? 1000 : 1;
     }
-    if (!field->key && by_cells(field) != meaning->sense) {
-        field_settle(field, by_cells(field));
+    if (!field->key && by_cells(sheet, field) != meaning->sense) {
+        field_settle(field, by_cells(sheet, field));
     }
     if (!field->key && (meaning->sense == AS_SETTING || meaning->sense >= AS_UNKNOWN)) {
         field_keep_lasting(field);
+    }
+    for (size_t row = 0;
+         field_is(field, AS_STATUS) && !field->names_success && row < field->cells.count; row++) {
+        field->names_success = status_is_success(field->cells.items[row].text);
     }
     for (size_t row = 0; meaning->scale == 0 && row < field->cells.count; row++) {
         meaning->scale = field->cells.items[row].to_ms;
@@ -380,7 +408,11 @@ static void draft_rest(struct sheet *sheet, struct field *field) {
     uint64_t words = meaning->wording.words;
     bool is_input = sense == AS_MEAN_INPUT;
     if (sheet->lists_requests && sense_is_figure(sense) && !mapping_key(sense, true)) {
-        field_settle(field, sense_has(sense, IS_THROUGHPUT) ? AS_REMARK : AS_MEASURE);
+        bool is_own_speed =
+            field_is(field, AS_OUTPUT_THROUGHPUT) && sheet_field(sheet, AS_MEAN_E2E_MS);
+        field_settle(field, is_own_speed                      ? sense
+                            : sense_has(sense, IS_THROUGHPUT) ? AS_REMARK
+                                                              : AS_MEASURE);
     } else if (meaning->scale == 0 && sense_is_time(sense)) {
         meaning->is_open = true;
     } else if (!meaning->is_open) {
@@ -496,7 +528,7 @@ void sheet_draft(struct sheet *sheet, const struct reading *reading) {
         mapping_apply(mapping, sheet);
     }
     EACH_FIELD (field, sheet) {
-        draft_field(field);
+        draft_field(sheet, field);
     }
     static const enum sense rates[] = {AS_REQUEST_RATE, AS_REQUEST_THROUGHPUT};
     for (size_t i = 0; i < COUNT(rates); i++) {

@@ -284,3 +284,57 @@ void sheet_apply_laws(struct sheet *sheet, bool is_single) {
     lend_units(sheet, had_none); /* from those that only now have one */
     free(had_none);
 }
+
+/* The mean or the median of the field in the requests that lie in the summary's first row. */
+static double statistic_of(const struct sheet *requests, const struct field *field, int statistic) {
+    double *values = mem_zeroed(requests->rows.count, sizeof *values);
+    size_t count = 0;
+    for (size_t row = 0; row < requests->rows.count && !requests->rows.items[row].parent; row++) {
+        values[count] = field_value(field, row);
+        count += values[count] > 0 && !row_is_warm_up(requests, row);
+    }
+    double statistics[STAT_COUNT] = {NAN, NAN, 0, 0, 0, 0};
+    stats_fill(values, count, statistics);
+    free(values);
+    return statistics[statistic];
+}
+
+/* And so its other statistics: those whose names have the same words and unit. */
+static void settle_statistics(const struct sheet *sheet, const struct field *field, double scale) {
+    struct meaning proven = field->meaning;
+    EACH_FIELD (other, sheet) {
+        struct meaning *meaning = &other->meaning;
+        if (other == field ||
+            (sense_has(meaning->sense, IS_LATENCY) && meaning->is_open &&
+             meaning->wording.words == proven.wording.words && meaning->scale == proven.scale)) {
+            field_settle(other, meaning->sense);
+            meaning->scale = scale;
+        }
+    }
+}
+
+void sheet_prove_by_requests(struct sheet *summary, const struct sheet *requests) {
+    static const double units[] = {1, 1000};
+    EACH_FIELD (field, summary) {
+        struct meaning *meaning = &field->meaning;
+        int statistic = meaning->wording.statistic;
+        if (!meaning->is_open || (statistic != STAT_MEAN && statistic != STAT_MEDIAN)) {
+            continue;
+        }
+        EACH_FIELD (own, requests) {
+            enum sense sense = own->meaning.sense;
+            bool is_speed =
+                sense == AS_OUTPUT_THROUGHPUT; /* which is the run's only for one user */
+            if (own->meaning.is_open || !meaning->is_open || sense != sense_mean(meaning->sense) ||
+                (is_speed && (!requests->is_one_user || statistic != STAT_MEAN))) {
+                continue;
+            }
+            double ratio = statistic_of(requests, own, statistic) / field_cell(field, 0).number;
+            for (size_t i = 0; i < (is_speed ? 1 : COUNT(units)); i++) {
+                if (fabs(ratio / units[i] - 1) < 0.005) {
+                    settle_statistics(summary, field, units[i]);
+                }
+            }
+        }
+    }
+}

@@ -16,7 +16,7 @@ bool sheet_has_results(const struct sheet *sheet) {
            (is_mapped || sheet_has_word(sheet, W_TTFT | W_TPOT | W_ITL | W_TOKENS | W_PER_TOKEN) ||
             sheet_field(sheet, AS_OUTPUT_THROUGHPUT) || sheet_field(sheet, AS_MEAN_OUTPUT) ||
             sheet_field(sheet, AS_ISL) || sheet_field(sheet, AS_CONCURRENCY) ||
-            sheet_field(sheet, AS_REQUEST_RATE) ||
+            sheet_field(sheet, AS_REQUEST_RATE) || sheet_field(sheet, AS_MEAN_INTVTY) ||
             (sheet_field(sheet, AS_MODEL) && sheet_has_word(sheet, W_REQUESTS)));
 }
 

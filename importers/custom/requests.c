@@ -21,12 +21,17 @@ bool row_is_warm_up(const struct sheet *sheet, size_t row) {
     return false;
 }
 
-/* A request has failed unless its status says that it succeeded. A run's may say anything. */
+bool status_is_success(const char *text) {
+    static struct pattern success = {
+        .source = "(?i)\\A(ok|succe|complete|done|y(es)?$|pass|finished|stop|length|measured|✓|✅)"};
+    return text && pattern_find(&success, text, NULL);
+}
+
+/* Among requests whose status says that they succeeded, any other word is a failure. */
 bool row_has_failed(const struct sheet *sheet, size_t row, const char **cause) {
-    static const char successes[] = "ok success succeeded successful completed complete done y yes "
-                                    "pass passed finished stop length measured ✓ ✅";
     static struct pattern failure = {
-        .source = "(?i)\\A(fail|error|oom|out.of.memory|timed?.?out|crash|abort)"};
+        .source =
+            "(?i)\\A(fail|error|oom|out.of.memory|timed?.?out|crash|abort|cancel|reject|refused|no?$|(http )?[45]\\d\\d\\b)"};
     bool failed = false;
     EACH_FIELD (field, sheet) {
         struct datum cell = field_cell(field, row);
@@ -34,11 +39,13 @@ bool row_has_failed(const struct sheet *sheet, size_t row, const char **cause) {
         bool says_so = false;
         if (field_is(field, AS_ERROR)) {
             says_so = cell.number > 0 || (text && !text_in(text, "n no ok"));
-        } else if (field_is(field, AS_STATUS) && !field->is_inherited && sheet->lists_requests) {
-            says_so = cell.number == 0 || cell.number >= 300 || (text && !text_in(text, successes));
         } else if (field_is(field, AS_STATUS) && !field->is_inherited) {
+            bool of_request = sheet->lists_requests;
             says_so =
-                (cell.is_flag && cell.number == 0) || (text && pattern_find(&failure, text, NULL));
+                (cell.number == 0 && (of_request || cell.is_flag)) ||
+                (cell.number >= 300 && of_request) ||
+                (text && (of_request && field->names_success ? !status_is_success(text)
+                                                             : pattern_find(&failure, text, NULL)));
         }
         failed |= says_so;
         *cause = !says_so                               ? *cause

@@ -19,6 +19,7 @@ struct field {
     const char *key; /* under which the user mapped it, or NULL */
     struct meaning meaning;
     bool names_each_run; /* times or ids were taken out of its texts */
+    bool names_success;  /* it is a status, and some row has a known word for success */
     bool may_mark;       /* its name is one under which a record says that it was not measured */
     bool is_inherited;   /* from an object around the rows */
     struct {

@@ -33,6 +33,9 @@ void sheet_draft(struct sheet *sheet, const struct reading *reading);
  * `is_single`, a row without a load counts as one request. */
 void sheet_apply_laws(struct sheet *sheet, bool is_single);
 
+/* Settles the summary's open means and medians that are those of the requests in it. */
+void sheet_prove_by_requests(struct sheet *summary, const struct sheet *requests);
+
 /* Makes a setting, a measure or a remark of each field that is still unknown. */
 void sheet_choose_settings(struct sheet *sheet);
 
@@ -78,6 +81,8 @@ void sheet_add_requests(struct reading *reading, const struct sheet *sheet, stru
 /* A row as one request, or as the mean of its run's requests. */
 struct request row_as_request(const struct sheet *sheet, size_t row);
 bool row_is_warm_up(const struct sheet *sheet, size_t row);
+
+bool status_is_success(const char *text);
 
 /* Whether its status or its error says so. `*cause` gets any words of theirs. */
 bool row_has_failed(const struct sheet *sheet, size_t row, const char **cause);

@@ -15,6 +15,11 @@ class Arithmetic(Reading):
         self.expect(self.run_of("a.json", {"ttft": 0.5, "gen_time": 10, "gen_tps": 25, "total": 10.5,
                                            "output_tokens": 250}), mean_ttft_ms=500, mean_tpot_ms=40, mean_e2e_ms=10500)
 
+    def test_summary_that_is_the_mean_of_its_requests_has_their_meaning(self):
+        tries = [{"latency_s": seconds, "new_tokens": 100, "tok_s": 100 / seconds} for seconds in (2, 4)]
+        self.expect(self.run_of("a.json", {"runs": tries, "mean_tok_s": 37.5, "avg_latency": 3}), concurrency=1,
+                    output_throughput=37.5, mean_e2e_ms=3000, completed=2)
+
     def test_unit_that_could_be_either_stays_open(self):
         self.expect(self.run_of("a.csv", "users,ttft,e2e_s\n1,2,30\n"), mean_ttft_ms=None)
         self.assertRegex(self.said, "open.*: ttft;.*--suggest")
@@ -88,6 +93,20 @@ class Rows(Reading):
                         "output_tokens": 50} for i, seconds in enumerate((9, 1, 1.5, 300))))
         self.expect(self.run_of("a.jsonl", text), completed=2, failed=1, mean_e2e_ms=1250)
         self.assertIn("(read 3 of 4 rows) has 1 of warm-up", self.said)
+
+    def test_timeout_is_a_flag_unless_it_is_a_limit(self):
+        for name, first, last, done in (("timeout", 0, 1, 1), ("is_timeout", False, True, 1), ("timeout", 1, 1, 2)):
+            text = f"request_id,ttft_ms,{name}\n1,5,{first}\n2,6,{last}\n"
+            self.expect(self.run_of("a.csv", text), completed=done)
+
+    def test_unknown_status_is_a_failure_only_beside_a_known_success(self):
+        for first, second, failed in (("OK.", "throttled", 1), ("cold", "warm", 0), ("cold", "timeout", 1)):
+            self.expect(self.run_of("a.csv", f"request_id,status,ttft_ms\n1,{first},5\n2,{second},6\n"), failed=failed)
+
+    def test_request_number_is_an_id_only_if_it_counts_up(self):
+        for numbers, runs in (((2, 1, 3), 1), ((10, 20, 40), 3)):
+            text = "Request Number,ttft_ms\n" + "".join(f"{number},{number}.5\n" for number in numbers)
+            self.assertEqual(len(self.runs_of("a.csv", text)), runs)
 
     def test_failed_run_without_figures_is_stored(self):
         runs = self.runs_of("a.csv", "users,status,output_tok_s\n1,ok,20\n2,OOM,\n4,skipped,\n")
