@@ -34,12 +34,14 @@ static void add_name(struct text *sql, const char *name) {
 
 static bool check_name(struct store *store, const struct strings *known, const char *name,
                        const char *kind, const char *hint) {
+    if (strings_contain(known, name)) {
+        return true;
+    }
     struct suggestion suggestion = {.typed = name};
     for (size_t i = 0; i < known->count; i++) {
         suggest_offer(&suggestion, known->items[i]);
     }
-    return strings_contain(known, name) ||
-           FAIL(&store->error, "no %s \"%s\"%s", kind, name,
+    return            FAIL(&store->error, "no %s \"%s\"%s", kind, name,
                 suggestion.best ? suggest_phrase(&suggestion, "") : hint);
 }
 
