@@ -41,7 +41,7 @@ static bool check_name(struct store *store, const struct strings *known, const c
     for (size_t i = 0; i < known->count; i++) {
         suggest_offer(&suggestion, known->items[i]);
     }
-    return            FAIL(&store->error, "no %s \"%s\"%s", kind, name,
+    return FAIL(&store->error, "no %s \"%s\"%s", kind, name,
                 suggestion.best ? suggest_phrase(&suggestion, "") : hint);
 }
 
