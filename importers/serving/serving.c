@@ -26,11 +26,14 @@ static const struct field_map summary_fields[] = {
 
 static const struct {
     const char *suffix;
+    const char *p50; /* the median, where only percentiles were asked for */
     enum column mean;
 } latencies[] = {
-    {"_ttft_ms", RUN_MEAN_TTFT_MS},       {"_tpot_ms", RUN_MEAN_TPOT_MS},
-    {"_itl_ms", RUN_MEAN_ITL_MS},         {"_e2el_ms", RUN_MEAN_E2E_MS},
-    {"_e2e_latency_ms", RUN_MEAN_E2E_MS},
+    {"_ttft_ms", "p50_ttft_ms", RUN_MEAN_TTFT_MS},
+    {"_tpot_ms", "p50_tpot_ms", RUN_MEAN_TPOT_MS},
+    {"_itl_ms", "p50_itl_ms", RUN_MEAN_ITL_MS},
+    {"_e2el_ms", "p50_e2el_ms", RUN_MEAN_E2E_MS},
+    {"_e2e_latency_ms", "p50_e2e_latency_ms", RUN_MEAN_E2E_MS},
 };
 
 static bool is_vllm(const cJSON *record) {
@@ -117,10 +120,8 @@ void serving_read_summary(struct reading *reading, struct run *run, const cJSON 
     for (size_t i = 0; i < COUNT(latencies); i++) {
         struct statistic_names names = {"", "mean,median,std,p90,p95,p99", latencies[i].suffix};
         reading_latency(reading, run, record, names, latencies[i].mean, 1);
-        names.names = "mean,p50,std,p90,p95,p99";
-        if (isnan(run_number(run, latencies[i].mean + 1))) {
-            reading_latency(reading, run, record, names, latencies[i].mean, 1);
-        }
+        reading_map(reading, run, record,
+                    (struct field_map[]){{latencies[i].p50, latencies[i].mean + 1, 1}, {0}});
     }
     read_workload(reading, run, record);
     read_counts(reading, run, record);

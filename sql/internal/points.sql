@@ -19,12 +19,6 @@ SELECT point_id FROM request_totals CROSS JOIN runs USING (run_id);
 @define(range;
     min($1) AS $1_min,
     max($1) AS $1_max)
-@define(warnings;
-    (SELECT group_concat(code, ' ') FROM (
-        SELECT code FROM benchdb_findings WHERE point_id = p.point_id AND severity = 'warning'
-        UNION
-        SELECT code FROM benchdb_live_findings WHERE point_id = p.point_id AND severity = 'warning'
-        ORDER BY code)))
 CREATE VIEW benchdb_live_points AS
 -- The rows of points that are not stored.
 @dialect(
@@ -35,7 +29,7 @@ CREATE VIEW benchdb_live_points AS
         @each(pooled -ranged) @point_median($name; $formula) AS $name,
         max(max_temp_c) AS max_temp_c, max(thermal_share) AS thermal_share,
         min(kv_pool_tokens) AS kv_pool_tokens,
-        @warnings AS warnings
+        @point_warnings AS warnings
     FROM repeats AS p
     WHERE point_id NOT IN (SELECT point_id FROM benchdb_points)
     GROUP BY profile, series_id, point_id;
@@ -47,7 +41,7 @@ CREATE VIEW benchdb_live_points AS
         max_temp_c, thermal_share, kv_pool_tokens,
         iif(point_id IN benchdb_checked AND NOT EXISTS (
             SELECT 1 FROM benchdb_findings WHERE point_id = p.point_id AND severity = 'warning'),
-            NULL, @warnings) AS warnings
+            NULL, @point_warnings) AS warnings
     FROM (
         SELECT
             series_id, point_id, @columns(series+load),

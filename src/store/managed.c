@@ -190,45 +190,10 @@ bool db_is_current(struct store *store, const char *kind) {
     return DB_INTEGER(store, "SELECT 1 FROM main.benchdb_current WHERE kind = ?", {TEXT(kind)});
 }
 
-/* Each rests on those before it. The first has no rows without a GPU log. */
-static const char *const figure_tables[] = {"gpu_figures", "findings", "checked", "points"};
-
-static void empty_live_view(struct store *store, const char *table) {
-    run_made(store, text_format(
-                        "DROP VIEW IF EXISTS temp.benchdb_live_%s; CREATE TEMP VIEW benchdb_live_%s"
-                        " AS SELECT * FROM main.benchdb_%s WHERE 0",
-                        table, table, table));
-}
-
-void db_create_empty_live_views(struct store *store) {
-    for (size_t i = 0; i < COUNT(figure_tables); i++) {
-        empty_live_view(store, figure_tables[i]);
-    }
-    db_exec(store, "CREATE TEMP VIEW benchdb_all_points AS SELECT * FROM benchdb_points");
-}
-
-/* They leave out what is empty now, so they must not outlast this state of the warehouse. */
-static void drop_temp_views(struct store *store) {
+void db_drop_temp_views(struct store *store) {
     for (const struct sql_object *object = sql_objects; object->name; object++) {
         if (text_equal(object->type, "view") && is_temp(store, object->name)) {
             run_made(store, text_format("DROP VIEW temp.%s", object->name));
         }
     }
-}
-
-/* A live view that has been stored is emptied, so that the next ones needn't prepare it again. */
-void db_store_figures(struct store *store) {
-    if (db_is_current(store, "figures")) {
-        return;
-    }
-    for (size_t i = is_empty(store, "gpu_logs"); i < COUNT(figure_tables); i++) {
-        char *live = text_format("benchdb_live_%s", figure_tables[i]);
-        db_create_temp_managed(store, live);
-        run_made(store, text_format("INSERT OR FAIL INTO benchdb_%s SELECT * FROM %s",
-                                    figure_tables[i], live));
-        empty_live_view(store, figure_tables[i]);
-        free(live);
-    }
-    drop_temp_views(store);
-    db_exec(store, "INSERT INTO benchdb_current VALUES ('figures')");
 }

@@ -28,6 +28,9 @@ void db_create_temp_managed(struct store *store, const char *kind);
  * need few, and making all would take longer than a small report. No cursor may be open. */
 void db_create_temp_views_of(struct store *store, const char *sql);
 
+/* They leave out what is empty now, so they must not outlast a change of the warehouse. */
+void db_drop_temp_views(struct store *store);
+
 /* Whether all the "figures" are stored. */
 bool db_is_current(struct store *store, const char *kind);
 
@@ -35,7 +38,8 @@ bool db_is_current(struct store *store, const char *kind);
  */
 void db_create_empty_live_views(struct store *store);
 
-/* Stores the figures that are missing, inside the caller's transaction. */
+/* Stores the figures that are missing, inside the caller's transaction. If they are many, it first
+ * commits that and begins another. */
 void db_store_figures(struct store *store);
 
 #endif

@@ -153,10 +153,14 @@ void store_begin(struct store *store) {
     }
 }
 
+static void resume_triggers(struct store *store) {
+    db_exec(store, text_string(&store->paused));
+    text_free(&store->paused);
+}
+
 bool store_commit_batch(struct store *store, struct error *error) {
     if (!db_failed(store) && store->mode < STORE_REHEARSE && !sqlite3_get_autocommit(store->db)) {
-        db_exec(store, text_string(&store->paused));
-        text_free(&store->paused);
+        resume_triggers(store);
         db_exec(store, "COMMIT");
     }
     return store_ok(store, error);
@@ -165,6 +169,7 @@ bool store_commit_batch(struct store *store, struct error *error) {
 bool store_commit(struct store *store, struct error *error) {
     if (store->mode < STORE_REHEARSE && !store->is_copy) {
         store_begin(store);
+        resume_triggers(store);
         db_store_figures(store);
     }
     return store_commit_batch(store, error);

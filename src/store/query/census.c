@@ -11,20 +11,16 @@ void census_add_run(struct store *store, int64_t run_id) {
 }
 
 void census_add_sources(struct store *store, const int64_t *source_ids, size_t count) {
-    struct text list = {0};
-    text_add(&list, "[");
-    for (size_t i = 0; i < count; i++) {
-        text_add(&list, i ? "," : "");
-        text_add_integer(&list, source_ids[i]);
-    }
-    text_add(&list, "]");
     DB_RUN(store, create);
-    DB_RUN(
-        store,
-        "INSERT OR IGNORE INTO temp.census"
-        " SELECT run_id FROM json_each(?) CROSS JOIN benchdb_records ON source_id = value AND held",
-        {TEXT(list.data)});
-    text_free(&list);
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && source_ids[end] == source_ids[end - 1] + 1) {
+            end++;
+        }
+        DB_RUN(store,
+               "INSERT OR IGNORE INTO temp.census SELECT run_id FROM benchdb_records"
+               " WHERE source_id BETWEEN ? AND ? AND held AND run_id NOT NULL",
+               {INT(source_ids[first]), INT(source_ids[end - 1])});
+    }
 }
 
 void census_read_design(struct store *store, const char *study, struct census *census) {
