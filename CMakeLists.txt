@@ -43,7 +43,7 @@ file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
 add_executable(embed tools/embed/main.c tools/embed/template.c src/model/columns.c src/model/kinds.c
                      src/base/digits.c src/base/mem.c src/base/text.c)
 target_include_directories(embed PRIVATE src .)
-target_link_libraries(embed PRIVATE PkgConfig::LIBRARIES m)
+target_link_libraries(embed PRIVATE PkgConfig::LIBRARIES Threads::Threads m)
 add_custom_command(OUTPUT embedded.c DEPENDS embed ${embedded} VERBATIM
                    COMMAND embed ${PROJECT_BINARY_DIR}/embedded.c ${embedded}
                    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

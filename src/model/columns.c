@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <string.h>
 
 const struct column_info columns[] = {
@@ -14,12 +15,33 @@ const struct column_info columns[] = {
 
 _Static_assert(COUNT(columns) <= MOST_COLUMNS, "a column_list must hold every column");
 
-static size_t search(const char *name, size_t count) {
-    size_t i = 0;
-    while (i < count && (columns[i].name[0] != name[0] || strcmp(columns[i].name, name) != 0)) {
-        i++;
+/* The columns by a hash of their names; each slot has a place in `columns`, from 1. */
+static unsigned char slots[4 * MOST_COLUMNS];
+
+static unsigned char *slot_of(const char *name) {
+    size_t at = 0;
+    for (const char *letter = name; *letter; letter++) {
+        at = 33 * at + (unsigned char)*letter;
     }
-    return i;
+    while (slots[at % COUNT(slots)] &&
+           !text_equal(columns[slots[at % COUNT(slots)] - 1].name, name)) {
+        at++;
+    }
+    return &slots[at % COUNT(slots)];
+}
+
+static void fill_slots(void) {
+    for (size_t i = COUNT(columns) - 1; i--;) {
+        *slot_of(columns[i].name) = (unsigned char)(i + 1);
+    }
+}
+
+/* `count` if the name is none of the first so many. */
+static size_t search(const char *name, size_t count) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_slots);
+    size_t place = *slot_of(name);
+    return place && place <= count ? place - 1 : count;
 }
 
 enum column column_find(const char *name) {

@@ -60,6 +60,22 @@ const struct claim *evidence_find(const struct evidence *evidence, const char *k
     return NULL;
 }
 
+struct claim *evidence_append(struct evidence *evidence, enum rank rank, const char *key,
+                              struct value value) {
+    enum column column = column_find(key);
+    struct claim *claim = LIST_PUSH(evidence);
+    *claim = (struct claim){.key = column == COLUMN_COUNT ? mem_strdup(key) : columns[column].name,
+                            .column = column,
+                            .rank = rank,
+                            .value = value};
+    return claim;
+}
+
+static void clear_claim(struct claim *claim) {
+    free(claim->column == COLUMN_COUNT ? (char *)claim->key : NULL);
+    value_clear(&claim->value);
+}
+
 void evidence_put(struct evidence *evidence, enum rank rank, const char *key, struct value value) {
     if (value_is_null(&value)) {
         return;
@@ -69,7 +85,7 @@ void evidence_put(struct evidence *evidence, enum rank rank, const char *key, st
         value_clear(&claim->value);
         claim->value = value;
     } else {
-        *LIST_PUSH(evidence) = (struct claim){.key = mem_strdup(key), .rank = rank, .value = value};
+        evidence_append(evidence, rank, key, value);
     }
 }
 
@@ -234,8 +250,7 @@ const struct claim *evidence_best(const struct evidence *evidence, const char *k
 
 void evidence_remove(struct evidence *evidence, size_t index) {
     struct claim *claim = &evidence->items[index];
-    free(claim->key);
-    value_clear(&claim->value);
+    clear_claim(claim);
     memmove(claim, claim + 1, (--evidence->count - index) * sizeof *claim);
 }
 
@@ -266,8 +281,7 @@ void evidence_add_all(struct evidence *evidence, const struct evidence *more) {
 
 void evidence_free(struct evidence *evidence) {
     for (size_t i = 0; i < evidence->count; i++) {
-        free(evidence->items[i].key);
-        value_clear(&evidence->items[i].value);
+        clear_claim(&evidence->items[i]);
     }
     free(evidence->items);
     *evidence = (struct evidence){0};

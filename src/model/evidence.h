@@ -55,7 +55,8 @@ bool rank_is_paths(enum rank rank);
 bool rank_names_the_run(enum rank rank);
 
 struct claim {
-    char *key; /* a column's name; any other goes into `variant` */
+    const char *key;    /* a column's name; any other goes into `variant` */
+    enum column column; /* of that name, or COLUMN_COUNT */
     enum rank rank;
     bool of_path; /* labels_from_path() made it, and can make it again */
     struct value value;
@@ -69,6 +70,10 @@ struct evidence {
 
 /* Takes over `value`, in place of any claim of that key and rank. A null value is ignored. */
 void evidence_put(struct evidence *evidence, enum rank rank, const char *key, struct value value);
+
+/* The same, where there is known to be no such claim. */
+struct claim *evidence_append(struct evidence *evidence, enum rank rank, const char *key,
+                              struct value value);
 
 /* These ignore what is unknown or doesn't suit the column. Hardware gets its short name. */
 void evidence_number(struct evidence *evidence, enum rank rank, enum column column, double number);

@@ -60,14 +60,6 @@ void run_free(struct run *run) {
     free(run);
 }
 
-double run_number(const struct run *run, enum column column) {
-    return run->values[column].number;
-}
-
-const char *run_text(const struct run *run, enum column column) {
-    return run->values[column].text;
-}
-
 double run_sent(const struct run *run) {
     return run_number(run, RUN_COMPLETED) + fmax(run_number(run, RUN_FAILED), 0);
 }

@@ -167,8 +167,13 @@ void run_free(struct run *run);
 /* Frees its requests, gaps and server samples. */
 void run_drop_bulk(struct run *run);
 
-double run_number(const struct run *run, enum column column);
-const char *run_text(const struct run *run, enum column column);
+static inline double run_number(const struct run *run, enum column column) {
+    return run->values[column].number;
+}
+
+static inline const char *run_text(const struct run *run, enum column column) {
+    return run->values[column].text;
+}
 
 /* The requests that it sent; NaN if unknown. */
 double run_sent(const struct run *run);

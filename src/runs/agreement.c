@@ -143,7 +143,7 @@ static bool stated_labels_differ(const struct run *a, const struct run *b, bool 
         if (!other) {
             continue;
         }
-        enum column column = column_find(own->key);
+        enum column column = own->column;
         const char *first = own->value.text;
         const char *second = other->value.text;
         if (!first || !second ? fabs(own->value.number - other->value.number) > ROUNDED_RATE
@@ -174,7 +174,7 @@ static struct names names_of(const struct record *record, enum column column) {
         for (size_t j = 0; sources[i] && j < sources[i]->count; j++) {
             const struct claim *claim = &sources[i]->items[j];
             const struct claim **kept = &best[!rank_is_users(claim->rank)];
-            if (claim->rank < RANK_CLIENT && text_equal(claim->key, columns[column].name) &&
+            if (claim->rank < RANK_CLIENT && claim->column == column &&
                 (!*kept || claim->rank < (*kept)->rank)) {
                 *kept = claim;
             }

@@ -60,7 +60,7 @@ static enum rank lent_rank(const struct claim *claim, const struct run *lesser, 
     }
     /* A table's other columns would split the curve of the runs that it doesn't list. */
     bool is_stated = claim->rank == RANK_RECORD || claim->rank == RANK_RESTATED;
-    return is_stated && column_find(claim->key) != COLUMN_COUNT ? RANK_RESTATED : 0;
+    return is_stated && claim->column != COLUMN_COUNT ? RANK_RESTATED : 0;
 }
 
 static void lend_claims(struct run *run, const struct run *lesser, bool fills) {

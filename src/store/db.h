@@ -9,6 +9,7 @@
 #include "model/rows.h"
 #include "store/store.h"
 
+#include <pthread.h>
 #include <sqlite3.h>
 
 struct store {
@@ -29,6 +30,8 @@ struct store {
     struct strings made_sql; /* of cached statements that are no literals */
     struct text paused;      /* makes the triggers again that this transaction has dropped */
     struct ledger *ledger;   /* what this transaction has changed, until it is settled; or NULL */
+    pthread_t freeing;
+    bool is_freeing;
     const struct selection *selection;
     bool has_temp_views; /* each is made when a statement first names it */
     bool where_on_runs;  /* the selection's `where` is about runs, not about the rows of the view */

@@ -49,7 +49,8 @@ void db_migrate(struct store *store, struct migrations migrations) {
         return;
     }
     db_exec(store, "BEGIN IMMEDIATE");
-    for (int format = db_format(store, migrations); format < migrations.count; format++) {
+    int first = db_format(store, migrations);
+    for (int format = first; format < migrations.count; format++) {
         db_exec(store, migrations.files[format].text);
         if (format == 2) {
             db_carry_runs_to_format_3(store);
@@ -60,7 +61,8 @@ void db_migrate(struct store *store, struct migrations migrations) {
     db_exec(store, stamp);
     free(stamp);
     db_renew_managed(store);
-    /* A failure stays in the store. */
-    (DB_INTEGER(store, "SELECT 1 FROM sources") ? store_commit
-                                                : store_commit_batch)(store, &(struct error){0});
+    /* A new warehouse is committed with what first goes into it. A failure stays in the store. */
+    if (first) {
+        store_commit(store, &(struct error){0});
+    }
 }

@@ -34,7 +34,7 @@ static void configure(struct store *store) {
     db_check(store, sqlite3_busy_handler(store->db, wait_for_turn, store));
     db_add_functions(store);
     /* The cache holds a whole batch, so readers are locked out only while it is committed. */
-    db_exec(store, "PRAGMA page_size = 8192; PRAGMA cache_size = -32768");
+    db_exec(store, "PRAGMA page_size = 16384; PRAGMA cache_size = -32768");
 }
 
 /* Goes on in a private copy, which SQLite keeps among its temporary files and deletes. */
@@ -135,7 +135,8 @@ void store_close(struct store *store) {
         sqlite3_exec(store->db, "PRAGMA user_version", NULL, NULL, NULL);
     }
     sqlite3_close(store->db);
-    ledger_free(store->ledger);
+    ledger_close(store);
+    ledger_wait(store);
     strings_free(&store->made_sql);
     text_free(&store->paused);
     free(store->prepared.items);

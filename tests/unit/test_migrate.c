@@ -16,7 +16,7 @@ static int open_format_1(void **state) {
             store,
             "CREATE TABLE notes AS SELECT 'kept' AS note; CREATE VIEW mine AS SELECT x FROM points;"
             "DROP VIEW cost; DELETE FROM benchdb_views WHERE name = 'cost';"
-            "CREATE VIEW cost AS SELECT 'theirs' AS owner");
+            "CREATE VIEW cost AS SELECT 'theirs' AS owner; COMMIT");
     }
     *state = store;
     return !store;

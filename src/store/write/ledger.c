@@ -26,17 +26,15 @@ struct ledger *ledger_of(struct store *store) {
     return store->ledger;
 }
 
-static void free_run(void *records, size_t index) {
-    run_free(((struct record *)records)[index].run);
-}
-
 void records_free_all(struct records *records) {
-    parallel_for(records->count, RUNS_AT_ONCE, free_run, records->items);
+    for (size_t i = 0; i < records->count; i++) {
+        run_free(records->items[i].run);
+    }
     free(records->items);
     *records = (struct records){0};
 }
 
-void ledger_free(struct ledger *ledger) {
+static void ledger_free(struct ledger *ledger) {
     if (!ledger) {
         return;
     }
@@ -57,9 +55,28 @@ void ledger_free(struct ledger *ledger) {
     free(ledger);
 }
 
+static void *free_on_thread(void *ledger) {
+    ledger_free(ledger);
+    return NULL;
+}
+
+void ledger_wait(struct store *store) {
+    if (store->is_freeing) {
+        pthread_join(store->freeing, NULL);
+        store->is_freeing = false;
+    }
+}
+
+/* A large one is freed while the commit that follows waits for the disk. */
 void ledger_close(struct store *store) {
-    ledger_free(store->ledger);
+    struct ledger *ledger = store->ledger;
     store->ledger = NULL;
+    if (ledger && ledger->records.count > RUNS_AT_ONCE && parallel_jobs() > 1) {
+        ledger_wait(store);
+        store->is_freeing = pthread_create(&store->freeing, NULL, free_on_thread, ledger) == 0;
+        ledger = store->is_freeing ? NULL : ledger;
+    }
+    ledger_free(ledger);
 }
 
 static uint64_t hash_of(const char *name, size_t length) {

@@ -56,7 +56,6 @@ struct ledger {
 
 /* The transaction's, which the store owns. */
 struct ledger *ledger_of(struct store *store);
-void ledger_free(struct ledger *ledger);
 
 /* The one copy of that name. */
 const char *ledger_study(struct ledger *ledger, const char *name);
@@ -84,5 +83,8 @@ bool ledger_keeps(const struct record *record);
 
 /* Ends the ledger, so that the next change starts a new one. */
 void ledger_close(struct store *store);
+
+/* Waits until the ledgers that were closed are freed. */
+void ledger_wait(struct store *store);
 
 #endif

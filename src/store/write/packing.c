@@ -187,9 +187,9 @@ static void take_column(struct cursor *cursor, struct run *run, bool is_text) {
 static void take_claim(struct cursor *cursor, struct evidence *evidence, bool is_text) {
     unsigned char parts[2];
     take(cursor, parts, sizeof parts);
-    char *key = mem_strdup(take_text(cursor));
-    *LIST_PUSH(evidence) =
-        (struct claim){key, (enum rank)parts[0], parts[1] != 0, take_value(cursor, is_text)};
+    const char *key = take_text(cursor);
+    evidence_append(evidence, (enum rank)parts[0], key, take_value(cursor, is_text))->of_path =
+        parts[1];
 }
 
 static void take_field(struct cursor *cursor, struct run *run) {
