@@ -5,11 +5,22 @@ import json
 import yaml
 
 from reading import FORMATS, Reading, block, saved
-from synthetic import agg_row, mlperf, vllm
+from synthetic import agg_row, aiperf, mlperf, vllm
 
 
 def fixture(name):
     return yaml.safe_load((FORMATS / "tools" / name).read_text())
+
+
+def changed(value, path=""):
+    """Copies that each differ in one field, with that field's path."""
+    if isinstance(value, dict):
+        for key in value:
+            yield from ((where, value | {key: copy}) for where, copy in changed(value[key], f"{path}/{key}"))
+    elif isinstance(value, list):
+        yield from ((where, [copy, *value[1:]]) for where, copy in changed(value[0], path))
+    elif value is not None:
+        yield path, "other" if isinstance(value, str) else 2 * value
 
 
 class Faults(Reading):
@@ -118,6 +129,33 @@ class Faults(Reading):
         text = ("| PP | TG | B | N_KV | T_PP s | S_PP t/s | T_TG s | S_TG t/s | T s | S t/s |\n"
                 "| 100 | 10 | 2 | 220 | 0.013 | 16000.00 | 0.031 | 640.00 | 0.044 | 5028.57 |\n")
         self.expect(self.run_of("a.log", text), mean_ttft_ms=12.5, mean_tpot_ms=3.125)
+
+    def test_each_changed_setting_keeps_runs_apart(self):
+        harmless = ("/engine/dtype", "/world_info/issue_rate", "/scenario/stack/native/envars/HF_TOKEN",
+                    "/scenario/load/standardized/concurrency")  # implied, unlimited either way, or secret
+        for name, parts in (("trtllm.json", ("/engine/", "/world_info/")), ("llm-d.yaml", "/scenario/")):
+            record = fixture(name) if name.endswith("yaml") else json.loads((FORMATS / "tools" / name).read_text())
+            dump = json.dumps if name.endswith("json") else yaml.safe_dump
+            self.write(f"{name}.d/run1/{name}", dump(record).replace("147.9", "148.9").replace("408.0", "409.0"))
+            for path, copy in changed(record):
+                if path.startswith(parts) and path not in harmless:
+                    with self.subTest(path):
+                        self.start_again()
+                        self.write(f"{name}.d/run2/{name}", dump(copy))
+                        self.benchdb("import", f"{name}.d")
+                        self.assertEqual(self.count("points"), 2)
+
+    def test_sglangs_counters_by_priority_add_up_and_its_gauges_do_not(self):
+        def sample(tokens):
+            gauges = [{"labels": {"priority": name}, "value": 1} for name in ("", "0")]
+            counters = [{"labels": {"priority": name}, "value": tokens} for name in "01"]
+            return {"sglang:num_running_reqs": gauges, "sglang:generation_tokens": counters}
+        self.write("r/profile_export_aiperf.json", aiperf())
+        self.write("r/server_metrics_export.jsonl", "".join(
+            json.dumps({"endpoint_url": "a", "timestamp_ns": (1772398800 + step) * 10**9, "metrics": sample(8 * step)})
+            + "\n" for step in range(2)))
+        self.benchdb("import", "r")
+        self.expect(self.row("SELECT * FROM server_health"), max_running=1, served_tokens=16)
 
     def test_benchys_context_phase_has_no_prompt(self):
         record = fixture("benchy.json")
