@@ -77,17 +77,6 @@ static void add_refuted(struct run *run) {
     }
 }
 
-static void add_dataset(struct run *run, const struct words *words) {
-    static const char *const datasets[] = {"sharegpt", "burstgpt"};
-    for (size_t at = 0; at < words->count; at++) {
-        for (size_t i = 0; i < COUNT(datasets); i++) {
-            if (!strcasecmp(words_at(words, at), datasets[i])) {
-                evidence_text(&run->evidence, RANK_PATH_HINT, RUN_DATASET, datasets[i]);
-            }
-        }
-    }
-}
-
 static void add_claims(struct run *run) {
     static const enum column layout_labels[LAYOUT_FOLDERS] = {RUN_PROFILE, RUN_SWEEP, RUN_CONFIG};
     struct run_place *place = &run->place;
@@ -105,19 +94,7 @@ static void add_claims(struct run *run) {
     if (!layout.folders.count) {
         labels_add_names(run, &path, RANK_PATH_LABEL);
     }
-    struct words *words = mem_zeroed(path.parts.count, sizeof *words);
-    for (size_t i = 0; i < path.parts.count; i++) {
-        words[i] = words_split(path.parts.items[i]);
-    }
-    labels_add_engine(run, &path.parts, words);
-    labels_add_counts(run, &path.parts, words);
-    for (size_t i = 0; i < path.parts.count; i++) {
-        if (!place->in_layout) {
-            add_dataset(run, &words[i]);
-        }
-        words_free(&words[i]);
-    }
-    free(words);
+    labels_add_hints(run, &path.parts);
     add_refuted(run);
     if (place->rest) {
         strings_free(&path.parts);

@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "model/run.h"
-#include "read/words.h"
 
 /* Gives a finished run the evidence of its place, instead of any that an earlier place gave it. */
 void labels_from_path(struct run *run);
@@ -18,8 +17,7 @@ struct path_parts {
 
 void labels_add_names(struct run *run, const struct path_parts *path, enum rank rank);
 void labels_clean_tags(struct run *run, bool one_load);
-void labels_add_counts(struct run *run, const struct strings *parts, struct words *all);
-void labels_add_engine(struct run *run, const struct strings *parts, const struct words *words);
+void labels_add_hints(struct run *run, const struct strings *parts);
 
 /* NULL if the part names no engine, and "" if it names several. "vllm-bench" names a client. */
 const char *labels_engine_in(const char *part);

@@ -5,13 +5,12 @@
 #include "labels/path.h"
 #include "labels/path_words.h"
 
-static bool any_dropped(const struct words *words) {
-    for (size_t i = 0; i < words->count; i++) {
-        if (words->items[i].dropped) {
-            return true;
-        }
-    }
-    return false;
+/* Without the separators that a pattern leaves at its ends. The caller frees it. */
+static char *tidy(const char *part) {
+    struct words words = words_split(part);
+    char *tidied = words_join(&words);
+    words_free(&words);
+    return tidied;
 }
 
 /* What a pattern leaves says "none" too, so as to hide what the whole path says. */
@@ -24,29 +23,38 @@ static void put_name(struct evidence *evidence, enum rank rank, enum column colu
     }
 }
 
+static bool is_fixed(const struct run *run, const char *part, bool is_stem) {
+    static _Thread_local uint64_t free_folders[PARTS_REMEMBERED];
+    if (is_stem) {
+        return catalog_is_fixed_name(run, part, true);
+    }
+    uint64_t hash = part_hash(part) + 3 * part_hash(run_text(run, RUN_TOOL));
+    uint64_t *known = &free_folders[hash % PARTS_REMEMBERED];
+    *known = *known == hash || !catalog_is_fixed_name(run, part, false) ? hash : 0;
+    return !*known;
+}
+
 /* A part that is empty, or repeats the one before, is left out. */
 void labels_add_names(struct run *run, const struct path_parts *path, enum rank rank) {
-    const struct strings *parts = &path->parts;
-    struct name name = {run, path->one_load, mem_zeroed(parts->count, sizeof(struct words)),
-                        parts->count, false};
-    for (size_t i = 0; i < parts->count; i++) {
-        bool fixed = catalog_is_fixed_name(run, parts->items[i], i + 1 == parts->count);
-        name.parts[i] = words_split(fixed ? "" : parts->items[i]);
+    size_t count = path->parts.count;
+    const char **parts = mem_zeroed(2 * count, sizeof *parts);
+    char **left = (char **)parts + count;
+    for (size_t i = 0; i < count; i++) {
+        const char *part = path->parts.items[i];
+        parts[i] = is_fixed(run, part, i + 1 == count) ? "" : part;
     }
-    name_drop_words(&name, rank);
+    name_drop_words(&(struct name){run, path->one_load, parts, count, false}, rank, left);
     struct text sweep = {0};
-    char *last = NULL;
-    for (size_t i = 0; i < parts->count; i++) {
-        struct words *words = &name.parts[i];
-        bool tidied = any_dropped(words) || !words->count || rank != RANK_PATH_LABEL;
-        char *part = tidied ? words_join(words) : mem_strdup(parts->items[i]);
-        bool is_new = *part && !(last && !strcasecmp(part, last));
-        if (is_new && last) {
-            text_join(&sweep, "/", last);
+    const char *last = NULL;
+    for (size_t i = 0; i < count; i++) {
+        left[i] = left[i] || rank == RANK_PATH_LABEL ? left[i] : tidy(parts[i]);
+        const char *part = left[i] ? left[i] : parts[i];
+        if (*part && !(last && !strcasecmp(part, last))) {
+            if (last) {
+                text_join(&sweep, "/", last);
+            }
+            last = part;
         }
-        free(is_new ? last : part);
-        last = is_new ? part : last;
-        words_free(words);
     }
     if (!path->all_sweep) {
         put_name(&run->evidence, rank, RUN_CONFIG, last);
@@ -55,17 +63,16 @@ void labels_add_names(struct run *run, const struct path_parts *path, enum rank 
     }
     put_name(&run->evidence, rank, RUN_SWEEP, sweep.data);
     text_free(&sweep);
-    free(last);
-    free(name.parts);
+    for (size_t i = 0; i < count; i++) {
+        free(left[i]);
+    }
+    free(parts);
 }
 
 static void clean_tag(struct run *run, const char *key, const char *tag, bool one_load) {
-    struct words words = words_split(tag);
-    name_drop_words(&(struct name){run, one_load, &words, 1, true}, RANK_TAG);
-    if (any_dropped(&words)) {
-        evidence_put(&run->evidence, RANK_TAG, key, (struct value){NAN, words_join(&words)});
-    }
-    words_free(&words);
+    char *left = NULL;
+    name_drop_words(&(struct name){run, one_load, &tag, 1, true}, RANK_TAG, &left);
+    evidence_put(&run->evidence, RANK_TAG, key, (struct value){NAN, left});
 }
 
 /* In a home-made file, any text may be a tag, unless its key says that it is a version. */

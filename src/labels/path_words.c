@@ -3,6 +3,7 @@
 #include "base/mem.h"
 #include "labels/path_dates.h"
 #include "labels/rules.h"
+#include "model/kinds.h"
 
 #include <string.h>
 
@@ -32,20 +33,23 @@ struct place {
     const char *word;
     bool in_stem;
     bool is_tag;
+    bool is_plain; /* no rule would take a word of the part, for any run */
     bool has_load; /* a word before it is the run's load */
     double stated[COUNT(
         load_names)]; /* for each of load_names, what the name says: the run's own value wins */
 };
 
 static size_t named(struct place *place, const char *names, double *number) {
-    return words_named_number(place->words, place->at, names, number);
+    size_t taken = words_named_number(place->words, place->at, names, number);
+    place->is_plain &= !taken;
+    return taken;
 }
 
 static size_t date_words(struct place *place) {
     size_t taken = words_date(place->words, place->at);
-    return taken ? taken
-                 : words_sglang_day(place->words, place->at) &&
-                       text_equal(run_text(place->run, RUN_TOOL), "sglang");
+    bool is_day = words_sglang_day(place->words, place->at);
+    place->is_plain &= !taken && !is_day;
+    return taken ? taken : is_day && text_equal(run_text(place->run, RUN_TOOL), "sglang");
 }
 
 static size_t repeat_words(struct place *place) {
@@ -59,8 +63,7 @@ static size_t repeat_words(struct place *place) {
         size_t dated = taken == 2 ? words_date(place->words, place->at + 1) : 0;
         return dated ? 1 + dated : number < MOST_REPEATS ? taken : 0;
     }
-    bool one_digit = (!place->is_tag || place->has_load) && strlen(place->word) == 2 &&
-                     named(place, "r s", &number) &&
+    bool one_digit = strlen(place->word) == 2 && named(place, "r s", &number) && (!place->is_tag || place->has_load) &&
                      !(place->at && text_in(words_at(place->words, place->at - 1), "deepseek"));
     taken = one_digit ? 1 : named(place, "seed", &number);
     if (taken && (*place->word | 0x20) == 's') {
@@ -85,6 +88,7 @@ static size_t load_words(struct place *place) {
         taken = taken
                     ? taken
                     : words_number_with_unit(place->words, place->at, load_names[i].after, &number);
+        place->is_plain &= !taken;
         if (!taken || (number >= LEAST_ID && isfinite(number) && word_is_hex(place->word))) {
             continue;
         }
@@ -102,6 +106,7 @@ static size_t load_words(struct place *place) {
             return taken;
         }
     }
+    place->is_plain &= !text_in(place->word, "inf");
     return text_in(place->word, "inf") && isnan(run_number(run, RUN_REQUEST_RATE));
 }
 
@@ -109,28 +114,24 @@ static bool has_load(const struct run *run) {
     return !isnan(run_number(run, RUN_CONCURRENCY)) || !isnan(run_number(run, RUN_REQUEST_RATE));
 }
 
-static size_t names_count(struct place *place, const char *names) {
-    double number;
-    size_t taken = named(place, names, &number);
-    return taken && number == run_sent(place->run) ? taken : 0;
-}
-
 /* A request count that grows with the load, as in "c8_np80", would split the curve. An offline run
  * with no batch size has no other load. */
 static size_t count_words(struct place *place) {
     struct run *run = place->run;
+    double number;
+    size_t of_prompts = named(place, "num_prompts numprompts prompts np", &number);
+    size_t taken = of_prompts ? of_prompts : named(place, "num_requests requests reqs req", &number);
+    if (!taken || number != run_sent(run)) {
+        return 0;
+    }
     if (has_load(run)) {
-        return names_count(place, "num_prompts numprompts prompts np");
+        return of_prompts;
     }
-    size_t taken =
-        text_equal(run_text(run, RUN_KIND), "offline") && isnan(run_number(run, RUN_BATCH_SIZE))
-            ? names_count(place, "num_prompts numprompts prompts np num_requests "
-                                 "requests reqs req")
-            : 0;
-    if (taken) {
-        evidence_text(&run->evidence, RANK_PATH_LABEL, RUN_X_NAME, "requests");
-        evidence_number(&run->evidence, RANK_PATH_LABEL, RUN_X_VALUE, run_sent(run));
+    if (!kind_has(run_text(run, RUN_KIND), KIND_ALL_AT_ONCE) || !isnan(run_number(run, RUN_BATCH_SIZE))) {
+        return 0;
     }
+    evidence_text(&run->evidence, RANK_PATH_LABEL, RUN_X_NAME, "requests");
+    evidence_number(&run->evidence, RANK_PATH_LABEL, RUN_X_VALUE, run_sent(run));
     return taken;
 }
 
@@ -147,7 +148,8 @@ static bool leads_to_number(const struct words *words, size_t at) {
     return false;
 }
 
-static void drop_in_part(struct place *place, struct words *words, struct text kept[KEPT_KINDS]) {
+/* Returns whether it dropped any. */
+static bool drop_in_part(struct place *place, struct words *words, struct text kept[KEPT_KINDS]) {
     static const struct {
         size_t (*takes)(struct place *place);
         enum kept kept;
@@ -155,7 +157,9 @@ static void drop_in_part(struct place *place, struct words *words, struct text k
                  {load_words, NOT_KEPT},
                  {repeat_words, KEPT_AS_REPEAT},
                  {count_words, NOT_KEPT}};
+    bool any = false;
     place->words = words;
+    place->is_plain = true;
     for (place->at = 0; place->at < words->count;) {
         place->word = words_at(words, place->at);
         size_t skipped = leads_to_number(words, place->at) ? words_uuid(words, place->at) : 1;
@@ -165,22 +169,37 @@ static void drop_in_part(struct place *place, struct words *words, struct text k
             rule++;
         }
         for (size_t i = place->at; i < place->at + taken && i < words->count; i++) {
-            words->items[i].dropped = true;
+            words->items[i].dropped = any = true;
             if (rules[rule].kept) {
                 text_join(&kept[rules[rule].kept], "-", words->items[i].text);
             }
         }
         place->at += taken ? taken : skipped ? skipped : 1;
     }
+    return any;
 }
 
-void name_drop_words(const struct name *name, enum rank rank) {
+uint64_t part_hash(const char *part) {
+    struct key key = {0};
+    key_add_text(&key, part);
+    return key.low;
+}
+
+void name_drop_words(const struct name *name, enum rank rank, char **left) {
+    static _Thread_local uint64_t plain_parts[PARTS_REMEMBERED];
     struct run *run = name->run;
     struct place place = {.run = run, .is_tag = name->is_tag, .stated = {NAN, NAN, NAN}};
     struct text kept[KEPT_KINDS] = {0};
     for (size_t i = 0; i < name->count; i++) {
         place.in_stem = i + 1 == name->count;
-        drop_in_part(&place, &name->parts[i], kept);
+        uint64_t hash = part_hash(name->parts[i]);
+        uint64_t *plain = &plain_parts[hash % PARTS_REMEMBERED];
+        if (*plain != hash) {
+            struct words words = words_split(name->parts[i]);
+            left[i] = drop_in_part(&place, &words, kept) ? words_join(&words) : NULL;
+            *plain = place.is_plain ? hash : *plain;
+            words_free(&words);
+        }
     }
     evidence_put(&run->evidence, rank, CLAIM_DATE, (struct value){NAN, kept[KEPT_AS_DATE].data});
     evidence_put(&run->evidence, rank, CLAIM_REPEAT,

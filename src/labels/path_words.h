@@ -10,12 +10,17 @@
 struct name {
     struct run *run; /* finished; it gets what the words say of its seed and load */
     bool one_load;   /* every run of its file has the same load */
-    struct words *parts;
+    const char *const *parts;
     size_t count;
     bool is_tag;
 };
 
-/* Marks them as dropped, and notes the dates and marks as claims at that rank. */
-void name_drop_words(const struct name *name, enum rank rank);
+/* Sets `left` for each part that has such words to the rest of it, which the caller frees. Notes the
+ * dates and marks as claims at that rank. */
+void name_drop_words(const struct name *name, enum rank rank, char **left);
+
+/* For what a thread remembers of the parts that it has read. */
+enum { PARTS_REMEMBERED = 256 };
+uint64_t part_hash(const char *part);
 
 #endif

@@ -90,15 +90,16 @@ static size_t match_name(const struct words *words, size_t index, const char *na
 
 static size_t match_names(const struct words *words, size_t index, const char *names,
                           bool of_tokens, double *number) {
-    int first = *words_at(words, index) | 0x20;
+    const char *word = words_at(words, index);
+    int first = *word | 0x20;
+    int second = *word && !is_digit(word[1]) ? word[1] | 0x20 : ' ';
     size_t taken = 0;
     for (const char *end; *names && !taken; names = end + (*end == ' ')) {
         for (end = names; *end > ' ';) {
             end++;
         }
-        taken = *names == first
-                    ? match_name(words, index, names, (size_t)(end - names), of_tokens, number)
-                    : 0;
+        bool may_match = *names == first && (names[1] == second || end == names + 1);
+        taken = may_match ? match_name(words, index, names, (size_t)(end - names), of_tokens, number) : 0;
     }
     return taken;
 }
