@@ -18,7 +18,8 @@ static const struct {
              {"pp pp_size", RUN_PP, 16},
              {"ep ep_size", RUN_EP, 1024}};
 
-static const enum column counted_columns[] = {RUN_ISL, RUN_OSL, RUN_GPUS, RUN_PREFILL_GPUS, RUN_DECODE_GPUS};
+static const enum column counted_columns[] = {RUN_ISL, RUN_OSL, RUN_GPUS, RUN_PREFILL_GPUS,
+                                              RUN_DECODE_GPUS};
 enum { ISL, OSL, GPUS, PREFILL_GPUS, DECODE_GPUS };
 
 /* Of one part. Unknown numbers are NaN. */
@@ -260,7 +261,8 @@ void labels_add_hints(struct run *run, const struct strings *parts) {
     const struct claim *stated = evidence_best(evidence, columns[RUN_FRAMEWORK].name);
     const char *client = stated ? stated->value.text : NULL;
     bool engine_is_known = stated && stated->rank < RANK_PATH_HINT;
-    struct hints all = {.counts = {NAN, NAN, NAN, NAN, NAN}, .sizes = {NAN, NAN, NAN, NAN}, .accelerators = NAN};
+    struct hints all = {
+        .counts = {NAN, NAN, NAN, NAN, NAN}, .sizes = {NAN, NAN, NAN, NAN}, .accelerators = NAN};
     for (size_t i = 0; i < parts->count; i++) {
         bool is_stem = i + 1 == parts->count;
         const struct hints *part = hints_of(parts->items[i], is_stem, run_sent(run));

@@ -63,7 +63,8 @@ static size_t repeat_words(struct place *place) {
         size_t dated = taken == 2 ? words_date(place->words, place->at + 1) : 0;
         return dated ? 1 + dated : number < MOST_REPEATS ? taken : 0;
     }
-    bool one_digit = strlen(place->word) == 2 && named(place, "r s", &number) && (!place->is_tag || place->has_load) &&
+    bool one_digit = strlen(place->word) == 2 && named(place, "r s", &number) &&
+                     (!place->is_tag || place->has_load) &&
                      !(place->at && text_in(words_at(place->words, place->at - 1), "deepseek"));
     taken = one_digit ? 1 : named(place, "seed", &number);
     if (taken && (*place->word | 0x20) == 's') {
@@ -120,14 +121,16 @@ static size_t count_words(struct place *place) {
     struct run *run = place->run;
     double number;
     size_t of_prompts = named(place, "num_prompts numprompts prompts np", &number);
-    size_t taken = of_prompts ? of_prompts : named(place, "num_requests requests reqs req", &number);
+    size_t taken =
+        of_prompts ? of_prompts : named(place, "num_requests requests reqs req", &number);
     if (!taken || number != run_sent(run)) {
         return 0;
     }
     if (has_load(run)) {
         return of_prompts;
     }
-    if (!kind_has(run_text(run, RUN_KIND), KIND_ALL_AT_ONCE) || !isnan(run_number(run, RUN_BATCH_SIZE))) {
+    if (!kind_has(run_text(run, RUN_KIND), KIND_ALL_AT_ONCE) ||
+        !isnan(run_number(run, RUN_BATCH_SIZE))) {
         return 0;
     }
     evidence_text(&run->evidence, RANK_PATH_LABEL, RUN_X_NAME, "requests");

@@ -15,8 +15,8 @@ struct name {
     bool is_tag;
 };
 
-/* Sets `left` for each part that has such words to the rest of it, which the caller frees. Notes the
- * dates and marks as claims at that rank. */
+/* Sets `left` for each part that has such words to the rest of it, which the caller frees. Notes
+ * the dates and marks as claims at that rank. */
 void name_drop_words(const struct name *name, enum rank rank, char **left);
 
 /* For what a thread remembers of the parts that it has read. */

@@ -99,7 +99,9 @@ static size_t match_names(const struct words *words, size_t index, const char *n
             end++;
         }
         bool may_match = *names == first && (names[1] == second || end == names + 1);
-        taken = may_match ? match_name(words, index, names, (size_t)(end - names), of_tokens, number) : 0;
+        taken = may_match
+                    ? match_name(words, index, names, (size_t)(end - names), of_tokens, number)
+                    : 0;
     }
     return taken;
 }

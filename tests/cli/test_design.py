@@ -63,6 +63,19 @@ class WhatItSays(DesignCase):
             self.assertNotIn("roles:", self.benchdb("import", folder).stderr)
             self.assertEqual((self.count("series"), self.column("SELECT n FROM points")), (1, repeats))
 
+    def test_a_setting_whose_values_are_sizes_is_the_workload(self):
+        self.write("lab/all.csv", "engine_mode,regime,concurrency,output_tok_s\n" + "".join(
+            f"{mode},{regime},8,{100.25 + 7 * len(mode) + len(regime)}\n"
+            for mode in ("eager", "compiled") for regime in ("short", "long", "reasoning")))
+        self.assertIn("2 set-ups", self.benchdb("import", "lab").stderr)
+        self.assertEqual(self.value("SELECT count(DISTINCT workload) FROM series"), 3)
+
+    def test_the_only_setup_of_a_model_is_named_like_those_of_the_others(self):
+        for model, gpu in (("a", "h100"), ("a", "l4"), ("b", "l4")):
+            self.result(f"lab/{gpu}/{model}/production.json", model_id=model)
+        self.benchdb("import", "lab")
+        self.assertEqual(self.names(), ["h100", "l4"])
+
 
 class Rules(DesignCase):
     def test_roles_and_names(self):
@@ -84,6 +97,11 @@ class Rules(DesignCase):
         self.write("benchdb.yaml", "roles: {config: setup, date: setup}")
         self.benchdb("import", "lab", "days")
         self.assertEqual(self.names(), ["brief", "days date=20260301", "days date=20260302", "essay", "tome"])
+
+    def test_a_role_for_no_factor_is_named(self):
+        self.table()
+        self.write("lab/benchdb.yaml", "roles: {opertor: repeat, corpus: workload}")
+        self.assertIn('"opertor", which no run here has', self.benchdb("import", "lab").stderr)
 
     def test_a_mistake_is_named_with_its_line_and_nothing_is_written(self):
         self.table()

@@ -118,6 +118,19 @@ static void wobble_of_a_few_requests_splits_no_curve(void **state) {
     assert_int_equal(curves_of(lab), 2);
 }
 
+static void lengths_without_a_gap_fall_into_a_few_workloads_of_one_setup(void **state) {
+    struct lab *lab = *state;
+    for (size_t i = 0; i < 500; i++) {
+        add(lab, "fp8", 8, 1000 + 10 * (double)i);
+    }
+    work_out(lab);
+    assert_in_range(lab->design.curves.count, 5, 16); /* 6 times apart, in steps of under 1.5 */
+    for (size_t i = 0; i < lab->count; i++) {
+        assert_string_equal(curve_of(lab, lab->runs[i])->setup, "fp8");
+    }
+    clear(lab);
+}
+
 static void a_failed_run_has_the_workload_of_its_names_siblings(void **state) {
     struct lab *lab = *state;
     add(lab, "alpha/brief", 8, 100);
@@ -384,6 +397,7 @@ int main(void) {
         TEST(a_word_in_the_place_of_a_setups_is_setup),
         TEST(lengths_that_differ_a_little_make_no_word_a_workload),
         TEST(wobble_of_a_few_requests_splits_no_curve),
+        TEST(lengths_without_a_gap_fall_into_a_few_workloads_of_one_setup),
         TEST(a_failed_run_has_the_workload_of_its_names_siblings),
         TEST(measured_lengths_are_the_workload_that_another_asked_for),
         TEST(the_load_is_what_varies_or_else_what_governs),

@@ -84,17 +84,19 @@ void design_find_curves(struct work *work, struct design *design) {
         put_text(run, RUN_VARIANT, curve->variant);
         if (!curve->run) {
             curve->run = run;
-            curve->fixed_load = fixed_load(member);
+            memcpy(curve->piece, member->piece, sizeof curve->piece);
+            curve->fixed_load = member->load.fixed;
             curve->index = design->curves.count;
             add_columns(&curve->key, run, IN_SERIES);
             add_column(&curve->key, run, curve->fixed_load);
             key_to_text(&curve->key, LIST_PUSH(&design->curves)->key);
         }
         add_run(curve, member);
-        double x = run_text(run, RUN_X_NAME) ? fmax(run_number(run, RUN_X_VALUE), 0) : NAN;
+        double x = member->load.name ? fmax(member->load.x, 0) : NAN;
         double *only = &member->form->only_load;
         *only = member->form->run == run || hash_number(*only) == hash_number(x) ? x : INFINITY;
-        size_t first = (size_t)map_default(&points, mix(hash, hash_load(run)), (int64_t)i + 1) - 1;
+        size_t first =
+            (size_t)map_default(&points, mix(hash, member->load.hash), (int64_t)i + 1) - 1;
         if (first < i) {
             run->grouping = work->members[first].run->grouping;
         } else {

@@ -64,8 +64,8 @@ static void add_text(struct tallies *all, struct tally *tally, const char *level
 }
 
 static void add_column(struct tallies *all, struct tally *tally, const struct run *run,
-                       enum column column) {
-    if (is_new_level(all, tally, hash_column(run, column))) {
+                       enum column column, uint64_t value) {
+    if (is_new_level(all, tally, value)) {
         text_truncate(&all->scratch, 0);
         spell_column(&all->scratch, run, column);
         add_example(all, tally, text_string(&all->scratch));
@@ -117,7 +117,7 @@ static void add_field(struct tallies *all, const struct form *form, const struct
         }
         struct tally *tally = tally_of(all, form->study, use->factor, causes[use->cause].role);
         tally->cause = use->cause > tally->cause ? use->cause : tally->cause;
-        tally->may_follow |= use->term->may_follow;
+        tally->may_follow |= use->judged->may_follow;
         tally->has_ids |= use->word->is_id;
         if (tally->last_form != form) {
             text_truncate(&all->scratch, 0);
@@ -147,7 +147,7 @@ static void add_form(struct tallies *all, const struct form *form) {
                                : of_requests ? IS_REQUEST_FIELD
                                              : BY_OWNER + ROLE_WORKLOAD]
                             .reason;
-        add_column(all, tally, form->run, column);
+        add_column(all, tally, form->run, column, hash_column(form->run, column));
         count_form(tally, form);
     }
 }
@@ -164,18 +164,18 @@ static void add_mark(struct tallies *all, const struct study *study, const char 
 static void add_run(struct tallies *all, const struct member *member) {
     const struct run *run = member->run;
     const struct form *form = member->form;
-    if (!isnan(run_number(run, RUN_X_VALUE)) && run_text(run, RUN_X_NAME)) {
-        struct tally *tally = tally_of(all, form->study, run_text(run, RUN_X_NAME), ROLE_LOAD);
+    if (!isnan(member->load.x) && member->load.name) {
+        struct tally *tally = tally_of(all, form->study, member->load.name, ROLE_LOAD);
         bool is_found = form->load_name && !form->load_is_owners;
         tally->reason = is_found        ? "a number of the names is what the figures show it to be"
                         : tally->reason ? tally->reason
                                         : "it is the load that varies and governs";
-        add_column(all, tally, run, RUN_X_VALUE);
+        add_column(all, tally, run, RUN_X_VALUE, hash_number(member->load.x));
     }
-    if (!isnan(run_number(run, RUN_SEED))) {
+    if (member->has_seed) {
         struct tally *tally = tally_of(all, form->study, columns[RUN_SEED].name, ROLE_REPEAT);
         tally->reason = causes[IS_REPEAT_FIELD].reason;
-        add_column(all, tally, run, RUN_SEED);
+        add_column(all, tally, run, RUN_SEED, hash_column(run, RUN_SEED));
     }
     add_mark(all, form->study, "repeat", member->repeat);
     add_mark(all, form->study, "date", member->date);

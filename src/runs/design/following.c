@@ -9,16 +9,6 @@ static bool is_candidate(const struct use *use) {
     return use_has(use, MAY_FOLLOW) && !use_names_setup(use);
 }
 
-/* One value that is set-up makes all values of its setting so. */
-static void give_up(const struct form *form, const struct use *use) {
-    bool is_setting =
-        form->path_parts < form->field_count && use >= form->fields[form->path_parts].uses;
-    use->term->is_setup = true;
-    if (is_setting && use->term->family) {
-        use->term->family->is_setup = true;
-    }
-}
-
 static uint64_t rivals_of(const struct curve *curve) {
     return mix(curve->contest, curve->form->study->hash);
 }
@@ -73,11 +63,11 @@ static void give_up_alternatives(struct work *work) {
                                     mix(part, field->phrase->outline));
                 for (size_t j = 0; j < field->phrase->count; j++) {
                     const struct use *use = &field->uses[j];
-                    if (!pass && use_has(use, MAY_FOLLOW) && use->term->is_setup &&
+                    if (!pass && use_has(use, MAY_FOLLOW) && use->judged->is_setup &&
                         use->term->splits) {
                         *map_at(&places, mix(name, j)) = 1;
                     } else if (pass && is_candidate(use) && map_get(&places, mix(name, j))) {
-                        give_up(form, use);
+                        use->judged->is_setup = true;
                     }
                 }
             }
@@ -159,7 +149,7 @@ static void judge(const struct curve *curve, const struct curve *neighbour, size
         most = use->term->splits > most && is_own(use, neighbour) ? use->term->splits : most;
     }
     for (EACH_USE(use, curve->form)) {
-        struct trial *trial = &use->term->trial;
+        struct trial *trial = &use->judged->trial;
         if (is_own(use, neighbour)) {
             trial->is_needed |= curve->contest == neighbour->contest && use->term->splits == most;
             trial->in_requests |= how == IN_REQUESTS;
@@ -229,10 +219,11 @@ static bool give_up_all(struct work *work, bool (*fails)(const struct trial *tri
     for (size_t i = 0; i < work->curves.count; i++) {
         const struct form *form = ((struct curve *)work->curves.items[i])->form;
         for (EACH_USE(use, form)) {
-            struct term *term = use->term;
+            struct term *term = use->judged;
             if (is_candidate(use) && fails(&term->trial)) {
-                term->may_follow = term->trial.in_requests && !term->splits && fails == is_unproven;
-                give_up(form, use);
+                term->may_follow =
+                    term->trial.in_requests && !use->term->splits && fails == is_unproven;
+                use->judged->is_setup = true;
                 any = true;
             }
         }
@@ -252,7 +243,7 @@ void design_find_following(struct work *work) {
     }
     for (size_t i = 0; i < work->forms.count; i++) {
         for (EACH_USE(use, (struct form *)work->forms.items[i])) {
-            use->term->is_setup |= open; /* the rounds ran out */
+            use->judged->is_setup |= open; /* the rounds ran out */
             use->cause = is_candidate(use) ? FOLLOWS_LENGTHS : use->cause;
         }
     }

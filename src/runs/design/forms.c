@@ -35,8 +35,11 @@ static void add_field_words(struct work *work, struct form *form, size_t index) 
         if (is_whole || (is_path && *word->stem && !word->is_id && isnan(word->second))) {
             term->family = family_of(work, form, is_path ? word->shape : field->key->hash, hash);
         }
-        form->uses[form->use_count++] =
-            (struct use){.at = &phrase->words[i], .word = word, .term = term, .is_echo = is_echo};
+        form->uses[form->use_count++] = (struct use){.at = &phrase->words[i],
+                                                     .word = word,
+                                                     .term = term,
+                                                     .judged = is_whole ? term->family : term,
+                                                     .is_echo = is_echo};
     }
 }
 

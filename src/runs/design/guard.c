@@ -45,7 +45,7 @@ static void keep_recurring(struct guard *guard) {
     for (struct member *member = work->members; member < work->members + work->count; member++) {
         for (EACH_USE(use, member->form)) {
             if ((use->cause == IS_ID || use->cause == IS_COUNTER) &&
-                map_differs(&loads, mix(member->kin, use->term->hash), hash_load(member->run))) {
+                map_differs(&loads, mix(member->kin, use->term->hash), member->load.hash)) {
                 keep(guard, member, use, use->cause == IS_ID ? UNEXPLAINED : TELLS_RUNS_APART);
             }
         }
@@ -57,7 +57,7 @@ static void keep_recurring(struct guard *guard) {
 /* Returns a hash of the run's point as things stand, and gives one of its words of that kind. Ids
  * that differ along with a repeat's mark are those of repeats. */
 static uint64_t hash_point(const struct member *member, enum cause kind, uint64_t *words) {
-    uint64_t point = mix(member->kin, hash_load(member->run));
+    uint64_t point = mix(member->kin, member->load.hash);
     *words = 0;
     for (EACH_USE(use, member->form)) {
         point += use->was_guarded && !use->dropped ? use->term->hash : 0;

@@ -27,18 +27,8 @@ static void for_each_kin(struct work *work, kin_step *step) {
     map_free(&numbers);
 }
 
-/* A rate curve has one cap, and the reverse. */
-enum column fixed_load(const struct member *member) {
-    return member->has_fixed_rate ? RUN_REQUEST_RATE
-           : text_equal(run_text(member->run, RUN_X_NAME), columns[RUN_REQUEST_RATE].name)
-               ? RUN_CONCURRENCY
-               : COLUMN_COUNT;
-}
-
 uint64_t hash_curve(const struct member *member) {
-    enum column fixed = fixed_load(member);
-    uint64_t limit = fixed == COLUMN_COUNT ? hash_number(NAN) : hash_column(member->run, fixed);
-    return mix(mix(member->form->spelled + limit, hash_column(member->run, RUN_X_NAME)),
+    return mix(mix(member->form->spelled, member->load.kind),
                hash_number(member->piece[LENGTH_IN]) + 3 * hash_number(member->piece[LENGTH_OUT]));
 }
 

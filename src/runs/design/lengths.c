@@ -37,12 +37,34 @@ static double ratio(struct group group, size_t low, size_t high) {
     return length_of(group.items[high], group.length) / length_of(group.items[low], group.length);
 }
 
+static double length_at(const void *members, size_t index, enum length length) {
+    return length_of(((struct member *const *)members)[index], length);
+}
+
+size_t widest_gap(const void *items, size_t count, enum length length,
+                  double (*at)(const void *items, size_t index, enum length length)) {
+    double least = at(items, 0, length);
+    double quarter = pow(at(items, count - 1, length) / least, 0.25);
+    size_t cut = 0;
+    double widest = 1;
+    for (size_t i = 1; i < count; i++) {
+        double low = at(items, i - 1, length);
+        double high = at(items, i, length);
+        bool is_central = high >= least * quarter && low <= least * quarter * quarter * quarter;
+        if (high / low > widest && (is_central || high / low > NEAR)) {
+            widest = high / low;
+            cut = i;
+        }
+    }
+    return cut;
+}
+
 static bool is_crossed(struct group group) {
     struct map shortest = {0};
     bool crossed = false;
     for (size_t i = 0; i < group.count && !crossed; i++) {
         const struct member *member = group.items[i];
-        uint64_t load = mix(hash_load(member->run), hash_number(unpaced_requests(member)));
+        uint64_t load = mix(member->load.hash, hash_number(unpaced_requests(member)));
         crossed = ratio(group, (size_t)map_default(&shortest, load, (int64_t)i + 1) - 1, i) > NEAR;
     }
     map_free(&shortest);
@@ -52,10 +74,7 @@ static bool is_crossed(struct group group) {
 /* From load to load, the mean of a few requests wobbles. Runs that their names tell apart need a
  * smaller gap. */
 static size_t find_cut(struct group group) {
-    size_t cut = 0;
-    for (size_t i = 1; i < group.count; i++) {
-        cut = !cut || ratio(group, i - 1, i) > ratio(group, cut - 1, cut) ? i : cut;
-    }
+    size_t cut = widest_gap(group.items, group.count, group.length, length_at);
     double fewest = fmin(run_number(group.items[0]->run, RUN_COMPLETED),
                          run_number(group.items[group.count - 1]->run, RUN_COMPLETED));
     double limit = group.crossed ? FAR : FAR * (1 + 2 / sqrt(fewest));
@@ -124,7 +143,7 @@ static void part(struct member **members, size_t count, enum length length) {
 
 void part_by_lengths(struct member **members, size_t count, kin_step *next) {
     const struct run *run = members[0]->run;
-    const char *load = run_text(run, RUN_X_NAME);
+    const char *load = members[0]->load.name;
     if (!isnan(run_number(run, RUN_BATCH_SIZE)) ||
         (load && !text_in(load, "concurrency request_rate requests"))) {
         next(members, count); /* such a load may change the lengths on purpose */

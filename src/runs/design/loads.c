@@ -20,17 +20,25 @@ double requests_in_flight(const struct member *member) {
     return served * e2e / 1000;
 }
 
-uint64_t hash_load(const struct run *run) {
-    const struct value *values = run->values;
-    return mix(
-        mix(hash_number(values[RUN_X_VALUE].number), hash_number(values[RUN_CONCURRENCY].number)),
-        hash_number(values[RUN_REQUEST_RATE].number) +
-            3 * hash_number(values[RUN_BATCH_SIZE].number));
-}
-
-static bool has_rate_and_cap(const struct member *member) {
-    return !member->load_is_stated && !isnan(run_number(member->run, RUN_REQUEST_RATE) +
-                                             run_number(member->run, RUN_CONCURRENCY));
+/* A rate curve has one cap, and the reverse. */
+void put_load(struct member *member, const char *name, double x) {
+    struct run *run = member->run;
+    put_text(run, RUN_X_NAME, name);
+    run->values[RUN_X_VALUE].number = x;
+    double rate = run_number(run, RUN_REQUEST_RATE);
+    double cap = run_number(run, RUN_CONCURRENCY);
+    enum column fixed = member->has_fixed_rate                             ? RUN_REQUEST_RATE
+                        : text_equal(name, columns[RUN_REQUEST_RATE].name) ? RUN_CONCURRENCY
+                                                                           : COLUMN_COUNT;
+    member->load = (struct load){
+        .name = run_text(run, RUN_X_NAME),
+        .x = x,
+        .fixed = fixed,
+        .has_rate_and_cap = !member->load_is_stated && !isnan(rate + cap),
+        .kind =
+            mix(hash_text(name), hash_number(fixed == COLUMN_COUNT ? NAN : run_number(run, fixed))),
+        .hash = mix(mix(hash_number(x), hash_number(cap)),
+                    hash_number(rate) + 3 * hash_number(run_number(run, RUN_BATCH_SIZE)))};
 }
 
 static bool cap_governs(const struct member *member) {
@@ -49,7 +57,7 @@ void choose_rate_or_cap(struct member **members, size_t count) {
     size_t both = 0;
     size_t capped = 0;
     for (size_t i = 0; i < count; i++) {
-        if (has_rate_and_cap(members[i])) {
+        if (members[i]->load.has_rate_and_cap) {
             uint64_t rate = hash_column(members[i]->run, RUN_REQUEST_RATE);
             uint64_t cap = hash_column(members[i]->run, RUN_CONCURRENCY);
             rate_varies |= map_differs(&seen, RUN_REQUEST_RATE, rate);
@@ -63,18 +71,17 @@ void choose_rate_or_cap(struct member **members, size_t count) {
     bool by_cap = !rate_swept && (cap_varies && !rate_varies ? true : 2 * capped > both);
     for (size_t i = 0; by_cap && i < count; i++) {
         struct run *run = members[i]->run;
-        if (has_rate_and_cap(members[i])) {
-            put_load(run, columns[RUN_CONCURRENCY].name, run_number(run, RUN_CONCURRENCY));
+        if (members[i]->load.has_rate_and_cap) {
             members[i]->has_fixed_rate = !rate_varies;
+            put_load(members[i], columns[RUN_CONCURRENCY].name, run_number(run, RUN_CONCURRENCY));
         }
     }
 }
 
-/* Its requests, if it has no other load; else NaN. llama-bench and transformers count repetitions.
- */
+/* Its requests, if it has no other load; else NaN. Some tools count repetitions instead. */
 double unpaced_requests(const struct member *member) {
     const struct run *run = member->run;
-    if (!isnan(run_number(run, RUN_X_VALUE)) || !isnan(run_number(run, RUN_CONCURRENCY)) ||
+    if (!isnan(member->load.x) || !isnan(run_number(run, RUN_CONCURRENCY)) ||
         !isnan(run_number(run, RUN_REQUEST_RATE)) || !isnan(run_number(run, RUN_BATCH_SIZE))) {
         return NAN;
     }
@@ -86,9 +93,7 @@ double unpaced_requests(const struct member *member) {
     return counts ? run_sent(run) : NAN;
 }
 
-/* A tool's own file would state a limit if there was one. Any other has to show that there was
- * none.
- */
+/* A tool's own file would state a limit. Any other has to show that there was none. */
 static bool sent_all_at_once(const struct member *member) {
     const struct run *run = member->run;
     const char *tool = run_text(run, RUN_TOOL);
@@ -102,18 +107,17 @@ void settle_missing_loads(struct member **members, size_t count) {
     double most = 0;
     bool unlimited = false;
     for (size_t i = 0; i < count; i++) {
-        const struct run *run = members[i]->run;
         double sent = members[i]->mostly_failed ? NAN : unpaced_requests(members[i]);
         least = fmin(least, sent);
         most = fmax(most, sent);
-        unlimited = unlimited || !isnan(run_number(run, RUN_X_VALUE)) ||
-                    members[i]->load_is_stated || sent_all_at_once(members[i]);
+        unlimited = unlimited || !isnan(members[i]->load.x) || members[i]->load_is_stated ||
+                    sent_all_at_once(members[i]);
     }
     for (size_t i = 0; i < count; i++) {
         if (most > least * OTHER_COUNT && unpaced_requests(members[i]) > 0) {
-            put_load(members[i]->run, "requests", unpaced_requests(members[i]));
+            put_load(members[i], "requests", unpaced_requests(members[i]));
         } else if (!unlimited) {
-            put_load(members[i]->run, NULL, NAN);
+            put_load(members[i], NULL, NAN);
         }
     }
 }

@@ -313,8 +313,9 @@ static bool varies(const struct rivals *rivals, enum column column, bool known_o
     return false;
 }
 
-/* Its config, if those differ: whole if all are short, or else without the commonest words. */
-static void spell_configs(struct rivals *all) {
+/* Its config, if those differ: whole if there is room for all, or else without the commonest words.
+ */
+static void spell_configs(struct rivals *all, size_t room) {
     struct choice choice = {.rivals = all, .most_holders = (int64_t)all->count};
     struct map first = {0};
     bool differ = false;
@@ -329,7 +330,7 @@ static void spell_configs(struct rivals *all) {
     map_free(&first);
     for (struct setup *setup = all->items; setup < all->items + all->count; setup++) {
         choice.most_holders = (int64_t)all->count - 1;
-        for (bool again = differ && longest > SHORT_NAME && setup->piece.length; again;
+        for (bool again = differ && longest > room && setup->piece.length; again;
              choice.most_holders = choice.most_holders * 3 / 4) {
             spell_words(setup, part_of(setup, 0), choice);
             again = setup->piece.length > ROOMY_NAME && choice.most_holders > 1;
@@ -365,7 +366,7 @@ static void start_names(struct rivals *all) {
             *map_at(&contested, hardware) = 1;
         }
     }
-    spell_configs(all);
+    spell_configs(all, hardware_varies ? 0 : SHORT_NAME);
     for (struct setup *setup = all->items; setup < all->items + all->count; setup++) {
         if (hardware_varies) {
             lead_with(setup, RUN_HARDWARE);
@@ -391,7 +392,7 @@ static void fill_empty(const struct rivals *all, struct setup *setup, const stru
     text_truncate(&setup->piece, setup->piece.length > ROOMY_NAME ? 0 : setup->piece.length);
     add_piece(setup);
     if (!setup->name.length) {
-        for (enum column column = RUN_PRECISION;
+        for (enum column column = RUN_GPUS;
              column <= RUN_OSL && setup->name.length < SHORT_NAME / 2; column++) {
             if (varying[column]) {
                 spell_label(&setup->piece, run, column);
@@ -438,9 +439,21 @@ static void fill_all_empty(struct rivals *all) {
     pool_free(&keys);
 }
 
-/* Keeps both ends, since names mostly differ at one of them. */
+static void drop_keys(struct text *name) {
+    for (char *sign; (sign = memchr(name->data, '=', name->length));) {
+        char *key = memrchr(name->data, ' ', (size_t)(sign - name->data));
+        key = key ? key + 1 : name->data;
+        memmove(key, sign + 1, strlen(sign));
+        name->length = strlen(name->data);
+    }
+}
+
+/* Leaves out the keys of settings, and then its middle, since names mostly differ at an end. */
 static void shorten(struct text *name, size_t longest) {
     enum { TAIL = 20 };
+    if (name->length > longest) {
+        drop_keys(name);
+    }
     if (name->length > longest) {
         size_t head = longest - TAIL - strlen("..");
         size_t tail = name->length - TAIL;
@@ -501,44 +514,60 @@ static void name_rivals(struct rivals *all) {
     while (!are_told_apart(all)) {
         for_each_shared_name(all, number);
     }
-    map_free(&all->holders);
-}
-
-static int by_model(const void *left, const void *right) {
-    return order_texts((*(struct curve *const *)left)->model,
-                       (*(struct curve *const *)right)->model);
 }
 
 static int by_model_and_setup(const void *left, const void *right) {
-    int order = by_model(left, right);
-    order = order ? order
-                  : ORDER((*(struct curve *const *)left)->identity,
-                          (*(struct curve *const *)right)->identity);
+    const struct curve *a = *(struct curve *const *)left;
+    const struct curve *b = *(struct curve *const *)right;
+    int order = order_texts(a->model, b->model);
+    order = order ? order : ORDER(a->identity, b->identity);
     return order ? order : curve_by_key(left, right);
 }
 
+/* Gives the names to the first curves that have none yet. */
+static void hand_over(struct work *work, struct rivals *rivals) {
+    for (struct setup *setup = rivals->items; setup < rivals->items + rivals->count; setup++) {
+        shorten(&setup->name, LONGEST_NAME);
+        if (!setup->curve->setup) {
+            setup->curve->setup = arena_copy(&work->memory, setup->name.data);
+        }
+        text_free(&setup->name);
+        text_free(&setup->piece);
+    }
+    map_free(&rivals->holders);
+}
+
+/* A model's only set-up is named by what varies among those of all models. */
 void design_name_setups(struct work *work) {
-    size_t count = work->curves.count;
     struct curve **curves = (struct curve **)work->curves.items;
-    struct setup *setups = mem_zeroed(count, sizeof *setups);
+    struct rivals all = {.items = mem_zeroed(work->curves.count, sizeof(struct setup))};
     pool_sort(&work->curves, by_model_and_setup);
-    for (size_t first = 0, end; first < count; first = end) {
-        end = group_end(work->curves.items, first, count, by_model);
-        struct rivals all = {.items = setups};
-        for (size_t i = first; i < end; i++) {
-            if (i == first || curves[i]->identity != curves[i - 1]->identity) {
-                setups[all.count++] = (struct setup){.curve = curves[i]};
-            }
-        }
-        name_rivals(&all);
-        for (size_t i = 0; i < all.count; i++) {
-            setups[i].curve->setup = arena_copy(&work->memory, setups[i].name.data);
-            text_free(&setups[i].name);
-            text_free(&setups[i].piece);
-        }
-        for (size_t i = first; i < end; i++) {
-            curves[i]->setup = curves[i]->setup ? curves[i]->setup : curves[i - 1]->setup;
+    for (size_t i = 0; i < work->curves.count; i++) {
+        if (!i || curves[i]->identity != curves[i - 1]->identity) {
+            all.items[all.count++].curve = curves[i];
         }
     }
-    free(setups);
+    bool any_alone = false;
+    for (size_t first = 0, end = 0; first < all.count; first = end) {
+        while (end < all.count &&
+               text_equal(all.items[first].curve->model, all.items[end].curve->model)) {
+            end++;
+        }
+        struct rivals rivals = {.items = all.items + first, .count = end - first};
+        any_alone |= rivals.count == 1;
+        if (rivals.count > 1) {
+            name_rivals(&rivals);
+            hand_over(work, &rivals);
+        }
+    }
+    if (any_alone) {
+        count_holders(&all);
+        start_names(&all);
+        fill_all_empty(&all);
+        hand_over(work, &all);
+    }
+    for (size_t i = 1; i < work->curves.count; i++) {
+        curves[i]->setup = curves[i]->setup ? curves[i]->setup : curves[i - 1]->setup;
+    }
+    free(all.items);
 }

@@ -92,7 +92,7 @@ static bool is_about(double measured, double number) {
 static unsigned refutes(const struct member *member, const struct word_info *word) {
     const struct run *run = member->run;
     double number = word->number;
-    double x = run_number(run, RUN_X_VALUE);
+    double x = member->load.x;
     bool single = isnan(word->second);
     bool is_input = is_length(member, LENGTH_IN, number, word->in_thousands);
     bool unloaded = single && isnan(x) && !member->load_is_stated && number > 0;
@@ -122,10 +122,10 @@ static unsigned refutes(const struct member *member, const struct word_info *wor
 static void add_run(struct slots *slots, struct slot *slot, const struct member *member,
                     double number, unsigned refuted) {
     const struct run *run = member->run;
-    double multiple = number / run_number(run, RUN_X_VALUE);
+    double multiple = number / member->load.x;
     uint64_t value = mix(slot->hash, hash_number(number));
     size_t known = slots->loads.count;
-    refuted |= (unsigned)map_differs(&slots->loads, value, hash_load(run)) << Q_COUNTER;
+    refuted |= (unsigned)map_differs(&slots->loads, value, member->load.hash) << Q_COUNTER;
     refuted |= (unsigned)(fabs(multiple - slot->multiple) > 1e-9 * multiple) << Q_MULTIPLE;
     slot->values += slots->loads.count > known;
     slot->refuted |= refuted;
@@ -234,10 +234,9 @@ static void put_found_load(struct member *member) {
     if (column != COLUMN_COUNT) {
         run_set(run, column, form->load);
     }
-    if (run_number(run, RUN_X_VALUE) != form->load) {
-        put_load(run, form->load_name, form->load);
-    }
     member->load_is_stated = true;
+    put_load(member, member->load.x == form->load ? member->load.name : form->load_name,
+             form->load);
 }
 
 void design_read_numbers(struct work *work) {

@@ -29,7 +29,7 @@ const struct claim_key *key_named(struct work *work, const char *name) {
     return key;
 }
 
-static const char *ruled_factor(const struct claim *claim) {
+const char *ruled_factor(const struct claim *claim) {
     return *claim->key == '(' && text_starts_with(claim->key, CLAIM_ROLE)
                ? claim->key + strlen(CLAIM_ROLE)
                : NULL;
@@ -64,11 +64,6 @@ void spell_column(struct text *out, const struct run *run, enum column column) {
     } else if (!isnan(run_number(run, column))) {
         text_add_number(out, run_number(run, column));
     }
-}
-
-void put_load(struct run *run, const char *name, double x) {
-    put_text(run, RUN_X_NAME, name);
-    run->values[RUN_X_VALUE].number = x;
 }
 
 static void add_setting(struct winners *winners, const struct claim_key *key,
@@ -236,7 +231,7 @@ static void resolve_load(struct member *member, const struct winners *winners) {
     }
     bool overruled =
         x && (rank < x->rank || (named && rank_is_users(named->rank) && named->rank < x->rank));
-    put_load(run, name, x && !overruled ? x->value.number : number);
+    put_load(member, name, x && !overruled ? x->value.number : number);
 }
 
 /* The setting that a curve runs along is none of its labels, and nor is an emptied tag. */
@@ -340,6 +335,7 @@ static struct form *form_of(struct work *work, const struct run *run,
 static void measure(struct member *member) {
     const struct run *run = member->run;
     double completed = run_number(run, RUN_COMPLETED);
+    member->has_seed = !isnan(run_number(run, RUN_SEED));
     member->mostly_failed = completed == 0 || run_number(run, RUN_FAILED) > completed;
     for (enum length i = 0; i < LENGTH_COUNT; i++) {
         double total = run_number(run, i ? RUN_TOTAL_OUTPUT_TOKENS : RUN_TOTAL_INPUT_TOKENS);

@@ -38,7 +38,7 @@ bool column_makes_setup(const struct form *form, enum column column) {
 bool use_names_setup(const struct use *use) {
     const struct term *term = use->term;
     if (use_has(use, MAY_FOLLOW)) {
-        return !term->varies_in_model || term->is_setup || (term->family && term->family->is_setup);
+        return !term->varies_in_model || use->judged->is_setup;
     }
     return !use->dropped && (use_has(use, ALWAYS_NAMES) || term->needed);
 }

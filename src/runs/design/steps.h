@@ -81,7 +81,8 @@ struct use {
     const struct phrase_word *at;
     const struct word_info *word;
     struct term *term;
-    const char *factor; /* the name of the factor that it belongs to */
+    struct term *judged; /* its term; but the values of a setting have one role, as their family */
+    const char *factor;  /* the name of the factor that it belongs to */
     enum cause cause;
     bool dropped;
     bool was_guarded;
@@ -140,6 +141,15 @@ struct member {
     const char *date;
     bool load_is_stated; /* a claim says which kind of load it has */
     bool has_fixed_rate; /* its load is its cap, under a rate that is the same along the curve */
+    struct load { /* as put_load() has set it in the run, which most steps then needn't touch */
+        const char *name;
+        double x;
+        enum column fixed; /* the limit that is the same along its curve; COLUMN_COUNT for none */
+        bool has_rate_and_cap;
+        uint64_t kind; /* a hash of the name and that limit */
+        uint64_t hash; /* of all its numbers */
+    } load;
+    bool has_seed;
     bool mostly_failed;
     double measured[LENGTH_COUNT]; /* mean tokens; NaN if unknown */
     double piece[LENGTH_COUNT];    /* the length that parts it from its kin; 0 if none does */
@@ -154,6 +164,7 @@ struct curve {
     const char *variant;
     size_t index; /* in the result */
     enum column fixed_load;
+    double piece[LENGTH_COUNT]; /* as its runs have it */
     const char *first_time;
     const char *last_time;
     bool any_undated;
@@ -209,11 +220,11 @@ void design_summarize(struct work *work, struct design *design);
 
 /* resolve.c */
 const struct claim_key *key_named(struct work *work, const char *name);
+const char *ruled_factor(const struct claim *claim); /* NULL if the claim gives no role */
 enum role owners_role(const struct run *run, const char *factor); /* ROLE_COUNT for none */
 uint64_t hash_column(const struct run *run, enum column column);
 void put_text(struct run *run, enum column column, const char *text); /* NULL clears it */
 void spell_column(struct text *out, const struct run *run, enum column column);
-void put_load(struct run *run, const char *name, double x);
 
 /* forms.c */
 void form_add_words(struct work *work, struct form *form);
@@ -242,19 +253,23 @@ static inline bool field_is_path(const struct field *field) {
 unsigned use_meanings(const struct field *field, const struct use *use);
 
 /* kin.c */
-enum column fixed_load(const struct member *member); /* COLUMN_COUNT for none */
 uint64_t hash_curve(const struct member *member);
 
 /* loads.c */
 double requests_in_flight(const struct member *member); /* by Little's law */
 double unpaced_requests(const struct member *member);
-uint64_t hash_load(const struct run *run);
+void put_load(struct member *member, const char *name, double x);
 void choose_rate_or_cap(struct member **members, size_t count);
 void settle_missing_loads(struct member **members, size_t count);
 
 /* lengths.c */
 #define NEAR 1.15 /* measured lengths up to this far apart are one workload */
 #define FAR 1.5   /* and from this far never */
+
+/* Where to part sorted lengths: before the one after the widest gap. Where all gaps are narrow, it
+ * is one near the middle. 0 if they are all equal. */
+size_t widest_gap(const void *items, size_t count, enum length length,
+                  double (*at)(const void *items, size_t index, enum length length));
 
 /* Sets each one's `piece`, and passes the runs of each piece on. */
 typedef void kin_step(struct member **members, size_t count);

@@ -16,8 +16,9 @@ struct outline {
     double most[AXES];
     const char *load_name;
     bool mixed_loads;
-    bool any_unlimited;
+    const char *other_load; /* the words for one that is no number, or NULL */
     size_t most_repeats;
+    const char *idle_role;
 };
 
 static void count(struct map *seen, struct outline *outline, enum axis axis, uint64_t level,
@@ -114,7 +115,7 @@ static void add_loads(struct text *out, const struct outline *outline) {
                   : text_equal(name, "request_rate") ? "requests/s"
                   : text_equal(name, "batch_size")   ? "in a batch"
                                                      : name,
-                  outline->any_unlimited ? ", and unlimited" : "");
+                  outline->other_load ? outline->other_load : "");
     }
 }
 
@@ -147,9 +148,43 @@ static char *line_of(struct outline *outline) {
         bool few = 3 * missing <= grid;
         text_add(&line, "; ");
         spell_number(&line, few ? missing : (double)counts[POINTS], 0);
-        text_add(&line, few ? " missing" : " of their combinations");
+        text_add(&line, few ? " missing" : " combinations measured");
+    }
+    if (outline->idle_role) {
+        text_addf(&line, "; roles: names \"%s\", which no run here has", outline->idle_role);
     }
     return text_take(&line);
+}
+
+static bool has_factor(const struct form *form, const char *name) {
+    enum column column = column_find(name);
+    bool found = evidence_best(&form->run->evidence, name) || text_in(name, "date repeat") ||
+                 (column != COLUMN_COUNT && !value_is_null(&form->run->values[column]));
+    for (EACH_USE(use, form)) {
+        found = found || !strcasecmp(name, use->factor) || !strcasecmp(name, use->word->text) ||
+                !strcasecmp(name, use->word->stem);
+    }
+    return found;
+}
+
+/* Finds a name under `roles:` that no run of its study has, which is likely a slip. */
+static void find_idle_roles(const struct work *work, struct pool *outlines) {
+    struct map used = {0};
+    for (size_t pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < work->forms.count; i++) {
+            const struct form *form = work->forms.items[i];
+            for (size_t j = 0; form->has_rules && j < form->run->evidence.count; j++) {
+                const char *name = ruled_factor(&form->run->evidence.items[j]);
+                uint64_t key = mix(form->study->hash, hash_text(name));
+                if (name && !map_get(&used, key) && pass) {
+                    outline_of(outlines, form->study)->idle_role = name;
+                } else if (name && !map_get(&used, key) && has_factor(form, name)) {
+                    *map_at(&used, key) = 1;
+                }
+            }
+        }
+    }
+    map_free(&used);
 }
 
 void design_summarize(struct work *work, struct design *design) {
@@ -164,16 +199,18 @@ void design_summarize(struct work *work, struct design *design) {
             curve->summarized_in = study;
             add_curve(&seen, outline, curve);
         }
-        double x = run_number(member->run, RUN_X_VALUE);
+        double x = member->load.x;
         size_t known = outline->counts[POINTS];
         count(&seen, outline, POINTS, mix(curve->key.low, hash_number(x)), NULL);
         if (outline->counts[POINTS] > known) {
-            count(&seen, outline, LOADS, mix(hash_column(member->run, RUN_X_NAME), hash_number(x)),
-                  NULL);
+            count(&seen, outline, LOADS, mix(hash_text(member->load.name), hash_number(x)), NULL);
             widen(outline, LOADS, x);
-            outline->any_unlimited |= isnan(x) && run_text(member->run, RUN_X_NAME);
+            if (isnan(x) && !text_equal(outline->other_load, ", and unlimited")) {
+                outline->other_load = member->load.name ? ", and unlimited" : ", and unknown";
+            }
         }
     }
+    find_idle_roles(work, &outlines);
     for (size_t i = 0; i < outlines.count; i++) {
         outline = outlines.items[i];
         *LIST_PUSH(&design->summaries) =

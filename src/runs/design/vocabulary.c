@@ -26,9 +26,10 @@ static const struct {
     {MEANS_WORKLOAD, "depth phase prefix_length prefix_len prefix_groups turns images image_size"},
     {MEANS_REQUEST, "range_ratio isl_stddev osl_stddev burstiness arrivals input_file data"},
     {MEANS_REQUEST | MEANS_SIZE, "workload case test_case category prompt prompt_id prompt_name "
-                                 "prompt_type prompt_label prompt_idx prompt_index"},
+                                 "prompt_type prompt_label turn prompt_idx prompt_index"},
     {MEANS_SIZE | MEANS_LENGTH, "ctx context context_len context_length context_tokens"},
-    {MEANS_SIZE, "scenario task profile_name short medium long"},
+    {MEANS_SIZE, "scenario task profile_name"},
+    {MEANS_SIZE | MEANS_SIZE_CLASS, "short medium long"},
 };
 
 unsigned meanings_of(const char *word, size_t length) {

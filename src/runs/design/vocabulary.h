@@ -6,17 +6,18 @@
 #include "runs/design/pool.h"
 
 enum meaning {
-    MEANS_SETUP = 1 << 0,   /* tp, fp8; also the number that it names */
-    MEANS_LENGTH = 1 << 1,  /* may name a number of tokens */
-    MEANS_COUNT = 1 << 2,   /* may name the number of requests */
-    MEANS_REPEAT = 1 << 3,  /* as a setting's key */
-    MEANS_NOTHING = 1 << 4, /* results, summary */
-    MEANS_BATCH = 1 << 5,   /* may name the batch size of an offline run */
-    MEANS_LOAD = 1 << 6,    /* names a load */
+    MEANS_SETUP = 1 << 0,      /* tp, fp8; also the number that it names */
+    MEANS_LENGTH = 1 << 1,     /* may name a number of tokens */
+    MEANS_COUNT = 1 << 2,      /* may name the number of requests */
+    MEANS_REPEAT = 1 << 3,     /* as a setting's key */
+    MEANS_NOTHING = 1 << 4,    /* results, summary */
+    MEANS_BATCH = 1 << 5,      /* may name the batch size of an offline run */
+    MEANS_LOAD = 1 << 6,       /* names a load */
+    MEANS_SIZE_CLASS = 1 << 7, /* short, long */
     /* These describe the requests, and so are the workload, */
-    MEANS_WORKLOAD = 1 << 7, /* always */
-    MEANS_REQUEST = 1 << 8,  /* where they vary */
-    MEANS_SIZE = 1 << 9,     /* where no lengths are known */
+    MEANS_WORKLOAD = 1 << 8, /* always */
+    MEANS_REQUEST = 1 << 9,  /* where they vary */
+    MEANS_SIZE = 1 << 10,    /* where no lengths are known */
 };
 
 /* The meanings of a word or a key, in any letter case. */

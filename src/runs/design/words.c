@@ -3,7 +3,7 @@
 
 #include <ctype.h>
 
-enum { SHORTEST_HASH = 7, LEAST_CONTEXT = 64, MOST_STAGES = 16 };
+enum { SHORTEST_HASH = 7, LEAST_CONTEXT = 64, MOST_STAGES = 16, SEVERAL = 2 };
 
 struct reader {
     struct work *work;
@@ -11,14 +11,19 @@ struct reader {
 
     struct text model;        /* its letters and digits */
     struct map forms_by_tool; /* of each study, and of each value of a setting there */
+    struct map size_classes;  /* SEVERAL for a setting with values such as short and long */
 };
 
 static uint64_t tool_group(const struct form *form) {
     return mix(form->study->hash, hash_column(form->run, RUN_TOOL));
 }
 
+static uint64_t key_group(const struct form *form, const struct field *field) {
+    return mix(tool_group(form), field->key->hash);
+}
+
 static uint64_t value_group(const struct form *form, const struct field *field) {
-    return mix(tool_group(form), mix(field->key->hash, field->phrase->hash));
+    return mix(key_group(form, field), field->phrase->hash);
 }
 
 /* One tool's setting that another doesn't record is not thereby varied. */
@@ -43,7 +48,8 @@ static bool counts_runs(const struct field *field) {
 
 /* For all words of a setting. */
 static enum cause cause_of_setting(const struct reader *reader, const struct field *field) {
-    unsigned meanings = field->key->meanings;
+    uint64_t classes = (uint64_t)map_get(&reader->size_classes, key_group(reader->form, field));
+    unsigned meanings = field->key->meanings | (classes == SEVERAL ? MEANS_REQUEST : 0);
     if (describes_requests(reader, meanings,
                            meanings & MEANS_REQUEST && setting_varies(reader, field))) {
         return IS_REQUEST_FIELD;
@@ -95,13 +101,28 @@ static size_t spells_model(const struct reader *reader, const struct use *use, s
     return most;
 }
 
+/* "3090" is one of rtx3090, and "max" of apple-m1-max. */
+static bool is_part_of(const char *hardware, const char *word) {
+    size_t length = strlen(word);
+    const char *at = hardware && length > 1 ? strcasestr(hardware, word) : NULL;
+    return at && (!at[length] || at[length] == '-') &&
+           (at == hardware || at[-1] == '-' ||
+            (at == hardware + 3 && text_starts_with(hardware, "rtx")));
+}
+
 /* COLUMN_COUNT if the word restates none. */
 static enum column restated_column(const struct run *run, const struct word_info *word) {
-    static const enum column texts[] = {RUN_HARDWARE, RUN_FRAMEWORK, RUN_DATASET};
+    static const enum column texts[] = {RUN_FRAMEWORK, RUN_DATASET};
     for (size_t i = 0; i < COUNT(texts); i++) {
         if (run_text(run, texts[i]) && !strcasecmp(word->text, run_text(run, texts[i]))) {
             return texts[i];
         }
+    }
+    if (text_equal(run_text(run, RUN_FRAMEWORK), "llama.cpp") && text_in(word->text, "llamacpp")) {
+        return RUN_FRAMEWORK;
+    }
+    if (is_part_of(run_text(run, RUN_HARDWARE), word->text)) {
+        return RUN_HARDWARE;
     }
     const char *commit = run_text(run, RUN_COMMIT_ID);
     return commit && strlen(word->text) >= SHORTEST_HASH &&
@@ -144,7 +165,7 @@ static enum cause cause_of_word(const struct reader *reader, const struct field 
     }
     if (field_is_path(field) &&
         (numbered ? word->number >= LEAST_CONTEXT && meanings & (MEANS_LENGTH | MEANS_WORKLOAD)
-                  : text_in(word->text, "short medium long")) &&
+                  : meanings & MEANS_SIZE_CLASS) &&
         describes_requests(reader, meanings, false)) {
         return IS_REQUEST_FIELD;
     }
@@ -246,15 +267,24 @@ static void read_field(struct reader *reader, size_t index) {
     }
 }
 
+static void note_setting(struct reader *reader, const struct form *form,
+                         const struct field *field) {
+    ++*map_at(&reader->forms_by_tool, value_group(form, field));
+    for (const struct use *use = field->uses; use < field->uses + field->phrase->count; use++) {
+        if (use->word->meanings & MEANS_SIZE_CLASS &&
+            map_differs(&reader->size_classes, key_group(form, field), use->word->folded)) {
+            *map_at(&reader->size_classes, key_group(form, field)) = SEVERAL;
+        }
+    }
+}
+
 void design_read_words(struct work *work) {
     struct reader reader = {.work = work};
     for (size_t i = 0; i < work->forms.count; i++) {
         const struct form *form = work->forms.items[i];
         ++*map_at(&reader.forms_by_tool, tool_group(form));
         for (size_t j = form->path_parts; j < form->field_count; j++) {
-            if (form->fields[j].key->meanings & MEANS_REQUEST) {
-                ++*map_at(&reader.forms_by_tool, value_group(form, &form->fields[j]));
-            }
+            note_setting(&reader, form, &form->fields[j]);
         }
     }
     for (size_t i = 0; i < work->forms.count; i++) {
@@ -276,4 +306,5 @@ void design_read_words(struct work *work) {
     }
     text_free(&reader.model);
     map_free(&reader.forms_by_tool);
+    map_free(&reader.size_classes);
 }

@@ -158,8 +158,20 @@ static size_t sort_by(struct curve **curves, size_t count, enum length length) {
     return known;
 }
 
-static double ratio(const struct curve *low, const struct curve *high, enum length length) {
-    return fmax(high->measured[length], 1) / fmax(low->measured[length], 1);
+static double length_at(const void *curves, size_t index, enum length length) {
+    return fmax(((struct curve *const *)curves)[index]->measured[length], 1);
+}
+
+/* Whether that length alone makes two curves of them. */
+static bool were_parted(struct curve *const *curves, size_t count, enum length length) {
+    struct map pieces = {0};
+    bool parted = false;
+    for (size_t i = 0; i < count && !parted; i++) {
+        parted = curves[i]->piece[length] > 0 && map_differs(&pieces, curves[i]->form->spelled,
+                                                             hash_number(curves[i]->piece[length]));
+    }
+    map_free(&pieces);
+    return parted;
 }
 
 /* Where to part the curves by one length; 0 for nowhere. Where a length was asked for, it is enough
@@ -174,15 +186,11 @@ static size_t find_cut(struct curve **curves, size_t count, enum length length) 
     if (known && !asked) {
         return known;
     }
-    size_t cut = 0;
-    double widest = 1;
-    for (size_t i = known + 1; i < count; i++) {
-        double gap = ratio(curves[i - 1], curves[i], length);
-        cut = gap > widest ? i : cut;
-        widest = fmax(widest, gap);
-    }
-    bool far = ratio(curves[known], curves[count - 1], length) >= FAR;
-    return far || (!asked && widest > NEAR) ? cut : 0;
+    size_t cut = known + widest_gap(curves + known, count - known, length, length_at);
+    bool far = length_at(curves, count - 1, length) >= FAR * length_at(curves, known, length);
+    bool wide =
+        cut > known && length_at(curves, cut, length) > NEAR * length_at(curves, cut - 1, length);
+    return far || (!asked && (wide || were_parted(curves, count, length))) ? cut : 0;
 }
 
 static void add_lengths(struct text *out, const double lengths[LENGTH_COUNT],
