@@ -116,8 +116,10 @@ static bool holds_for_requests(const struct sheet *sheet, const struct field *fi
     size_t distinct = field_distinct(sheet, field);
     bool of_prompts = words & (W_INPUT | W_REQUESTS) && !(words & W_LENGTH) && !field->is_inherited;
     if (field_is(field, AS_SETTING) && !of_prompts) {
-        return (2 * distinct <= rows || rows <= 2) &&
-               !(words & W_LENGTH && sheet_mixes(sheet, field));
+        /* Prompts of several kinds that were sent side by side are one load. */
+        bool may_vary =
+            words & W_LENGTH || (sheet_has_crowd(sheet) && strcasestr(field->name, "category"));
+        return (2 * distinct <= rows || rows <= 2) && !(may_vary && sheet_mixes(sheet, field));
     }
     size_t count = changes(sheet, field);
     bool takes_turns = 3 * distinct <= rows && !sheet_mixes(sheet, field) && !of_prompts &&

@@ -103,6 +103,12 @@ class Rows(Reading):
         for first, second, failed in (("OK.", "throttled", 1), ("cold", "warm", 0), ("cold", "timeout", 1)):
             self.expect(self.run_of("a.csv", f"request_id,status,ttft_ms\n1,{first},5\n2,{second},6\n"), failed=failed)
 
+    def test_categories_sent_side_by_side_are_one_run(self):
+        for name, users, runs in (("category", 4, 1), ("category", 1, 2), ("variant", 4, 2)):
+            text = f"request_id,concurrency,{name},ttft_ms\n"
+            text += "".join(f"{i},{users},{('chat', 'code')[i % 2]},{i}.5\n" for i in range(8))
+            self.assertEqual(len(self.runs_of("a.csv", text)), runs)
+
     def test_request_number_is_an_id_only_if_it_counts_up(self):
         for numbers, runs in (((2, 1, 3), 1), ((10, 20, 40), 3)):
             text = "Request Number,ttft_ms\n" + "".join(f"{number},{number}.5\n" for number in numbers)
