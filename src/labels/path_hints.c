@@ -151,6 +151,10 @@ static double counted_gpus(const struct words *words) {
     double count = NAN;
     for (size_t at = 0; at < words->count; at++) {
         double number;
+        if (text_in(words_at(words, at), "m1 m2 m3 m4 m5") &&
+            text_in(words_at(words, at + 1), "pro max ultra")) {
+            return NAN; /* "24gpu" then counts the cores of an Apple chip */
+        }
         if (words_number_with_unit(words, at, "gpu gpus xgpu xgpus", &number)) {
             count = number;
         }

@@ -54,7 +54,7 @@ static size_t date_words(struct place *place) {
 
 static size_t repeat_words(struct place *place) {
     double number;
-    size_t taken = named(place, "repeat rep trial attempt", &number);
+    size_t taken = named(place, "repeat rep trial attempt round", &number);
     if (taken) {
         return taken;
     }

@@ -151,6 +151,7 @@ class Hints(CurveCase):
             "8xH100SXM5/ip2048_op128": dict(hardware="h100", gpus=8, isl=2048, osl=128),
             "2MI250/in2048_out128": dict(hardware="mi250", gpus=2, isl=2048, osl=128),
             "tesla-p100/c8": dict(hardware="p100", gpus=None),
+            "m1-max-64gb-24gpu/c8": dict(gpus=None),
             "vllm-bench/c8": dict(hardware=None, framework=None),
         }
         for name in cases:

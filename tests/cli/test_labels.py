@@ -32,7 +32,8 @@ class Labels(Case):
     def test_words_that_differ_along_a_curve_are_dropped(self):
         for path in ("a/m_conc8_20260301_120000.json", "a/m-8C-rep2.json", "a/m/concurrency_8/trial_0002/run=1.json",
                      "a/2026-03-01T12-00-00/m.c8.seed3.json", "a/m/m_rate4_r1.json", "a/M/m_4.0qps.json",
-                     "a/m/8/1772366400.json", "a/m_max_concurrency=8_np10.json"):
+                     "a/m/8/1772366400.json", "a/m/round_02.json",
+                     "a/m_max_concurrency=8_np10.json"):
             run = self.labels(path, max_concurrency=8, request_rate=4.0)
             self.assertEqual((run["sweep"], run["config"].lower()), ("a", "m"), path)
 

@@ -1,4 +1,5 @@
 /* Gives each run its final labels, its curve and its point. */
+#include "base/parallel.h"
 #include "model/variant.h"
 #include "runs/design/steps.h"
 
@@ -44,17 +45,11 @@ static const char *variant_of(struct work *work, const struct member *member) {
 }
 
 static void add_run(struct curve *curve, const struct member *member) {
-    const char *time = run_text(member->run, RUN_MEASURED_AT);
     if (!curve->form || member->form->hash < curve->form->hash) {
         curve->form = member->form;
     }
-    curve->any_undated |= !time;
-    if (time && (!curve->first_time || strcmp(time, curve->first_time) < 0)) {
-        curve->first_time = time;
-    }
-    if (time && (!curve->last_time || strcmp(time, curve->last_time) > 0)) {
-        curve->last_time = time;
-    }
+    curve->first_time = member->time < curve->first_time ? member->time : curve->first_time;
+    curve->last_time = member->time > curve->last_time ? member->time : curve->last_time;
     for (enum length i = 0; i < LENGTH_COUNT && !member->mostly_failed; i++) {
         if (!isnan(member->measured[i])) {
             curve->sums[i] += round(1024 * member->measured[i]); /* exact in any order */
@@ -69,42 +64,51 @@ int curve_by_key(const void *left, const void *right) {
                   sizeof(struct key));
 }
 
+static void put_labels(const struct member *member) {
+    put_text(member->run, RUN_SWEEP, member->form->sweep);
+    put_text(member->run, RUN_CONFIG, member->form->config);
+    put_text(member->run, RUN_VARIANT, member->curve->variant);
+}
+
+static void start_curve(struct work *work, const struct member *member, struct design *design) {
+    struct curve *curve = member->curve;
+    *curve = (struct curve){.run = member->run,
+                            .variant = variant_of(work, member),
+                            .index = design->curves.count,
+                            .fixed_load = member->load.fixed,
+                            .piece = {member->piece[LENGTH_IN], member->piece[LENGTH_OUT]},
+                            .first_time = member->time};
+    put_labels(member);
+    add_columns(&curve->key, member->run, IN_SERIES);
+    add_column(&curve->key, member->run, curve->fixed_load);
+    key_to_text(&curve->key, curve->key_text);
+    memcpy(LIST_PUSH(&design->curves)->key, curve->key_text, KEY_TEXT_SIZE);
+}
+
+/* Safe on any thread. */
+static void finish_run(void *work, size_t index) {
+    const struct member *member = member_at(work, index);
+    struct key key = member->curve->key;
+    put_labels(member);
+    add_columns(&key, member->run, IN_POINT);
+    key_to_text(&key, member->run->grouping.point);
+    memcpy(member->run->grouping.curve, member->curve->key_text, KEY_TEXT_SIZE);
+}
+
 void design_find_curves(struct work *work, struct design *design) {
-    struct map points = {0}; /* the first run of each */
-    for (size_t i = 0; i < work->count; i++) {
-        struct member *member = &work->members[i];
-        struct run *run = member->run;
-        member->piece[LENGTH_IN] = fmax(member->piece[LENGTH_IN], 0);
-        member->piece[LENGTH_OUT] = fmax(member->piece[LENGTH_OUT], 0);
-        uint64_t hash = hash_curve(member);
-        struct curve *curve = member->curve = pool_get(&work->curves, hash, sizeof *curve);
-        curve->variant = curve->run ? curve->variant : variant_of(work, member);
-        put_text(run, RUN_SWEEP, member->form->sweep);
-        put_text(run, RUN_CONFIG, member->form->config);
-        put_text(run, RUN_VARIANT, curve->variant);
-        if (!curve->run) {
-            curve->run = run;
-            memcpy(curve->piece, member->piece, sizeof curve->piece);
-            curve->fixed_load = member->load.fixed;
-            curve->index = design->curves.count;
-            add_columns(&curve->key, run, IN_SERIES);
-            add_column(&curve->key, run, curve->fixed_load);
-            key_to_text(&curve->key, LIST_PUSH(&design->curves)->key);
+    for (struct member *member = work->members; member < work->members + work->count; member++) {
+        for (enum length i = 0; i < LENGTH_COUNT; i++) {
+            member->piece[i] = member->piece[i] > 0 ? member->piece[i] : 0;
         }
-        add_run(curve, member);
+        member->curve = pool_get(&work->curves, hash_curve(member), sizeof(struct curve));
+        if (!member->curve->run) {
+            start_curve(work, member, design);
+        }
+        add_run(member->curve, member);
         double x = member->load.name ? fmax(member->load.x, 0) : NAN;
         double *only = &member->form->only_load;
-        *only = member->form->run == run || hash_number(*only) == hash_number(x) ? x : INFINITY;
-        size_t first =
-            (size_t)map_default(&points, mix(hash, member->load.hash), (int64_t)i + 1) - 1;
-        if (first < i) {
-            run->grouping = work->members[first].run->grouping;
-        } else {
-            struct key key = curve->key;
-            add_columns(&key, run, IN_POINT);
-            key_to_text(&key, run->grouping.point);
-            memcpy(run->grouping.curve, design->curves.items[curve->index].key, KEY_TEXT_SIZE);
-        }
+        *only =
+            member->form->run == member->run || hash_number(*only) == hash_number(x) ? x : INFINITY;
     }
-    map_free(&points);
+    parallel_for(work->count, RUNS_AT_ONCE, finish_run, work);
 }

@@ -153,11 +153,13 @@ static void add_form(struct tallies *all, const struct form *form) {
 }
 
 static void add_mark(struct tallies *all, const struct study *study, const char *name,
-                     const char *mark) {
-    if (mark) {
+                     struct mark mark) {
+    if (mark.text) {
         struct tally *tally = tally_of(all, study, name, ROLE_REPEAT);
         tally->reason = causes[IS_REPEAT_FIELD].reason;
-        add_text(all, tally, mark);
+        if (is_new_level(all, tally, mark.hash)) {
+            add_example(all, tally, mark.text);
+        }
     }
 }
 

@@ -63,7 +63,7 @@ static uint64_t hash_point(const struct member *member, enum cause kind, uint64_
         point += use->was_guarded && !use->dropped ? use->term->hash : 0;
         *words += is_in_doubt(use) && kind_of(use) == kind ? use->term->hash : 0;
     }
-    return kind >= IS_COUNTER ? mix(point, hash_text(member->repeat)) : point;
+    return kind >= IS_COUNTER ? mix(point, member->repeat.hash) : point;
 }
 
 static void keep_telling(struct guard *guard, enum cause kind) {

@@ -31,7 +31,8 @@ void put_load(struct member *member, const char *name, double x) {
                         : text_equal(name, columns[RUN_REQUEST_RATE].name) ? RUN_CONCURRENCY
                                                                            : COLUMN_COUNT;
     member->load = (struct load){
-        .name = run_text(run, RUN_X_NAME),
+        .name = name,
+        .limits = {cap, rate, run_number(run, RUN_BATCH_SIZE)},
         .x = x,
         .fixed = fixed,
         .has_rate_and_cap = !member->load_is_stated && !isnan(rate + cap),

@@ -78,7 +78,7 @@ static void find_slots(struct slots *slots, struct form *form) {
 /* A run that mostly failed has no say on measured lengths. */
 static bool is_length(const struct member *member, enum length length, double number,
                       bool in_thousands) {
-    double asked = run_number(member->run, length ? RUN_OSL : RUN_ISL);
+    double asked = member->asked[length];
     return isnan(asked) ? member->mostly_failed ||
                               fabs(number - member->measured[length]) <= (NEAR - 1) * number
                         : fabs(number - asked) <= (in_thousands ? 0.03 * number : 0);
@@ -98,14 +98,14 @@ static unsigned refutes(const struct member *member, const struct word_info *wor
     bool unloaded = single && isnan(x) && !member->load_is_stated && number > 0;
     const bool may[QUANTITIES] = {
         [Q_LOAD] = single && number == x,
-        [Q_CONCURRENCY] = single && number == run_number(run, RUN_CONCURRENCY),
-        [Q_RATE] = single && number == run_number(run, RUN_REQUEST_RATE),
-        [Q_BATCH] = single && number == run_number(run, RUN_BATCH_SIZE),
+        [Q_CONCURRENCY] = single && number == member->load.limits[0],
+        [Q_RATE] = single && number == member->load.limits[1],
+        [Q_BATCH] = single && number == member->load.limits[2],
         [Q_INPUT] = single && is_input,
         [Q_OUTPUT] = single && is_length(member, LENGTH_OUT, number, word->in_thousands),
         [Q_BOTH_LENGTHS] =
             !single && is_input && is_length(member, LENGTH_OUT, word->second, word->in_thousands),
-        [Q_COUNT] = single && (number == run_sent(run) || member->mostly_failed),
+        [Q_COUNT] = single && (number == member->sent || member->mostly_failed),
         [Q_MULTIPLE] = single && x > 0 && number > 0,
         [Q_IN_FLIGHT] = unloaded && number == floor(number),
         [Q_OFFERED_RATE] = unloaded && run_number(run, RUN_REQUEST_THROUGHPUT) < 1.1 * number,

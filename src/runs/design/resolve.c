@@ -1,4 +1,5 @@
 /* From a run's evidence to its columns and its form. For each key the lowest rank wins. */
+#include "base/parallel.h"
 #include "model/kinds.h"
 #include "read/number.h"
 #include "runs/design/steps.h"
@@ -7,12 +8,9 @@
 
 /* The winning claims of one run. */
 struct winners {
-    const struct claim *of[COLUMN_COUNT];
+    const struct claim *of[RUN_OSL + 1]; /* the labels come first among the columns */
     struct {
-        struct setting {
-            const struct claim_key *key;
-            const struct claim *claim;
-        } * items;
+        const struct claim **items;
         size_t count;
         size_t capacity;
     } settings;
@@ -66,51 +64,57 @@ void spell_column(struct text *out, const struct run *run, enum column column) {
     }
 }
 
-static void add_setting(struct winners *winners, const struct claim_key *key,
-                        const struct claim *claim) {
+static void add_setting(struct winners *winners, const struct claim *claim) {
     for (size_t i = 0; i < winners->settings.count; i++) {
-        struct setting *setting = &winners->settings.items[i];
-        if (setting->key == key) {
-            setting->claim = claim->rank < setting->claim->rank ? claim : setting->claim;
+        const struct claim **known = &winners->settings.items[i];
+        if (text_equal((*known)->key, claim->key)) {
+            *known = claim->rank < (*known)->rank ? claim : *known;
             return;
         }
     }
-    *LIST_PUSH(&winners->settings) = (struct setting){key, claim};
+    *LIST_PUSH(&winners->settings) = claim;
 }
 
-/* A mark of a repeat is a setting like any other if the owner gives it another role. */
-static void take_mark(struct work *work, struct member *member, struct winners *winners,
-                      const struct claim *claim) {
-    bool is_date = text_equal(claim->key, CLAIM_DATE);
-    const char *factor = is_date ? "date" : "repeat";
-    if (owners_role(member->run, factor) < ROLE_REPEAT) {
-        add_setting(winners, key_named(work, factor), claim);
+/* The factor of a claim about a mark of a repeat; NULL for any other claim. */
+static const char *mark_of(const struct claim *claim) {
+    return *claim->key != '('                     ? NULL
+           : text_equal(claim->key, CLAIM_REPEAT) ? "repeat"
+           : text_equal(claim->key, CLAIM_DATE)   ? "date"
+                                                  : NULL;
+}
+
+/* A mark is a setting like any other if the owner gives it another role. */
+static void take_note(struct member *member, struct winners *winners, const struct claim *claim) {
+    const char *mark = mark_of(claim);
+    if (!mark) {
+        winners->rules += mix(hash_text(claim->key), hash_text(claim->value.text));
+    } else if (owners_role(member->run, mark) < ROLE_REPEAT) {
+        add_setting(winners, claim);
     } else {
-        *(is_date ? &member->date : &member->repeat) = claim->value.text;
+        *(*mark == 'd' ? &member->date : &member->repeat) =
+            (struct mark){claim->value.text, hash_text(claim->value.text)};
     }
 }
 
-static void find_winners(struct work *work, struct member *member, struct winners *winners) {
+/* The caller frees the settings. */
+static void find_winners(struct member *member, struct winners *winners) {
     const struct evidence *evidence = &member->run->evidence;
-    memset(winners->of, 0, sizeof winners->of);
-    winners->settings.count = 0;
-    winners->rules = 0;
-    for (const struct claim *claim = evidence->items; claim < evidence->items + evidence->count;
-         claim++) {
-        const struct claim_key *key = key_named(work, claim->key);
+    *winners = (struct winners){0};
+    for (const struct claim *claim = evidence->items;
+         claim && claim < evidence->items + evidence->count; claim++) {
+        enum column column = claim->column;
         if (claim->rank == RANK_REFUTED) {
             continue;
         }
-        if (*claim->key == '(' && claim->rank <= RANK_LOG && claim->rank != RANK_TAG) {
-            winners->rules += mix(key->hash, hash_text(claim->value.text));
-        } else if (text_equal(claim->key, CLAIM_REPEAT) || text_equal(claim->key, CLAIM_DATE)) {
-            take_mark(work, member, winners, claim);
-        } else if (key->column == COLUMN_COUNT || key->column == RUN_VARIANT) {
-            if (*claim->key != '(' && claim->value.text) {
-                add_setting(winners, key, claim);
+        if (column != COLUMN_COUNT && column != RUN_VARIANT) {
+            const struct claim *best = column <= RUN_OSL ? winners->of[column] : claim;
+            if (!best || claim->rank < best->rank) {
+                winners->of[column] = claim;
             }
-        } else if (!winners->of[key->column] || claim->rank < winners->of[key->column]->rank) {
-            winners->of[key->column] = claim;
+        } else if (*claim->key == '(') {
+            take_note(member, winners, claim);
+        } else if (claim->value.text) {
+            add_setting(winners, claim);
         }
     }
 }
@@ -239,9 +243,9 @@ static void drop_idle_settings(const struct run *run, struct winners *winners) {
     const char *varied = isnan(run_number(run, RUN_X_VALUE)) ? NULL : run_text(run, RUN_X_NAME);
     size_t kept = 0;
     for (size_t i = 0; i < winners->settings.count; i++) {
-        struct setting setting = winners->settings.items[i];
-        if (*setting.claim->value.text && !text_equal(setting.key->name, varied)) {
-            winners->settings.items[kept++] = setting;
+        const struct claim *claim = winners->settings.items[i];
+        if (*claim->value.text && !text_equal(claim->key, varied)) {
+            winners->settings.items[kept++] = claim;
         }
     }
     winners->settings.count = kept;
@@ -294,67 +298,93 @@ static void add_fields(struct work *work, struct form *form, const struct winner
     }
     form->path_parts = form->field_count;
     for (size_t i = 0; i < winners->settings.count; i++) {
-        const struct claim *claim = winners->settings.items[i].claim;
-        add_field(work, form, winners->settings.items[i].key->name, claim->rank, claim->value.text,
-                  strlen(claim->value.text));
+        const struct claim *claim = winners->settings.items[i];
+        add_field(work, form, mark_of(claim) ? mark_of(claim) : claim->key, claim->rank,
+                  claim->value.text, strlen(claim->value.text));
     }
     qsort(form->fields + form->path_parts, winners->settings.count, sizeof *form->fields, by_key);
 }
 
-static struct form *form_of(struct work *work, const struct run *run,
-                            const struct winners *winners) {
-    uint64_t study_hash = hash_text(run->study);
-    uint64_t labels = hash_labels(run);
-    const struct claim *profile = winners->of[RUN_PROFILE];
+static uint64_t hash_form(const struct run *run, const struct winners *winners) {
     uint64_t hash =
         mix(mix(hash_claim(winners->of[RUN_SWEEP]), hash_claim(winners->of[RUN_CONFIG])),
-            mix(labels + hash_claim(profile), study_hash + winners->rules));
+            mix(hash_labels(run) + hash_claim(winners->of[RUN_PROFILE]),
+                hash_text(run->study) + winners->rules));
     for (size_t i = 0; i < winners->settings.count; i++) {
-        const struct setting *setting = &winners->settings.items[i];
-        hash += mix(setting->key->hash, hash_claim(setting->claim));
+        hash +=
+            mix(hash_text(winners->settings.items[i]->key), hash_claim(winners->settings.items[i]));
     }
-    struct form *form = pool_get(&work->forms, hash, sizeof *form);
-    if (work->forms.made) {
-        struct study *study = pool_get(&work->studies, study_hash, sizeof *study);
-        *study = (struct study){run->study, study_hash, study->forms + 1};
-        *form = (struct form){.run = run,
-                              .hash = hash,
-                              .study = study,
-                              .labels = labels,
-                              .has_rules = winners->rules != 0};
-        for (size_t i = 0; i < run->evidence.count; i++) {
-            form->in_layout |= run->evidence.items[i].rank == RANK_PATH_LABEL &&
-                               text_equal(run->evidence.items[i].key, columns[RUN_PROFILE].name);
+    return hash;
+}
+
+static void make_form(struct work *work, struct member *member, struct form *form) {
+    const struct run *run = member->run;
+    struct winners winners;
+    find_winners(member, &winners);
+    drop_idle_settings(run, &winners);
+    struct study *study = pool_get(&work->studies, hash_text(run->study), sizeof *study);
+    *study = (struct study){run->study, hash_text(run->study), study->forms + 1};
+    *form = (struct form){
+        .run = run,
+        .hash = member->kin,
+        .study = study,
+        .labels = hash_labels(run),
+        .in_layout = evidence_find(&run->evidence, columns[RUN_PROFILE].name, RANK_PATH_LABEL),
+        .has_rules = winners.rules != 0};
+    add_fields(work, form, &winners);
+    form_add_words(work, form);
+    free(winners.settings.items);
+}
+
+/* Its digits down to the second, which sort as the times do; 0 for NULL. */
+static uint64_t time_number(const char *time) {
+    enum { DIGITS = 14 };
+    uint64_t number = 0;
+    for (size_t digits = 0; time && digits < DIGITS; time += *time != '\0') {
+        if (!*time || (*time >= '0' && *time <= '9')) {
+            number = 10 * number + (uint64_t)(*time ? *time - '0' : 0);
+            digits++;
         }
-        add_fields(work, form, winners);
-        form_add_words(work, form);
     }
-    return form;
+    return number;
 }
 
 static void measure(struct member *member) {
     const struct run *run = member->run;
     double completed = run_number(run, RUN_COMPLETED);
     member->has_seed = !isnan(run_number(run, RUN_SEED));
+    member->time = time_number(run_text(run, RUN_MEASURED_AT));
     member->mostly_failed = completed == 0 || run_number(run, RUN_FAILED) > completed;
     for (enum length i = 0; i < LENGTH_COUNT; i++) {
         double total = run_number(run, i ? RUN_TOTAL_OUTPUT_TOKENS : RUN_TOTAL_INPUT_TOKENS);
+        member->asked[i] = run_number(run, i ? RUN_OSL : RUN_ISL);
         member->measured[i] = completed > 0 ? total / completed : NAN;
     }
-    member->form->has_lengths |=
-        !isnan(run_number(run, RUN_ISL)) || !isnan(member->measured[LENGTH_IN]);
+    member->sent = run_sent(run);
+}
+
+/* Safe on any thread. The run's kin are so far those of its form. */
+static void resolve(void *work, size_t index) {
+    struct member *member = member_at(work, index);
+    struct winners winners;
+    find_winners(member, &winners);
+    put_columns(member->run, &winners);
+    resolve_gpus(member->run, &winners);
+    resolve_load(member, &winners);
+    drop_idle_settings(member->run, &winners);
+    member->kin = hash_form(member->run, &winners);
+    measure(member);
+    free(winners.settings.items);
 }
 
 void design_resolve(struct work *work) {
-    struct winners winners = {0};
+    parallel_for(work->count, RUNS_AT_ONCE, resolve, work);
     for (struct member *member = work->members; member < work->members + work->count; member++) {
-        find_winners(work, member, &winners);
-        put_columns(member->run, &winners);
-        resolve_gpus(member->run, &winners);
-        resolve_load(member, &winners);
-        drop_idle_settings(member->run, &winners);
-        member->form = form_of(work, member->run, &winners);
-        measure(member);
+        struct form *form = member->form = pool_get(&work->forms, member->kin, sizeof *form);
+        if (!form->run) {
+            make_form(work, member, form);
+        }
+        form->has_lengths |=
+            !isnan(member->asked[LENGTH_IN]) || !isnan(member->measured[LENGTH_IN]);
     }
-    free(winners.settings.items);
 }

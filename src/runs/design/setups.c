@@ -122,8 +122,8 @@ static int by_base(const void *left, const void *right) {
 static int by_base_and_time(const void *left, const void *right) {
     int order = by_base(left, right);
     order = order ? order
-                  : order_texts((*(struct curve *const *)left)->first_time,
-                                (*(struct curve *const *)right)->first_time);
+                  : ORDER((*(struct curve *const *)left)->first_time,
+                          (*(struct curve *const *)right)->first_time);
     return order ? order : curve_by_key(left, right);
 }
 
@@ -131,16 +131,15 @@ static int by_base_and_time(const void *left, const void *right) {
  * of their first runs. */
 static bool is_history(struct curve **curves, size_t count) {
     const unsigned versions = (1U << VERSION_TIES) - 1;
-    const char *end = "";
+    uint64_t end = 0;
     struct map seen = {0};
     bool follows = true;
     for (size_t i = 0; i < count && follows; i++) {
         uint64_t version = hash_ties(curves[i], versions);
         bool begins = !i || version != hash_ties(curves[i - 1], versions);
-        follows =
-            !curves[i]->any_undated &&
-            (!begins || (strcmp(curves[i]->first_time, end) > 0 && ++*map_at(&seen, version) == 1));
-        end = follows && strcmp(curves[i]->last_time, end) > 0 ? curves[i]->last_time : end;
+        follows = curves[i]->first_time &&
+                  (!begins || (curves[i]->first_time > end && ++*map_at(&seen, version) == 1));
+        end = curves[i]->last_time > end ? curves[i]->last_time : end;
     }
     map_free(&seen);
     return follows;

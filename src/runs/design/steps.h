@@ -137,14 +137,20 @@ struct study {
 struct member {
     struct run *run;
     struct form *form;
-    const char *repeat; /* what its path had of CLAIM_REPEAT, or NULL */
-    const char *date;
+    struct mark {
+        const char *text; /* NULL if its path had none */
+        uint64_t hash;
+    } repeat, date;
+    uint64_t time; /* in an order; 0 if unknown */
+    double sent;
+    double asked[LENGTH_COUNT];
     bool load_is_stated; /* a claim says which kind of load it has */
     bool has_fixed_rate; /* its load is its cap, under a rate that is the same along the curve */
     struct load { /* as put_load() has set it in the run, which most steps then needn't touch */
         const char *name;
         double x;
         enum column fixed; /* the limit that is the same along its curve; COLUMN_COUNT for none */
+        double limits[3];  /* from RUN_CONCURRENCY on */
         bool has_rate_and_cap;
         uint64_t kind; /* a hash of the name and that limit */
         uint64_t hash; /* of all its numbers */
@@ -159,15 +165,15 @@ struct member {
 
 struct curve {
     struct key key;
+    char key_text[KEY_TEXT_SIZE];
     const struct run *run; /* any of its runs, with the final labels */
     const struct form *form;
     const char *variant;
     size_t index; /* in the result */
     enum column fixed_load;
     double piece[LENGTH_COUNT]; /* as its runs have it */
-    const char *first_time;
-    const char *last_time;
-    bool any_undated;
+    uint64_t first_time;        /* 0 if a run has none */
+    uint64_t last_time;
     bool any_worked;
     double sums[LENGTH_COUNT];
     size_t counts[LENGTH_COUNT];
@@ -190,6 +196,8 @@ struct curve {
     const struct study *summarized_in;
 };
 
+enum { RUNS_AT_ONCE = 1024 }; /* for a thread */
+
 struct work {
     struct member *members;
     size_t count;
@@ -201,6 +209,21 @@ struct work {
     struct pool curves;
     struct arena memory;
 };
+
+/* For a pass over all runs. They lie all over memory, so it has the next ones fetched meanwhile. */
+static inline struct member *member_at(const struct work *work, size_t index) {
+    enum { AHEAD = 4, LINE = 64 };
+    if (index + AHEAD < work->count) {
+        const struct run *run = work->members[index + AHEAD].run;
+        for (size_t at = 0; at < (RUN_TOTAL_OUTPUT_TOKENS + 1) * sizeof(struct value); at += LINE) {
+            __builtin_prefetch((const char *)run + at);
+        }
+        __builtin_prefetch(&run->evidence);
+        __builtin_prefetch(&run->grouping);
+        __builtin_prefetch(work->members[index + AHEAD / 2].run->evidence.items);
+    }
+    return &work->members[index];
+}
 
 /* The steps, in their order. */
 void design_resolve(struct work *work);

@@ -94,6 +94,7 @@ static void read_word(struct word_info *word, struct arena *memory) {
         size_t letters = (size_t)(past_letters(start) - start);
         word->stem = memcpy(arena_zeroed(memory, letters + 1, 1), start, letters);
         word->meanings = meanings_of(start, letters) & ~(unsigned)MEANS_NOTHING;
+        word->meanings |= start == unit && text_in(word->stem, "b gb bit") ? MEANS_SETUP : 0;
         word->shape = mix(hash_text(word->stem), isnan(word->second) ? 1U : 2U);
     }
 }
