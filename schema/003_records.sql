@@ -24,7 +24,7 @@ UPDATE sqlite_master
 SET sql = replace(replace(sql, 'REFERENCES series_keys', 'REFERENCES benchdb_series_keys'),
     'REFERENCES point_keys', 'REFERENCES benchdb_point_keys')
 WHERE name = 'runs';
-PRAGMA writable_schema = OFF;
+PRAGMA writable_schema = RESET;
 
 CREATE TABLE benchdb_views (
     -- Bookkeeping: one view that benchdb made and keeps up to date. Any other view is yours.

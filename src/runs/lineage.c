@@ -107,7 +107,8 @@ enum claim_step { OWN_KEY, ANY_STORED, WITH_REQUESTS, ANY_SET_ASIDE, CLAIM_STEPS
 
 static int64_t id_offered(const struct record *member, enum claim_step step) {
     if (step == OWN_KEY || step == ANY_STORED) {
-        return member->was && (step == ANY_STORED || member->was->key == member->key)
+        return member->was && (step == ANY_STORED ||
+                               member->was->key == key_number(record_run_key(member)))
                    ? member->was->id
                    : 0;
     }

@@ -300,7 +300,8 @@ static struct groups gather(const struct matcher *matcher, size_t count) {
     struct groups groups = {.items = mem_zeroed(count, sizeof(struct group)),
                             .members = mem_resize(NULL, count, sizeof(struct record *))};
     struct record **free_place = groups.members;
-    for (struct record *first = matcher->records; first < matcher->records + count; first++) {
+    for (size_t i = 0; i < count; i++) {
+        struct record *first = &matcher->records[i];
         if (first->group) {
             continue;
         }
@@ -324,7 +325,8 @@ struct groups match_records(struct record *records, size_t count) {
     struct record_list matched = {0};
     struct record_list carried = {0};
     struct record_list lost = {0};
-    for (struct record *record = records; record < records + count; record++) {
+    for (size_t i = 0; i < count; i++) {
+        struct record *record = &records[i];
         *link_of(&matcher, record) = (struct link){record, record, false};
         record->group = NULL;
         struct record_list *list = record->held || record->removed ? &matched : &lost;

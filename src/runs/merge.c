@@ -112,6 +112,9 @@ void group_merge(struct group *group) {
     const struct record *leader = group->members[0];
     const struct record *with_requests = leader;
     struct run *run = leader->run;
+    if (leader->first_key && strlen(leader->first_key) < KEY_TEXT_SIZE) {
+        memcpy(run->identity.key, leader->first_key, strlen(leader->first_key) + 1);
+    }
     gather_said(group);
     memcpy(group->bulk, leader->bulk, sizeof group->bulk);
     for (size_t i = 1; i < group->count && group->members[i]->held == leader->held; i++) {

@@ -22,6 +22,7 @@ struct stored_run {
 struct record {
     struct run *run; /* as read, until group_merge() makes its group's run of the leader's */
     uint64_t key;    /* key_number() of the run's key */
+    char *first_key; /* of the record whose place it took, which its run keeps; NULL if its own */
     int64_t id;
     int64_t file;
     int64_t turn;             /* of its file; of two equal records, the earlier turn leads */
@@ -70,6 +71,10 @@ struct groups {
 
 static inline struct run *group_run(const struct group *group) {
     return group->members[0]->run;
+}
+
+static inline const char *record_run_key(const struct record *record) {
+    return record->first_key ? record->first_key : record->run->identity.key;
 }
 
 /* Less than 0 if `a` is the one to lead: the fuller record, and else the earlier. */

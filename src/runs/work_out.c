@@ -59,7 +59,7 @@ static void make_keys_distinct(struct groups *groups) {
             leader->run->identity.grade == GRADE_ORIGINAL) {
             continue;
         }
-        int64_t *owner = map_at(&owners, leader->key);
+        int64_t *owner = map_at(&owners, key_number(leader->run->identity.key));
         const struct record *other = *owner ? groups->items[*owner - 1].members[0] : NULL;
         bool is_first = !other || record_order(leader, other) < 0;
         *owner = is_first ? (int64_t)i + 1 : *owner;

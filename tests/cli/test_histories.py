@@ -14,7 +14,7 @@ from reading import block, saved
 from synthetic import alike, lines, sglang
 
 COLUMNS = ("tool, sweep, config, variant, model, hardware, gpus, precision, framework_version, x, completed,"
-           " output_throughput, median_ttft_ms, median_tpot_ms, run_key,"
+           " output_throughput, median_ttft_ms, median_tpot_ms,"
            " (SELECT count(*) FROM requests WHERE run_id = r.run_id) AS requests")
 
 

@@ -129,10 +129,11 @@ class ImportAgain(Case):
         self.write("r/t.csv", "concurrency,output_tok_s,ttft_p50_ms\n8,610.14,45.09\n")
         self.write("r/benchdb.yaml", "gpus: 8\nprecision: fp8\n")
         self.benchdb("import", "r", "--set", "hardware=h100")
+        key = self.value("SELECT run_key FROM runs")
         self.write("r/benchdb.yaml", "precision: fp8\n")
         self.write("r/t.csv", "concurrency,output_tok_s,ttft_p50_ms,notes\n8,610.14,45.09,fine\n")
         self.benchdb("import", "r")
-        self.expect(self.row("SELECT * FROM runs"), run_id=1, gpus=None, precision="fp8", hardware="h100")
+        self.expect(self.row("SELECT * FROM runs"), run_id=1, run_key=key, gpus=None, precision="fp8", hardware="h100")
 
     def test_late_sidecars_are_attached_also_when_named_alone(self):
         self.benchdb("import", self.write("r/a.json", sglang()))

@@ -181,8 +181,9 @@ const struct command import_command = {
     .details =
         "Files are recognised by their content: the results of vLLM, SGLang, aiperf, genai-perf, srt-slurm, "
         "InferenceX, transformers, transcribe-batch-bench, llama.cpp, llama-benchy, guidellm, LLMPerf, "
-        "trtllm-bench, gptManagerBenchmark, inference-perf, llm-d, genai-bench, evalscope, Locust and MLPerf; "
-        "what these tools print, in logs, Markdown or notebooks; your own CSV or JSON; and GPU logs. "
+        "trtllm-bench, gptManagerBenchmark, inference-perf, llm-d, genai-bench, evalscope, Locust, MLPerf, "
+        "Ollama, mlx_lm, lmdeploy and ais_bench; what these tools print, in logs, Markdown or notebooks; "
+        "your own CSV, JSON or .xlsx; and GPU logs. They may lie inside zip and tar archives. "
         "A PATH of - is standard input. Importing again adds only what is new, and never deletes a run.",
     .example =
         "benchdb import results/\nbenchdb import sweep.jsonl --profile lab --set gpus=8\n"

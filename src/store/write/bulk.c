@@ -207,8 +207,8 @@ void bulk_forget_lost(struct ledger *ledger) {
     while (db_step(ledger->store, row)) {
         *map_at(&stored, (uint64_t)sqlite3_column_int64(row, 0)) = 1;
     }
-    for (struct record *record = ledger->records.items;
-         record < ledger->records.items + ledger->records.count; record++) {
+    for (size_t i = 0; i < ledger->records.count; i++) {
+        struct record *record = &ledger->records.items[i];
         for (enum bulk_kind kind = 0; kind < BULK_KINDS; kind++) {
             record->bulk[kind] *=
                 record->bulk[kind] && map_get(&stored, (uint64_t)record->bulk[kind]);

@@ -29,6 +29,7 @@ struct ledger *ledger_of(struct store *store) {
 void records_free_all(struct records *records) {
     for (size_t i = 0; i < records->count; i++) {
         run_free(records->items[i].run);
+        free(records->items[i].first_key);
     }
     free(records->items);
     *records = (struct records){0};

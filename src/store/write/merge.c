@@ -70,6 +70,7 @@ static void copy_record(struct merge *merge, struct record *theirs) {
         record.was = NULL;
         record.run->study = ledger_study(ledger, record.run->study);
         theirs->run = NULL;
+        theirs->first_key = NULL;
         bulk_copy(ledger, &record, merge->from);
         ledger_add(ledger, record);
         place = (int64_t)ledger->records.count;
@@ -77,7 +78,10 @@ static void copy_record(struct merge *merge, struct record *theirs) {
     if (theirs->was) {
         ledger->records.items[place - 1].merged = &theirs->was->said;
         int64_t *known = map_at(&merge->by_run, (uint64_t)theirs->run_id);
-        *known = !*known || theirs->key == theirs->was->key ? place : *known;
+        *known = !*known || key_number(record_run_key(&ledger->records.items[place - 1])) ==
+                                theirs->was->key
+                     ? place
+                     : *known;
     }
 }
 

@@ -4,7 +4,7 @@
  *   n  column, number              t  column, text
  *   c  rank, origin, key, number   k  rank, origin, key, text
  *   r  name, low, high             m  name, number
- *   e  extra   s  settings   p  path   q  what a pattern left of the path
+ *   e  extra   s  settings   p  path   q  what a pattern left of the path   o  first key
  *
  * Numbers are doubles, texts end with a zero, and rank and origin are a byte each. A column is two
  * bytes of the hash of its name, so that columns.def may gain columns anywhere. */
@@ -126,6 +126,7 @@ void pack_record(struct text *bytes, const struct record *record) {
     }
     add_named(bytes, 'p', run->place.path);
     add_named(bytes, 'q', run->place.rest);
+    add_named(bytes, 'o', record->first_key);
 }
 
 /* Past the end, it gives zeros and empty texts. */
@@ -192,9 +193,11 @@ static void take_claim(struct cursor *cursor, struct evidence *evidence, bool is
         parts[1];
 }
 
-static void take_field(struct cursor *cursor, struct run *run) {
-    static const char letters[] = "espq";
-    char **texts[] = {&run->extra_text, &run->settings_text, &run->place.path, &run->place.rest};
+static void take_field(struct cursor *cursor, struct record *record) {
+    struct run *run = record->run;
+    static const char letters[] = "espqo";
+    char **texts[] = {&run->extra_text, &run->settings_text, &run->place.path, &run->place.rest,
+                      &record->first_key};
     char letter;
     take(cursor, &letter, 1);
     if (letter == 'n' || letter == 't') {
@@ -236,7 +239,7 @@ bool unpack_record(const char *bytes, size_t length, struct record *record) {
                                     head.in_layout != 0};
     run->load_in_path = head.load_in_path != 0;
     while (cursor.left && !cursor.damaged) {
-        take_field(&cursor, run);
+        take_field(&cursor, record);
     }
     return !cursor.damaged;
 }

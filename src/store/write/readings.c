@@ -74,7 +74,7 @@ static void add_merged_equals(struct ledger *ledger, const struct source *source
     for (size_t i = 0; i < theirs.count; i++) {
         if (map_get(&keys, theirs.items[i].key)) {
             *LIST_PUSH(earlier) = theirs.items[i];
-            theirs.items[i].run = NULL;
+            theirs.items[i] = (struct record){0};
         }
     }
     records_free_all(&theirs);
@@ -152,6 +152,8 @@ void store_put_file(struct store *store, struct source *source, struct run **run
         record->run_id = before ? before->run_id : ++ledger->last_run_id;
         bulk_put(ledger, record, source->reread);
         if (before) {
+            const char *key = record_run_key(before);
+            record->first_key = text_equal(key, record->run->identity.key) ? NULL : mem_strdup(key);
             keep_what_is_gone(record, before, source);
             DB_RUN(store, "DELETE FROM benchdb_records WHERE record_id = ?", {INT(before->id)});
         }

@@ -131,7 +131,8 @@ size_t store_revisit_source(struct store *store, int64_t source_id, const struct
     }
     return (size_t)DB_INTEGER(
         store,
-        "SELECT count(DISTINCT run_id) FROM benchdb_records WHERE source_id = ? AND held AND run_id IN (SELECT run_id FROM benchdb_runs)",
+        "SELECT count(DISTINCT r.run_id) FROM benchdb_records AS r CROSS JOIN benchdb_runs USING (run_id)"
+        " WHERE source_id = ? AND held",
         {INT(source_id)});
 }
 
