@@ -48,6 +48,8 @@ static const struct {
     const char *part;
     const char *difference;
 } departures[] = {
+    {"genai-perf", "_ttft_",
+     "genai-perf passes over a model's reasoning and waits for the answer, and other tools stop at the reasoning's first token"},
     {"sglang", "_itl_",
      "SGLang's client counts the gaps per token on its native backend, and other tools per chunk"},
     {"guidellm", "p9", "guidellm takes a percentile by rank, and other tools interpolate"},

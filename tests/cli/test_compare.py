@@ -4,7 +4,7 @@ import math
 import random
 
 from harness import Case
-from synthetic import alike, lines, sglang, vllm
+from synthetic import aiperf_metrics, alike, lines, sglang, vllm
 
 
 class Compare(Case):
@@ -31,6 +31,16 @@ class Compare(Case):
         verdicts = {row["metric"]: row["verdict"] for row in self.json("compare", "config=a", "config=b")}
         self.expect(verdicts, output_throughput="better", median_ttft_ms="worse", median_tpot_ms="unsure")
         self.assertIn("output_throughput +100.0% over 1 point", self.benchdb("compare", "config=a", "config=b").stdout)
+
+    def test_ttft_of_a_tool_that_passes_over_reasoning_is_said_to_differ(self):
+        config = {"model": ["m"], "concurrency": 8, "streaming": True}
+        for name, ttft, keys in (("a", 0.1, {"was_cancelled": False}), ("b", 0.2, {"was_cancelled": False}),
+                                 ("genai", 0.3, {})):
+            self.write(f"runs/l4/load/{name}/c8-s1.json",
+                       {**aiperf_metrics(alike(ttft=ttft), 20 * ttft), "input_config": config, **keys})
+        self.benchdb("import", "runs")
+        self.assertEqual(["reasoning" in self.benchdb("compare", "config=a", f"config={name}").stderr
+                          for name in ("b", "genai")], [False, True])
 
     def test_geometric_mean_owns_up_to_the_zeros_that_it_leaves_out(self):
         for config, load, ttft in (("a", 1, 0.1), ("b", 1, 0.1), ("a", 2, 0.1), ("b", 2, 5)):
