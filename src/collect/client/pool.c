@@ -18,6 +18,9 @@ enum { EVENTS_AT_ONCE = 64, SPARE_FILES = 32 };
  * that takes half a millisecond, so the streams are spread over several. */
 enum { STREAMS_OF_A_LANE = 128 };
 
+/* Tokens that have piled up fill all of it, in each of thousands of streams. */
+enum { STREAM_BUFFER_BYTES = 4096 };
+
 /* The client looks this often, so that it knows when bytes had not yet come. */
 enum { LONGEST_WAIT_MS = 1 };
 
@@ -237,7 +240,8 @@ static struct stream *take_stream(struct pool *pool, size_t server, struct error
         return stream;
     }
     const struct route *route = &pool->route;
-    CURL *handle = endpoint_handle(&route->servers[server], route->path, route->timeout_s, error);
+    CURL *handle =
+        endpoint_handle(&route->servers[server], route->api->path, route->timeout_s, error);
     if (!handle) {
         return NULL;
     }
@@ -246,6 +250,9 @@ static struct stream *take_stream(struct pool *pool, size_t server, struct error
         .lane = lane_with_room(pool), .handle = handle, .server = server, .next = pool->streams};
     pool->streams = stream;
     stream->lane->streams++;
+    if (api_streams(route->api)) {
+        curl.easy_setopt(handle, CURLOPT_BUFFERSIZE, (long)STREAM_BUFFER_BYTES);
+    }
     curl.easy_setopt(handle, CURLOPT_PRIVATE, stream);
     curl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, on_bytes);
     curl.easy_setopt(handle, CURLOPT_WRITEDATA, stream);

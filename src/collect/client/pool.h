@@ -10,7 +10,7 @@
 struct route {
     const struct endpoint *servers;
     size_t server_count;
-    const char *path;
+    const struct api *api;
     double timeout_s;
 };
 

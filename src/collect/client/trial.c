@@ -37,8 +37,8 @@ const char *trial_advice(long status) {
 }
 
 struct pool *trial_open_pool(const struct client *client, struct error *error) {
-    return pool_open((struct route){client->servers, client->server_count,
-                                    client->dialect.api->path, client->task.workload->timeout},
+    return pool_open((struct route){client->servers, client->server_count, client->dialect.api,
+                                    client->task.workload->timeout},
                      error);
 }
 
