@@ -19,6 +19,10 @@ void labels_add_names(struct run *run, const struct path_parts *path, enum rank 
 void labels_clean_tags(struct run *run, bool one_load);
 void labels_add_hints(struct run *run, const struct strings *parts);
 
+/* Whether a date, a hash or a number in a setting of that name says what was under test, as in
+ * image=nightly-20260301, and so marks no repeat. */
+bool labels_key_names_build(const char *key);
+
 /* NULL if the part names no engine, and "" if it names several. "vllm-bench" names a client. */
 const char *labels_engine_in(const char *part);
 

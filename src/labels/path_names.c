@@ -75,7 +75,18 @@ static void clean_tag(struct run *run, const char *key, const char *tag, bool on
     evidence_put(&run->evidence, RANK_TAG, key, (struct value){NAN, left});
 }
 
-/* In a home-made file, any text may be a tag, unless its key says that it is a version. */
+bool labels_key_names_build(const char *key) {
+    struct words words = words_split(key);
+    bool found = false;
+    for (size_t i = 0; i < words.count && !found; i++) {
+        found = text_in(words_at(&words, i), "image version revision build commit sha hash digest "
+                                             "branch checkpoint ckpt model driver release");
+    }
+    words_free(&words);
+    return found;
+}
+
+/* In a home-made file, any other text may be a tag. */
 void labels_clean_tags(struct run *run, bool one_load) {
     bool any = text_equal(run_text(run, RUN_TOOL), "custom");
     for (size_t i = 0, count = run->evidence.count; i < count; i++) {
@@ -83,7 +94,7 @@ void labels_clean_tags(struct run *run, bool one_load) {
         const char *text = claim.value.text;
         bool is_tag = any ? text && claim.rank == run->rank && text[strspn(text, "0123456789.")] &&
                                 column_find(claim.key) == COLUMN_COUNT &&
-                                !text_in(claim.key, "version build image")
+                                !labels_key_names_build(claim.key)
                           : text && text_in(claim.key, "tag label name run_name");
         if (is_tag && evidence_best(&run->evidence, claim.key) == &run->evidence.items[i]) {
             clean_tag(run, claim.key, text, one_load);

@@ -18,7 +18,7 @@ static const struct {
                   "num_prompts num_requests"},
     {MEANS_LOAD, "concurrency conc users rate qps rps load"},
     {MEANS_BATCH, "np bs batch"},
-    {MEANS_REPEAT, "run rep repeat repetition trial attempt iteration run_number id run_id job_id "
+    {MEANS_REPEAT, "run rep repeat repetition trial attempt run_number run_id job_id "
                    "uuid timestamp date"},
     {MEANS_NOTHING, "result results summary outputs raw data bench benchmark benchmarks "
                     "benchmarking test tests run runs log logs report reports metrics stats "
