@@ -22,6 +22,7 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).parents[1] / "cli"))
 
+import reading  # noqa: E402
 import synthetic  # noqa: E402
 
 VIEWS = ("points per_gpu intvty goodput quantiles gpu_health batch_scaling overview metrics checks frontier capacity "
@@ -112,7 +113,7 @@ def detailed(args, root):
     print(f"{size / 1e6:.0f} MB: " + ", ".join(f"{name} {seconds:.3f} s" for name, seconds in took.items()))
     show("Python script / first import and report", took["script"] / first, least=10)
     if args.duckdb:
-        show("DuckDB's one query / first import and report", took["duckdb"] / first, least=1.5)
+        show("DuckDB's one query / first import and report", took["duckdb"] / first, least=2)
     show("Python script / import again and report", took["script"] / again, least=50)
     show("bytes of files / bytes of warehouse", size / (root / "benchdb.sqlite").stat().st_size, least=8)
     show("peak memory, MB", peak, most=100)
@@ -134,6 +135,11 @@ def small(args, root):
     for name, label in (("import", "import"), ("again", "import again"), ("report", "report")):
         show(f"100,000 small files / 10,000: {label}", took[100_000][name] / took[10_000][name], most=12,
              detail=f"{took[100_000][name]:.2f} s")
+    more = root / "runs/l4/sweep0/config0/c1-s9.jsonl"
+    later = in_turn({"import": [args.benchdb, "import", more], "best": [args.benchdb, "best"]}, root,
+                    before=lambda: write(more, json.dumps(synthetic.vllm(duration=rng.uniform(1, 2)))))
+    show("one more file, and best / the first import", sum(later.values()) / took[100_000]["import"], most=0.1,
+         detail=f"{later['import']:.2f} s and {later['best']:.2f} s")
 
 
 def profiles(args, root):
@@ -215,7 +221,7 @@ def duckdb(args, root):
                     "store": [args.duckdb, "a.duckdb", "-c", f"CREATE TABLE runs AS FROM {files}"],
                     "stored": [args.duckdb, "-csv", "a.duckdb", "-c", points.format("runs")]}, root, 5, afresh(root))
     show_ratio("30,000 summaries: DuckDB / import and report", took["query"], took["import"] + took["report"], least=2)
-    show_ratio("stored: DuckDB / report", took["stored"], took["report"], least=1)
+    show_ratio("stored: DuckDB / report", took["stored"], took["report"], least=1.5)
     unused = {f"http_req_{index}": {"value": 0.25, "unit": "ms"} for index in range(20)}
     line = json.loads(synthetic.aiperf_requests(synthetic.alike(1, tokens=60)).splitlines()[-1])
     line["metrics"].update(unused)
@@ -225,16 +231,16 @@ def duckdb(args, root):
     took = in_turn({"import": [args.benchdb, "import", "one"], "store": [
         args.duckdb, "a.duckdb", "-c", f"CREATE TABLE t AS SELECT {columns} FROM 'one/*.jsonl'"]},
         root, 5, afresh(root))
-    show_ratio("100,000 aiperf requests: DuckDB / import", took["store"], took["import"], least=1.5)
+    show_ratio("100,000 aiperf requests: DuckDB / import", took["store"], took["import"], least=2)
 
 
 def answers(args, root):
     write_summaries(root, 0, 100_000)
     measure([args.benchdb, "import", "runs", "--set", "gpus=1", "--set", "hardware=l4", "--set", "framework=vllm",
              "--set", "precision=fp8", "--set", "isl=100", "--set", "osl=6"], root)
-    took = in_turn({name: [args.benchdb, name, "--format", "csv"] for name in ("report", "best", "pivot", "history")},
-                   root)
-    for name in ("best", "pivot", "history"):
+    took = in_turn({name: [args.benchdb, name, "--format", "csv"] for name in ("report", "best", "pivot", "history")}
+                   | {"brief": [args.benchdb, "brief"]}, root)
+    for name in ("best", "brief", "pivot", "history"):
         show_ratio(f"100,000 runs: {name} / report", took[name], took["report"], most=3)
     show("100,000 runs: export agg, MB", measure([args.benchdb, "export", "agg"], root)[1], most=100)
     show_page(args, root, "100,000 runs: released page / page")
@@ -301,9 +307,26 @@ def restated(args, root):
     show_ratio("ten times the runs that are saved and tabulated", took[10], took[1], most=12)
 
 
+def near(args, root):
+    """Many runs whose figures have few digits, and lie near one another."""
+    def figures(count):
+        return [(i // 4, 2 ** (i % 4), rng.gauss(100, 5) * 2 ** (i % 4), rng.gauss(50, 4), rng.gauss(10, 0.5))
+                for i in range(count)]
+
+    forms = {"rows": lambda runs: "mode,concurrency,output_tok_s,ttft_p50_ms,tpot_p50_ms\n"
+             + "".join("m%d,%d,%.0f,%.0f,%.1f\n" % run for run in runs),
+             "printed blocks": lambda runs: "".join(reading.block(*run[1:]) for run in runs)}
+    for (name, content), suffix in zip(forms.items(), ("csv", "log")):
+        took = {}
+        for count in (1000, 10_000):
+            write(root / f"{suffix}{count}/all.{suffix}", content(figures(count)))
+            took[count] = in_turn({"import": [args.benchdb, "import", f"{suffix}{count}"]}, root, 5, afresh(root))
+        show_ratio(f"ten times the {name} with near figures", took[10_000]["import"], took[1000]["import"], most=12)
+
+
 def main():
     parts = {part.__name__: part for part in (detailed, small, profiles, quantiles, duckdb, answers, gpu_log, growth,
-                                              logs, restated)}
+                                              logs, restated, near)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("benchdb", type=lambda path: Path(path).resolve())
     parser.add_argument("parts", nargs="*", default=list(parts))
