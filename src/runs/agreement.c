@@ -248,3 +248,9 @@ bool labels_forbid(const struct record *a, const struct record *b, struct agreem
            (!agreement.identical && (dates_differ(a->run, b->run, sure) ||
                                      (!sure && stated_labels_differ(a->run, b->run, false))));
 }
+
+bool records_are_resaved(const struct record *a, const struct record *b) {
+    return a->file != b->file &&
+           text_equal(run_text(a->run, RUN_MEASURED_AT), run_text(b->run, RUN_MEASURED_AT)) &&
+           agreement_of(a->run, b->run).identical && !labels_forbid(a, b, (struct agreement){0});
+}

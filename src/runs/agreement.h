@@ -25,6 +25,10 @@ bool agreement_is_telling(struct agreement agreement);
  */
 bool records_are_twins(const struct run *a, const struct run *b);
 
+/* Whether two original records are one result that was saved again with a key more or less. Their
+ * figures are then identical, and nothing else tells them apart. */
+bool records_are_resaved(const struct record *a, const struct record *b);
+
 bool loads_differ(const struct run *a, const struct run *b);
 
 /* Whether the labels keep apart two records whose figures agree that far. */

@@ -61,9 +61,12 @@ static void join(void *context, struct record *a, struct record *b) {
 static bool keeps_apart(const struct matcher *matcher, const struct record *a,
                         const struct record *b, struct agreement agreement) {
     int grade = a->run->identity.grade;
-    if (a->key != b->key && grade == b->run->identity.grade &&
-        (grade == GRADE_ORIGINAL || (a->run->place.in_layout && b->run->place.in_layout))) {
+    bool is_alike = a->key != b->key && grade == b->run->identity.grade;
+    if (is_alike && a->run->place.in_layout && b->run->place.in_layout) {
         return true;
+    }
+    if (is_alike && grade == GRADE_ORIGINAL) {
+        return !records_are_resaved(a, b);
     }
     if (a->file == b->file && a->held && b->held) {
         return (!run_restates(a->run) && !run_restates(b->run)) ||
@@ -198,6 +201,26 @@ static void find_twins(struct matcher *matcher, struct record_list records) {
     }
 }
 
+static void find_resaved(struct matcher *matcher, struct record_list records) {
+    struct map firsts = {0};
+    for (size_t i = 0; i < records.count; i++) {
+        const struct run *run = records.items[i]->run;
+        struct key key = {0};
+        key_add_bytes(&key,
+                      (double[]){fmax(run_number(run, RUN_OUTPUT_THROUGHPUT), 0),
+                                 fmax(run_number(run, RUN_DURATION_S), 0)},
+                      2 * sizeof(double));
+        int64_t place = run->identity.grade == GRADE_ORIGINAL
+                            ? map_default(&firsts, key.low, (int64_t)i + 1)
+                            : 0;
+        struct record *first = place ? records.items[place - 1] : records.items[i];
+        if (first != records.items[i] && records_are_resaved(first, records.items[i])) {
+            add_edge(matcher, first, records.items[i], agreement_of(first->run, run));
+        }
+    }
+    map_free(&firsts);
+}
+
 static void note_overlap(void *context, struct record *restating, struct record *other) {
     /* Two restating records find each other, and once is enough. */
     if (!(run_restates(other->run) && other < restating)) {
@@ -282,6 +305,7 @@ static void join_by_figures(struct matcher *matcher, struct record_list records)
     if (any_twin) {
         find_twins(matcher, identified);
     }
+    find_resaved(matcher, distinct);
     overlaps_find(restating, distinct, note_overlap, matcher);
     if (matcher->edges.count) {
         qsort(matcher->edges.items, matcher->edges.count, sizeof(struct edge), by_strength);

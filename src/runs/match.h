@@ -1,13 +1,13 @@
 /* The one matcher: which records are one run. The outcome depends only on which records there are.
  *
  *   1. Equal records are one run if their files are copies, or if their digits are telling.
- *   2. A tool's own records are one run if they are twins: a result and its processed row.
+ *   2. A tool's own records are one run if they are twins: a result and its processed row, or
+ *      a result that was saved again.
  *   3. A printed or tabulated record joins the run whose figures lie within its rounding, if
  *      chance can't explain that.
  *
- * Labels may forbid a join, as runs/agreement.h says. Two different original records are never one
- * run, nor are two places of the runs/ layout, and two records of one file are only if nothing
- * tells them apart. */
+ * Labels may forbid a join, as runs/agreement.h says. Two places of the runs/ layout are never one
+ * run, and two records of one file are only if nothing tells them apart. */
 #ifndef BENCHDB_RUNS_MATCH_H
 #define BENCHDB_RUNS_MATCH_H
 

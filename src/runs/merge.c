@@ -121,7 +121,10 @@ void group_merge(struct group *group) {
         const struct record *member = group->members[i];
         bool may_give = run_restates(run) || !run_restates(member->run);
         /* What an earlier version read gives way whole to today's reading of the same record. */
-        bool is_outdated = member->carried && member->key == group->members[i - 1]->key;
+        bool is_outdated = false;
+        for (size_t j = 0; member->carried && j < i; j++) {
+            is_outdated |= member->key == group->members[j]->key;
+        }
         lend_claims(run, member->run, may_give && !is_outdated);
         if (may_give && !is_outdated) {
             merge_fill(run, member->run);

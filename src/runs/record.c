@@ -6,7 +6,6 @@
 int record_order(const struct record *a, const struct record *b) {
     int order = ORDER(b->held, a->held);
     order = order ? order : ORDER(b->run->identity.grade, a->run->identity.grade);
-    order = order ? order : ORDER(a->key, b->key);
     order = order ? order : ORDER(a->carried, b->carried);
     order = order ? order : ORDER(a->turn, b->turn);
     return order ? order : ORDER(a->id, b->id);

@@ -25,7 +25,7 @@ struct record {
     char *first_key; /* of the record whose place it took, which its run keeps; NULL if its own */
     int64_t id;
     int64_t file;
-    int64_t turn;             /* of its file; of two equal records, the earlier turn leads */
+    int64_t turn;             /* of its file; of two records of one grade, the earlier turn leads */
     int64_t bulk[BULK_KINDS]; /* digests; 0 for none */
     size_t requests;
 

@@ -140,6 +140,16 @@ class CountedOnce(Reading):
         self.benchdb("import", "r")
         self.assertEqual((self.rows("SELECT * FROM requests"), self.count("benchdb_spare")), (before, 0))
 
+    def test_results_that_were_saved_again_with_a_remark_count_once_and_under_one_name(self):
+        for load in range(1, 7):
+            record = saved(load, 411.271828182845 * load)
+            self.write(f"r/first/c{load}.json", record)
+            self.write(f"r/second/c{load}.json", {**record, "checked": True})
+        self.write("r/third/c1.json", {**saved(1, 411.271828182845), "model_id": "other/model-3b"})
+        self.benchdb("import", "r")
+        self.assertEqual(self.rows("SELECT config, runs FROM series ORDER BY 1"),
+                         [{"config": "first", "runs": 6}, {"config": "third", "runs": 1}])
+
     def test_nothing_that_benchdb_wrote_is_imported(self):
         self.benchdb("import", self.write("l4/load/default/c8-s1.json", saved(*RUN)), "--profile", "l4")
         (self.dir / "out").mkdir()

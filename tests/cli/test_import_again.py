@@ -106,6 +106,15 @@ class ImportAgain(Case):
         self.benchdb("import", "r", "--relabel")
         self.expect(self.row("SELECT * FROM current_runs"), sweep="r/new", duration_s=3)
 
+    def test_edit_supersedes_also_after_a_move_in_two_steps(self):
+        path = self.write("r/a.json", vllm())
+        shutil.copy(path, path.with_name("b.json"))
+        self.benchdb("import", "r")
+        path.unlink()
+        self.write("r/b.json", vllm(duration=3))
+        self.benchdb("import", "r")
+        self.assertEqual(self.column("SELECT duration_s FROM current_runs"), [3])
+
     def test_labels_come_from_the_imported_folder_down_wherever_the_command_is_typed(self):
         path = self.write("home/quote-4xh100/trials/base/a.json", vllm())
         for folder, named in ((self.dir, path.parents[1]), (path.parent, ".."), (path.parents[2], "trials")):

@@ -165,7 +165,7 @@ static void every_column_is_unpacked_as_it_was_packed_and_a_cut_record_is_refuse
     struct record record = record_of(&(struct given){1, 0.1, 411.3, .hardware = "l4"}, 7);
     for (enum column column = 0; column < COLUMN_COUNT; column++) {
         value_clear(&record.run->values[column]);
-        record.run->values[column].number = column + 0.5;
+        record.run->values[column].number = (double)column + 0.5;
     }
     struct text bytes = {0};
     pack_record(&bytes, &record);
@@ -173,7 +173,7 @@ static void every_column_is_unpacked_as_it_was_packed_and_a_cut_record_is_refuse
         struct record back = {0};
         assert_int_equal(unpack_record(bytes.data, bytes.length - lost, &back), !lost);
         for (enum column column = 0; column < COLUMN_COUNT; column++) {
-            assert_true(run_number(back.run, column) == column + 0.5);
+            assert_true(run_number(back.run, column) == (double)column + 0.5);
         }
         assert_string_equal(evidence_best(&back.run->evidence, "hardware")->value.text, "l4");
         run_free(back.run);

@@ -34,7 +34,7 @@ static struct moves *load(struct store *store) {
     return moves;
 }
 
-static bool has_left(struct store *store, int64_t source_id, uint64_t content, const char *name) {
+static bool has_left(struct store *store, int64_t source_id, int64_t content, const char *name) {
     char *path = DB_TEXT(
         store,
         "SELECT path FROM sources JOIN benchdb_files USING (source_id) WHERE source_id = ? AND content = ?",
@@ -53,22 +53,24 @@ int64_t moves_content(struct run *const *runs, size_t count) {
     return (int64_t)content;
 }
 
-int64_t moves_find(struct ledger *ledger, const struct source *source, struct run *const *runs,
-                   size_t count) {
-    struct moves *moves = ledger->moves = ledger->moves ? ledger->moves : load(ledger->store);
-    uint64_t content = (uint64_t)moves_content(runs, count);
-    for (size_t kept = count; kept && moves->latest.count;
-         content -= (uint64_t)moves_content(&runs[--kept], 1)) {
-        for (int64_t id = map_get(&moves->latest, content); id;
-             id = map_get(&moves->same, (uint64_t)id)) {
-            if (id == source->id) {
-                return 0; /* it had that content already */
-            }
-            if (has_left(ledger->store, id, content,
-                         kept == count ? NULL : path_name(source->path))) {
-                return id;
-            }
-        }
+static const struct moves *moves_of(struct ledger *ledger) {
+    return ledger->moves = ledger->moves ? ledger->moves : load(ledger->store);
+}
+
+int64_t moves_find_gone(struct ledger *ledger, int64_t content, const char *name) {
+    const struct moves *moves = moves_of(ledger);
+    int64_t id = map_get(&moves->latest, (uint64_t)content);
+    while (id && !has_left(ledger->store, id, content, name)) {
+        id = map_get(&moves->same, (uint64_t)id);
     }
-    return 0;
+    return id;
+}
+
+int64_t moves_find(struct ledger *ledger, const char *path, struct run *const *runs, size_t count) {
+    uint64_t content = (uint64_t)moves_content(runs, count);
+    int64_t id = 0;
+    for (size_t kept = count; kept && !id; content -= (uint64_t)moves_content(&runs[--kept], 1)) {
+        id = moves_find_gone(ledger, (int64_t)content, kept == count ? NULL : path_name(path));
+    }
+    return id;
 }

@@ -81,6 +81,14 @@ static void add_merged_equals(struct ledger *ledger, const struct source *source
     map_free(&keys);
 }
 
+static void take_from_gone(struct ledger *ledger, int64_t source_id, struct records *earlier) {
+    ledger_read(ledger, source_id, earlier);
+    DB_RUN(
+        ledger->store,
+        "UPDATE benchdb_files SET stamp = NULL, content = NULL, place = NULL WHERE source_id = ?",
+        {INT(source_id)});
+}
+
 /* The records that the file had, here or where it has moved from. A moved file keeps its turn and
  * the path that labels it. */
 static struct records earlier_records(struct ledger *ledger, struct source *source,
@@ -92,17 +100,20 @@ static struct records earlier_records(struct ledger *ledger, struct source *sour
         *history = db_file_history(store, source->id);
         ledger_read(ledger, source->id, &earlier);
     }
-    int64_t origin = source->whole ? moves_find(ledger, source, runs, count) : 0;
+    int64_t content = source->whole ? moves_content(runs, count) : 0;
+    bool has_changed = content && content != history->content;
+    /* Its copies that have been deleted since were moved here, in two steps. */
+    for (int64_t copy; has_changed && history->content &&
+                       (copy = moves_find_gone(ledger, history->content, NULL));) {
+        take_from_gone(ledger, copy, &earlier);
+    }
+    int64_t origin = has_changed ? moves_find(ledger, source->path, runs, count) : 0;
     if (origin) {
         free(history->place);
         *history = db_file_history(store, origin);
-        ledger_read(ledger, origin, &earlier);
+        take_from_gone(ledger, origin, &earlier);
         const char *path = earlier.count ? earlier.items[earlier.count - 1].run->place.path : NULL;
         history->place = history->place ? history->place : mem_strdup(path);
-        DB_RUN(
-            store,
-            "UPDATE benchdb_files SET stamp = NULL, content = NULL, place = NULL WHERE source_id = ?",
-            {INT(origin)});
     }
     add_merged_equals(ledger, source, runs, count, &earlier);
     if (source->turn) {
@@ -110,7 +121,7 @@ static struct records earlier_records(struct ledger *ledger, struct source *sour
         history->place = NULL;
     }
     history->turn = source->turn ? source->turn : history->turn ? history->turn : source->id;
-    history->content = source->whole ? moves_content(runs, count) : 0;
+    history->content = content;
     return earlier;
 }
 
