@@ -11,9 +11,10 @@ static bool holds(const char *folder, const char *path) {
 static struct root *root_of(struct plan *plan, const struct task *task) {
     struct root *of_files = &plan->studies.items[plan->studies.count - 1];
     struct root *best = of_files;
-    for (const struct folder *folder = task->folder; folder; folder = folder->parent) {
+    const struct folder *folder = task->folder;
+    do {
         best = folder->root ? folder->root : best;
-    }
+    } while ((folder = folder->parent));
     if (best == of_files) {
         of_files->path = of_files->path ? of_files->path : mem_strdup(task->folder->path);
         while (!holds(of_files->path, task->folder->path)) {

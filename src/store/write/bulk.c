@@ -4,19 +4,19 @@
 #include "store/write/inserter.h"
 
 static const struct table {
-    enum bulk_kind kind;
     const char *name;
     const char *columns; /* after run_id */
     int count;
+    enum bulk_kind kind;
 } tables[] = {
-    {BULK_REQUESTS, "requests",
+    {"requests",
      "seq, status, error, start_s, input_tokens, output_tokens, chunks, ttft_ms, tpot_ms, itl_mean_ms, e2e_ms",
-     11},
-    {BULK_REQUESTS, "request_totals",
+     11, BULK_REQUESTS},
+    {"request_totals",
      "sent, ok, empty, complete, cut, without_ttft, without_tpot, without_e2e, output_tokens, chunks, median_ttft_ms",
-     11},
-    {BULK_REQUESTS, "gap_blobs", "packed", 1},
-    {BULK_SERVER_SAMPLES, "benchdb_server_samples", "name, seq, sampled_at, value", 4},
+     11, BULK_REQUESTS},
+    {"gap_blobs", "packed", 1, BULK_REQUESTS},
+    {"benchdb_server_samples", "name, seq, sampled_at, value", 4, BULK_SERVER_SAMPLES},
 };
 
 enum { REQUESTS, TOTALS, GAPS, SAMPLES };

@@ -207,8 +207,9 @@ static void add_surroundings(struct ledger *ledger) {
     for (size_t i = 0; i < ledger->records.count; i++) {
         struct run *run = ledger->records.items[i].run;
         int64_t place = map_get(&by_run, (uint64_t)ledger->records.items[i].run_id);
-        evidence_text(&run->evidence, RANK_LOG, RUN_HARDWARE,
-                      place ? names.items[place - 1] : NULL);
+        if (place && names.items) {
+            evidence_text(&run->evidence, RANK_LOG, RUN_HARDWARE, names.items[place - 1]);
+        }
         run->study = ledger->studies.count > 1 ? outermost(ledger, run->study) : run->study;
     }
     map_free(&by_run);
