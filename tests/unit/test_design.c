@@ -221,6 +221,18 @@ static void a_name_starts_with_the_hardware_and_has_no_stock_word(void **state) 
     expect_setups(lab, "h100 fp8|h100 fp16|l4");
 }
 
+static void a_name_that_is_too_long_loses_its_keys_first(void **state) {
+    struct lab *lab = *state;
+    for (size_t i = 0; i < 2; i++) {
+        struct run *run = measure(lab, 8, 500, 400);
+        evidence_setting(&run->evidence, RANK_RECORD,
+                         "the_policy_by_which_the_scheduler_takes_waiting_requests",
+                         i ? "priority" : "shortest");
+        place(run, mem_strdup("lab/results.json"));
+    }
+    expect_setups(lab, "shortest|priority");
+}
+
 /* A random design, and one of many ways to write its paths. */
 struct drawn {
     size_t setups;
@@ -405,6 +417,7 @@ int main(void) {
         TEST(ids_of_marked_repeats_keep_nothing_apart),
         TEST(commits_are_one_setup_only_if_they_follow_one_another),
         TEST(a_name_starts_with_the_hardware_and_has_no_stock_word),
+        TEST(a_name_that_is_too_long_loses_its_keys_first),
         TEST(random_designs_come_back_in_any_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -443,8 +443,9 @@ static void drop_keys(struct text *name) {
     for (char *sign; (sign = memchr(name->data, '=', name->length));) {
         char *key = memrchr(name->data, ' ', (size_t)(sign - name->data));
         key = key ? key + 1 : name->data;
-        memmove(key, sign + 1, strlen(sign));
-        name->length = strlen(name->data);
+        size_t rest = name->length - (size_t)(sign + 1 - name->data);
+        memmove(key, sign + 1, rest);
+        text_truncate(name, (size_t)(key - name->data) + rest);
     }
 }
 

@@ -68,7 +68,7 @@ static bool is_id(const char *word, size_t length, double number) {
                (isnan(number) || (fmod(number, 1000) != 0 && fmod(number, 256) != 0));
     }
     size_t name = (size_t)(past_letters(word) - word);
-    return (length >= 6 && word_is_hex(word) && !text_starts_with(word, "bf16")) ||
+    return (length >= 6 && word_is_hex(word) && (length >= 8 || !text_starts_with(word, "bf16"))) ||
            (text_span_in(word, name, "job jobid slurm id run") && number >= 100) ||
            (length == strlen("00000000-0000-0000-0000-000000000000") && word[8] == '-');
 }
