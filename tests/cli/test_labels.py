@@ -47,6 +47,13 @@ class Labels(Case):
         self.expect(self.labels("m_8k1k_tp4_dp2.json"), isl=8192, osl=1024, gpus=8, gpus_from="path hint")
         self.expect(self.labels("concurrency_1_req_rate_inf_ctx4_gen8.json"), gpus=12)
 
+    def test_workers_and_their_size_give_the_gpus_unless_those_are_stated(self):
+        self.labels("r.json")
+        self.benchdb("label", "prefill_workers=1", "prefill_tp=2", "decode_workers=3", "decode_tp=2")
+        self.expect(self.row("SELECT * FROM runs"), prefill_gpus=2, decode_gpus=6, gpus=8, gpus_from="label")
+        self.benchdb("import", "r.json", "--set", "gpus=16")
+        self.expect(self.row("SELECT * FROM runs"), decode_gpus=6, gpus=16)
+
     def test_workers_in_a_name_are_no_gpu_count(self):
         for path in ("ctx1_gen2_dep8/result.json", "1p3d_tp2.json", "tp4_vs_tp8.json"):
             self.expect(self.labels(path), gpus=None, prefill_gpus=None)

@@ -170,19 +170,41 @@ static bool roles_are_refuted(const struct run *run) {
     return counted;
 }
 
-/* A count may also follow from the two roles, or from a parallel size that the user gave. */
+/* The claim that counts a role's GPUs. Where none does, its workers and their size give them if the
+ * user has set either; `derived` then holds it. */
+static const struct claim *gpus_of_role(struct run *run, const struct winners *winners,
+                                        enum column gpus, struct claim *derived) {
+    const struct claim *workers = winners->of[gpus + ROLE_WORKERS];
+    const struct claim *tp = winners->of[gpus + ROLE_TP];
+    if (winners->of[gpus] || !workers || !tp ||
+        !(rank_is_users(workers->rank) || rank_is_users(tp->rank))) {
+        return winners->of[gpus];
+    }
+    double each = formula_gpus(tp->value.number, NAN, run_number(run, gpus + ROLE_DP),
+                               run_number(run, RUN_DP_ATTENTION) == 1);
+    *derived = (struct claim){.rank = worse(workers->rank, tp->rank),
+                              .value = {workers->value.number * each, NULL}};
+    run_set(run, gpus, derived->value.number);
+    return derived;
+}
+
+/* A count may also follow from the two roles, or from parallel sizes that the user gave. Those give
+ * way to any count but a path's hint. */
 static void resolve_gpus(struct run *run, const struct winners *winners) {
     const struct claim *stated = winners->of[RUN_GPUS];
-    const struct claim *prefill = winners->of[RUN_PREFILL_GPUS];
-    const struct claim *decode = winners->of[RUN_DECODE_GPUS];
-    if (decode && roles_are_refuted(run)) {
+    struct claim derived[2];
+    const struct claim *prefill = gpus_of_role(run, winners, RUN_PREFILL_GPUS, &derived[0]);
+    const struct claim *decode = gpus_of_role(run, winners, RUN_DECODE_GPUS, &derived[1]);
+    bool is_derived = prefill == &derived[0] || decode == &derived[1];
+    if (winners->of[RUN_DECODE_GPUS] && roles_are_refuted(run)) {
         run->values[RUN_PREFILL_GPUS] = run->values[RUN_DECODE_GPUS] = VALUE_NULL;
         prefill = decode = NULL;
     }
     const struct claim *tp = winners->of[RUN_TP];
     const enum rank none = RANK_PATH_LABEL;
     enum rank rank = stated ? stated->rank : none;
-    if (prefill && decode && worse(prefill->rank, decode->rank) < rank) {
+    if (prefill && decode &&
+        (is_derived ? rank >= RANK_PATH_HINT : worse(prefill->rank, decode->rank) < rank)) {
         rank = worse(prefill->rank, decode->rank);
         run_set(run, RUN_GPUS, prefill->value.number + decode->value.number);
     } else if (!prefill && !decode && tp && rank_is_users(tp->rank) && rank >= RANK_PATH_HINT) {

@@ -56,10 +56,10 @@ struct claim_key {
 /* One word in one study. Those of a path count as the same in any of its parts. */
 struct term {
     uint64_t hash;       /* without the study */
-    struct term *family; /* of a setting's whole value: what all values of that setting share */
+    struct term *family; /* what all values of its setting share, or all words of its stem */
     const struct form *last_form;
     size_t forms; /* how many have it */
-    bool varies;  /* of a family or a stem: it has several values */
+    bool varies;  /* of a family: it has several values */
     uint64_t first_value;
     bool varies_in_model; /* some curves of a model have it and others don't */
     size_t splits;        /* on how many workloads that is so */
@@ -87,7 +87,7 @@ struct use {
     bool dropped;
     bool was_guarded;
     bool is_noted;         /* a file beside the result names its factor */
-    bool is_echo;          /* the form has the word before */
+    bool is_echo;          /* it occurs earlier in the form too */
     struct slot *slots[2]; /* of a number: its place among names of that shape, and that outline */
 };
 
