@@ -39,8 +39,10 @@ struct record {
     int64_t run_id;         /* of its run so far, or one set aside for it; 0 for none */
     struct stored_run *was; /* that run, if it is stored */
 
+    int64_t labelled_like; /* a run whose labels by the user a new record takes on; or 0 */
+
     const struct evidence *flags;  /* what the user says of its run now; or NULL */
-    const struct evidence *merged; /* what was said of its run in another warehouse; or NULL */
+    const struct evidence *merged; /* what was said of its run elsewhere or before; or NULL */
     struct group *group;           /* once worked out; NULL if nothing needs the record any more */
 };
 

@@ -144,6 +144,14 @@ class ImportAgain(Case):
         self.benchdb("import", "r")
         self.expect(self.row("SELECT * FROM runs"), run_id=1, run_key=key, gpus=None, precision="fp8", hardware="h100")
 
+    def test_what_was_set_for_a_whole_file_outlasts_a_mapping_that_changes_its_figures(self):
+        self.write("r/t.csv", "users,speed,wait\n8,610.14,45.09\n")
+        for unit, flags in (("ms", ["--set", "gpus=2"]), ("s", [])):
+            self.write("r/benchdb.yaml", "formats:\n  - files: '*.csv'\n    columns: {concurrency: users,"
+                       f" output_throughput: speed, mean_ttft_ms: {{from: wait, unit: {unit}}}}}\n")
+            self.benchdb("import", "r", *flags)
+        self.expect(self.row("SELECT * FROM current_runs"), mean_ttft_ms=45090, gpus=2)
+
     def test_late_sidecars_are_attached_also_when_named_alone(self):
         self.benchdb("import", self.write("r/a.json", sglang()))
         self.benchdb("import", self.write("r/server.log", "max_total_num_tokens=500\n"))

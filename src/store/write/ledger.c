@@ -185,6 +185,8 @@ void ledger_load(struct ledger *ledger) {
         struct record *record = &ledger->records.items[i];
         record->was = ledger_stored_run(ledger, record->run_id);
         record->removed = !record->was && record->run_id && record->run_id <= ledger->stored_run_id;
+        const struct stored_run *replaced = ledger_stored_run(ledger, record->labelled_like);
+        record->merged = replaced ? &replaced->said : NULL;
         if (record->held && map_get(&ledger->flagged_files, (uint64_t)record->file)) {
             record->flags = ledger->flags;
         }

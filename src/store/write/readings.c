@@ -125,6 +125,20 @@ static struct records earlier_records(struct ledger *ledger, struct source *sour
     return earlier;
 }
 
+/* A newer importer or another mapping may find other runs in a file that is as it was. What the
+ * user said of all its runs holds for those too. Returns one of them, or 0. An older format kept no
+ * stamp of the file alone; there, a file whose first record is new is taken to be read differently.
+ */
+static int64_t run_speaking_for_all(struct store *store, const struct source *source,
+                                    bool starts_anew) {
+    return DB_INTEGER(
+        store,
+        "SELECT iif(count(DISTINCT coalesce(said, '')) = 1, max(run_id), 0)"
+        " FROM benchdb_records CROSS JOIN benchdb_runs USING (run_id) LEFT JOIN benchdb_files USING (source_id)"
+        " WHERE source_id = ? AND held AND (own_stamp = ? OR carried AND ?)",
+        {INT(source->id), INT(source->state.own_stamp), INT(starts_anew)});
+}
+
 void store_put_file(struct store *store, struct source *source, struct run **runs, size_t count) {
     struct ledger *ledger = ledger_of(store);
     struct file_history history = {0};
@@ -149,6 +163,8 @@ void store_put_file(struct store *store, struct source *source, struct run **run
     struct record_list lists[] = {addresses_of(&earlier),
                                   earlier.count ? addresses_of(&later) : (struct record_list){0}};
     struct record **predecessors = earlier.count ? lineage_predecessors(lists[0], lists[1]) : NULL;
+    int64_t speaker =
+        predecessors && source->whole ? run_speaking_for_all(store, source, !predecessors[0]) : 0;
     for (size_t i = 0; source->whole && i < earlier.count; i++) {
         DB_RUN(store, "UPDATE benchdb_records SET held = 0 WHERE record_id = ?",
                {INT(earlier.items[i].id)});
@@ -160,6 +176,7 @@ void store_put_file(struct store *store, struct source *source, struct run **run
         struct record *record = &later.items[i];
         const struct record *before = predecessors ? predecessors[i] : NULL;
         record->is_new = !before;
+        record->labelled_like = before ? 0 : speaker;
         record->run_id = before ? before->run_id : ++ledger->last_run_id;
         bulk_put(ledger, record, source->reread);
         if (before) {
