@@ -3,8 +3,8 @@
 #include "analysis/compare_evidence.h"
 #include "base/mem.h"
 #include "model/spell.h"
+#include "stats/family.h"
 #include "stats/summary.h"
-#include "stats/welch.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,6 +20,16 @@ static const char *const copied[] = {"profile", "sweep", "config", "model", "dat
 static const char computed[] =
     "metric,base,candidate,change_pct,p_value,verdict,base_n,candidate_n,findings";
 
+/* One metric at one matched point: a row of the result. */
+struct pair {
+    const struct side_point *base;
+    double medians[2];
+    size_t counts[2];
+    char *findings;
+    bool is_blind;      /* a cache may have served a side's prompts */
+    bool within_spread; /* of single runs, by what the tool says of its own repetitions */
+};
+
 struct work {
     const struct compare_request *request;
     struct comparison *result;
@@ -28,6 +38,14 @@ struct work {
     struct store *store;
     struct rows requests[2]; /* of the point at hand, where a side has only one run */
     struct column_list metrics;
+    struct {
+        struct pair *items;
+        size_t count;
+        size_t capacity;
+    } pairs;
+    struct family tests; /* one for each pair, whose kind is its place in `metrics` */
+    size_t
+        lacking[MOST_COLUMNS]; /* points at which the base has the metric, and the candidate not */
     double log_sums[MOST_COLUMNS];
     size_t log_counts[MOST_COLUMNS];
     size_t zero_counts[MOST_COLUMNS]; /* points that a geometric mean has to leave out */
@@ -75,6 +93,10 @@ static char *describe(const struct work *work, const struct side_point *point) {
     }
     text_add_char(&name, ' ');
     spell_load(&name, &work->repeats, point->items[0], "x");
+    double depth = rows_number(&work->repeats, point->items[0], "depth");
+    if (depth > 0) {
+        text_addf(&name, " depth %.0f", depth);
+    }
     return text_take(&name);
 }
 
@@ -144,63 +166,116 @@ static void check_tools(struct work *work, const struct side_point *base, const 
     free(note);
 }
 
+static double change_pct(const struct pair *pair) {
+    return pair->medians[1] == pair->medians[0] ? 0
+                                                : 100 * (pair->medians[1] / pair->medians[0] - 1);
+}
+
+static bool is_single(const struct pair *pair) {
+    return pair->counts[0] < 2 || pair->counts[1] < 2;
+}
+
+static void add_pair(struct work *work, const struct side_point *base, size_t index,
+                     struct sample before, struct sample after, const char *findings) {
+    const struct column_info *metric = work->metrics.items[index];
+    struct pair pair = {base,
+                        {before.median, after.median},
+                        {before.count, after.count},
+                        findings ? mem_strdup(findings) : NULL,
+                        .is_blind = work->cache_in_doubt && !strstr(metric->name, "tpot") &&
+                                    !strstr(metric->name, "itl") &&
+                                    !strstr(metric->name, "intvty") &&
+                                    column_named(metric->name) == metric};
+    struct family_test test = {
+        index, welch_difference(before.values, before.count, after.values, after.count),
+        .is_loss = (after.median < before.median) == (metric->better == HIGHER)};
+    test.p_value = welch_p_value(test.difference);
+    if (is_single(&pair)) {
+        test.p_value = evidence_of_requests(metric->name, &work->requests[0], &work->requests[1]);
+        pair.within_spread =
+            evidence_of_spreads(after.median / before.median, median_of(work, base, "own_spread"),
+                                median_of(work, base->match, "own_spread")) >= SIGNIFICANCE;
+    }
+    check_tools(work, base, metric->name);
+    *LIST_PUSH(&work->pairs) = pair;
+    *LIST_PUSH(&work->tests) = test;
+}
+
 /* For a side with one run: whether the requests or the sheer size show a change. */
-static bool shows_without_repeats(struct work *work, const char *metric, double before,
-                                  double after, double *p) {
-    *p = evidence_of_requests(metric, &work->requests[0], &work->requests[1]);
-    bool by_requests =
-        *p < SIGNIFICANCE && 100 * fabs(after - before) >= LEAST_SINGLE_CHANGE_PCT * before;
-    bool by_size = isnan(*p) && before != after && evidence_is_beyond_noise(metric, before, after);
+static bool shows_without_repeats(struct work *work, const struct pair *pair,
+                                  const struct family_test *test) {
+    bool by_requests = test->holds && fabs(change_pct(pair)) >= LEAST_SINGLE_CHANGE_PCT;
+    bool by_size = isnan(test->p_value) && !pair->within_spread && change_pct(pair) != 0 &&
+                   evidence_is_beyond_noise(work->metrics.items[test->kind]->name, pair->medians[0],
+                                            pair->medians[1]);
     work->by_requests += by_requests;
     work->by_size += by_size;
     work->untested += !by_requests && !by_size;
     return by_requests || by_size;
 }
 
-static void judge(struct work *work, const struct side_point *base, size_t index,
-                  struct sample before, struct sample after, const char *findings) {
+static void add_row(struct work *work, const struct pair *pair, const struct family_test *test,
+                    const char *verdict) {
     struct rows *rows = &work->result->rows;
-    const struct column_info *metric = work->metrics.items[index];
-    double change = after.median == before.median ? 0 : 100 * (after.median / before.median - 1);
-    double p = welch_on_logarithms(before.values, before.count, after.values, after.count);
-    double loss = metric->better == HIGHER ? -change : change;
-    double shown_p = p;
-    bool shows =
-        before.count < 2 || after.count < 2
-            ? shows_without_repeats(work, metric->name, before.median, after.median, &shown_p)
-            : p < SIGNIFICANCE;
-    bool is_blind = work->cache_in_doubt && !strstr(metric->name, "tpot") &&
-                    !strstr(metric->name, "itl") && !strstr(metric->name, "intvty") &&
-                    column_named(metric->name) == metric;
-    work->blind += is_blind;
-    shows = shows && !is_blind;
-    check_tools(work, base, metric->name);
     for (size_t i = 0; i < COUNT(copied); i++) {
-        add_label(work, base, copied[i]);
+        add_label(work, pair->base, copied[i]);
     }
-    rows_add_text(rows, metric->name);
-    rows_add_real(rows, before.median);
-    rows_add_real(rows, after.median);
-    rows_add_real(rows, change);
-    rows_add_real(rows, shown_p);
-    rows_add_text(rows, !shows || fabs(loss) < LEAST_CHANGE_PCT ? "unsure"
-                        : loss > 0                              ? "worse"
-                                                                : "better");
-    rows_add_integer(rows, (int64_t)before.count);
-    rows_add_integer(rows, (int64_t)after.count);
-    rows_add_text(rows, findings);
-    if (before.median > 0 && after.median > 0) {
-        work->log_sums[index] += log(after.median / before.median);
-        work->log_counts[index]++;
+    if (work->request->for_people) {
+        add_label(work, pair->base, "depth");
+    }
+    rows_add_text(rows, work->metrics.items[test->kind]->name);
+    rows_add_real(rows, pair->medians[0]);
+    rows_add_real(rows, pair->medians[1]);
+    rows_add_real(rows, change_pct(pair));
+    rows_add_real(rows, test->p_value);
+    rows_add_text(rows, verdict);
+    rows_add_integer(rows, (int64_t)pair->counts[0]);
+    rows_add_integer(rows, (int64_t)pair->counts[1]);
+    rows_add_text(rows, pair->findings);
+    if (!work->request->for_people) {
+        add_label(work, pair->base, "depth");
+    }
+}
+
+static void judge(struct work *work, const struct pair *pair, const struct family_test *test) {
+    const struct column_info *metric = work->metrics.items[test->kind];
+    double loss = metric->better == HIGHER ? -change_pct(pair) : change_pct(pair);
+    bool shows = is_single(pair) ? shows_without_repeats(work, pair, test) : test->holds;
+    bool is_noise = is_single(pair) ? pair->within_spread : !test->holds && !isnan(test->p_value);
+    work->blind += pair->is_blind;
+    add_row(work, pair, test,
+            !shows || pair->is_blind || fabs(loss) < LEAST_CHANGE_PCT ? "unsure"
+            : loss > 0                                                ? "worse"
+                                                                      : "better");
+    if (pair->medians[0] > 0 && pair->medians[1] > 0) {
+        work->log_sums[test->kind] += log(pair->medians[1] / pair->medians[0]);
+        work->log_counts[test->kind]++;
     } else {
-        work->zero_counts[index]++;
+        work->zero_counts[test->kind]++;
     }
-    work->unsure_and_large += p >= SIGNIFICANCE && fabs(change) > 5;
-    if (loss > work->request->fail_over_pct && !(p >= SIGNIFICANCE)) {
-        char *name = describe(work, base);
+    work->unsure_and_large += is_noise && fabs(loss) > 5;
+    if (loss > work->request->fail_over_pct && !is_noise) {
+        char *name = describe(work, pair->base);
         strings_adopt(&work->result->regressions,
                       text_format("%s is %.1f%% worse at %s", metric->name, loss, name));
         free(name);
+    }
+}
+
+/* A gate can't vouch for a metric that it never saw, and fails if it was told to watch that. */
+static void check_lacking(struct work *work, size_t index) {
+    const struct compare_request *request = work->request;
+    bool is_named = !request->metrics->usual;
+    size_t lacking = work->lacking[index];
+    const char *name = work->metrics.items[index]->name;
+    bool trips = request->require_all || (is_named && !isnan(request->fail_over_pct));
+    struct strings *lines = trips ? &work->result->regressions : &work->result->notes;
+    if (lacking && (trips || is_named || !isnan(request->fail_over_pct))) {
+        strings_adopt(lines, text_format("the candidate lacks %s at %zu point%s", name, lacking,
+                                         lacking == 1 ? "" : "s"));
+    } else if (is_named && work->pairs.count && !work->log_counts[index] &&
+               !work->zero_counts[index]) {
+        strings_adopt(lines, text_format("the base has no %s to compare with", name));
     }
 }
 
@@ -212,9 +287,13 @@ static bool is_wanted(const struct work *work, const struct side_point *base,
     if (text_equal(metric->name, "tput_per_gpu")) { /* it tells more than throughput only then */
         return fabs(median_of(work, base, "gpus") - median_of(work, base->match, "gpus")) > 0;
     }
-    return metric->role & USUAL &&
-           (!metric->stands_in_for || isnan(median_of(work, base, metric->stands_in_for) +
-                                            median_of(work, base->match, metric->stands_in_for)));
+    bool is_wanted = metric->role & USUAL;
+    for (size_t i = 0; is_wanted && i < work->metrics.count; i++) {
+        const char *other = work->metrics.items[i]->name;
+        is_wanted = !metric->stands_in_for || !text_in(other, metric->stands_in_for) ||
+                    isnan(median_of(work, base, other) + median_of(work, base->match, other));
+    }
+    return is_wanted;
 }
 
 /* Of the requests that the point's runs sent, the percentage that failed; NaN if none is counted.
@@ -284,8 +363,13 @@ static void compare_point(struct work *work, const struct side_point *base) {
     for (size_t i = 0; i < work->metrics.count; i++) {
         struct sample before = sample_of(work, base, work->metrics.items[i]->name);
         struct sample after = sample_of(work, base->match, work->metrics.items[i]->name);
-        if (before.count && after.count && is_wanted(work, base, work->metrics.items[i])) {
-            judge(work, base, i, before, after, findings.data);
+        bool counts = before.count && is_wanted(work, base, work->metrics.items[i]);
+        /* Goodput takes request data, and follows from the other metrics. */
+        work->lacking[i] += counts && !after.count && median_of(work, base->match, "worked") > 0 &&
+                            !(work->request->metrics->usual &&
+                              text_equal(work->metrics.items[i]->name, "goodput_rps"));
+        if (counts && after.count) {
+            add_pair(work, base, i, before, after, findings.data);
             if (work->request->for_people) {
                 text_free(&findings);
             }
@@ -318,7 +402,13 @@ static size_t note_unmatched(struct work *work, const struct side *side, struct 
 }
 
 static void conclude(struct work *work) {
+    family_decide(&work->tests, work->metrics.count, SIGNIFICANCE);
+    for (size_t i = 0; i < work->pairs.count; i++) {
+        judge(work, &work->pairs.items[i], &work->tests.items[i]);
+        free(work->pairs.items[i].findings);
+    }
     for (size_t i = 0; i < work->metrics.count; i++) {
+        check_lacking(work, i);
         size_t count = work->log_counts[i];
         if (count) {
             struct text line = {0};
@@ -373,7 +463,9 @@ bool compare_check(const struct compare_request *request, struct error *error) {
 static bool compare_points(struct work *work, struct side *base, struct side *candidate,
                            struct error *error) {
     struct comparison *result = work->result;
-    struct strings names = strings_split(computed, ',');
+    char *rest = text_format(work->request->for_people ? "depth,%s" : "%s,depth", computed);
+    struct strings names = strings_split(rest, ',');
+    free(rest);
     for (size_t i = 0; i < COUNT(copied) + names.count; i++) {
         strings_add(&result->rows.names,
                     i < COUNT(copied) ? copied[i] : names.items[i - COUNT(copied)]);
@@ -445,6 +537,8 @@ bool compare_run(struct store *store, const struct compare_request *request,
     side_free(&candidate);
     rows_free(&work.repeats);
     rows_free(&work.checks);
+    free(work.pairs.items);
+    free(work.tests.items);
     return ok;
 }
 

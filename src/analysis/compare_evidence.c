@@ -6,7 +6,7 @@
 #include "stats/quantile_test.h"
 #include "stats/welch.h"
 
-enum { LEAST_REQUESTS = 10, MOST_VALUES = 6 };
+enum { LEAST_REQUESTS = 10, MOST_VALUES = 6, USUAL_REPETITIONS = 5 };
 
 static double *known_values(const struct rows *requests, const char *name, size_t *count) {
     double *values = mem_zeroed(rows_count(requests) + 1, sizeof *values);
@@ -34,6 +34,12 @@ double evidence_of_requests(const char *metric, const struct rows *base,
     free(before);
     free(after);
     return p;
+}
+
+double evidence_of_spreads(double ratio, double base, double candidate) {
+    return welch_p_value(
+        (struct difference){log(ratio), (base * base + candidate * candidate) / USUAL_REPETITIONS,
+                            USUAL_REPETITIONS - 1});
 }
 
 bool evidence_is_beyond_noise(const char *metric, double before, double after) {
@@ -64,6 +70,8 @@ static const struct {
      "aiperf and genai-perf count tokens by tokenizing the reply again, and others may take the server's count"},
     {"aiperf genai-perf", "_tpot_",
      "aiperf and genai-perf count tokens by tokenizing the reply again, and others may take the server's count"},
+    {"genai-perf llmperf", "_ttft_",
+     "for a model that reasons, genai-perf and LLMPerf time the first token of the answer, and other tools the first of the reasoning"},
     {"llama-bench llama-batched-bench transformers", "_ms",
      "an offline tool times the model alone, without a server's queue or network"},
 };

@@ -11,6 +11,10 @@
 double evidence_of_requests(const char *metric, const struct rows *base,
                             const struct rows *candidate);
 
+/* The p-value for the ratio of two runs, from the deviation that their tool gives for each one's
+ * repetitions, as a share of the mean. NaN if either is. */
+double evidence_of_spreads(double ratio, double base, double candidate);
+
 /* Whether two single runs are further apart than runs of one set-up ordinarily are. */
 bool evidence_is_beyond_noise(const char *metric, double before, double after);
 

@@ -56,15 +56,29 @@ static void fill_trace(struct trace *trace, const struct track *track, const str
     }
 }
 
-/* False if the track has too little of the metric, or has the one that it stands in for, or if
- * the metric is about failures that it never had. */
+/* Whether the track's last occasions, at which it worked, all lack the metric. */
+static bool has_ended(const struct trace *trace, const struct track *track,
+                      const struct rows *runs) {
+    size_t without = 0;
+    for (size_t i = track->count;
+         i-- && (!trace->count || track->items[i].first != trace->entries[trace->count - 1]);) {
+        without += rows_number(runs, track->items[i].first->run, "worked") > 0;
+    }
+    return without >= CHANGES_LEAST_RUN;
+}
+
+/* False if the track has too little of the metric, or has one that it stands in for, or if the
+ * metric is about failures that it never had. */
 static bool take_trace(struct trace *trace, const struct inquiry *request,
                        const struct track *track, const struct column_info *metric) {
     trace->metric = metric;
-    if (request->usual && metric->stands_in_for) {
-        fill_trace(trace, track, request->runs, metric->stands_in_for);
-        if (trace->count >= ENOUGH_OCCASIONS) {
-            return false;
+    for (size_t i = 0; request->usual && metric->stands_in_for && i < request->metrics->count;
+         i++) {
+        if (text_in(request->metrics->items[i]->name, metric->stands_in_for)) {
+            fill_trace(trace, track, request->runs, request->metrics->items[i]->name);
+            if (trace->count >= ENOUGH_OCCASIONS && !has_ended(trace, track, request->runs)) {
+                return false;
+            }
         }
     }
     fill_trace(trace, track, request->runs, metric->name);
@@ -230,6 +244,18 @@ static void apply_gate(struct history *history, const struct inquiry *request,
     }
 }
 
+/* A gate can't vouch for a metric that the files no longer give, and fails if it was told to watch
+ * that. */
+static void check_ended(struct history *history, const struct inquiry *request,
+                        const struct trace *trace, const struct track *track) {
+    if (!isnan(request->fail_over_pct) && has_ended(trace, track, request->runs)) {
+        struct text line = {0};
+        text_addf(&line, "the latest runs lack %s, at ", trace->metric->name);
+        add_track_name(&line, request->points, trace->entries[trace->count - 1]->point);
+        strings_adopt(request->usual ? &history->notes : &history->regressions, text_take(&line));
+    }
+}
+
 static void follow(struct history *history, const struct inquiry *request,
                    const struct trace *trace, double watched) {
     struct changes changes = find_changes(trace, FALSE_ALARMS / watched);
@@ -280,6 +306,7 @@ static void find(struct history *history, const struct inquiry *request) {
     struct trace trace = {.entries = mem_zeroed(tracks.dated, sizeof(void *)),
                           .values = mem_zeroed(tracks.dated + 1, sizeof(double))};
     size_t watched = 0;
+    bool seen[MOST_COLUMNS] = {false};
     /* The first round counts what is watched, which the second corrects for. */
     for (int round = 0; round < 2; round++) {
         for (size_t nth = 0; nth < tracks.count; nth++) {
@@ -288,10 +315,19 @@ static void find(struct history *history, const struct inquiry *request) {
                  m++) {
                 bool taken = take_trace(&trace, request, track, request->metrics->items[m]);
                 watched += taken && !round;
+                seen[m] |= taken;
                 if (taken && round) {
+                    check_ended(history, request, &trace, track);
                     follow(history, request, &trace, (double)watched);
                 }
             }
+        }
+    }
+    for (size_t m = 0; !request->usual && history->followed && m < request->metrics->count; m++) {
+        if (!seen[m]) {
+            strings_adopt(isnan(request->fail_over_pct) ? &history->notes : &history->regressions,
+                          text_format("no load has %s on %d occasions",
+                                      request->metrics->items[m]->name, ENOUGH_OCCASIONS));
         }
     }
     free(trace.entries);
@@ -334,7 +370,7 @@ bool history_read(struct store *store, const struct history_request *asked, stru
                               asked->fail_over_pct,
                               asked->with_levels};
     struct text list = {0};
-    text_add(&list, "point_id,day,measured_at");
+    text_add(&list, "point_id,day,measured_at,worked");
     for (size_t i = 0; i < request.metrics->count; i++) {
         text_join(&list, ",", request.metrics->items[i]->name);
     }
@@ -367,4 +403,5 @@ void history_free(struct history *history) {
     rows_free(&history->levels);
     rows_free(&history->change_tracks);
     strings_free(&history->regressions);
+    strings_free(&history->notes);
 }

@@ -12,9 +12,10 @@ struct history {
     struct rows
         levels; /* metric, track, name, day, value, changed: each occasion of what was watched */
     struct strings regressions; /* a line for each metric that trips the gate */
-    size_t tracks;              /* loads of one set-up and workload that have dated runs */
-    size_t followed;            /* those with enough runs in time for a change to show */
-    size_t undated;             /* runs */
+    struct strings notes;
+    size_t tracks;   /* loads of one set-up and workload that have dated runs */
+    size_t followed; /* those with enough runs in time for a change to show */
+    size_t undated;  /* runs */
 };
 
 #define HISTORY_OWN_METRIC "success_pct"

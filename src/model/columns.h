@@ -82,7 +82,7 @@ struct column_info {
     enum better better;
     enum rounding rounding;
     const char *heading;       /* '\n' separates its lines; NULL if the name's own words will do */
-    const char *stands_in_for; /* a USUAL metric is shown only where this one is missing */
+    const char *stands_in_for; /* a USUAL metric is shown only where all these are missing */
     const char *formula;       /* SQL on a row `r` of runs; NULL for the column as it is */
     const char *meaning;       /* its comment in the views, with the unit */
 };

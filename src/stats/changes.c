@@ -1,6 +1,8 @@
 /* Three steps. Values that stand far from their neighbours are set aside (Hampel's filter). The
  * rest is cut wherever some stretch of it differs on the two sides (seeded binary segmentation).
- * Then the weakest cut is undone, by Student's t, until every cut that is left is significant. */
+ * Then the weakest cut is undone, by Student's t, until every cut that is left is significant.
+ * So is a cut beside a level that the other values visit so often that it may be a streak of luck.
+ */
 #include "stats/changes.h"
 
 #include "base/mem.h"
@@ -144,6 +146,66 @@ static double p_value(const struct kept *kept, const struct changes *cuts, doubl
            (double)(kept->count - SHORTEST + 1);
 }
 
+/* The chance of at least `hits` in `tries`. */
+static double binomial_tail(size_t hits, size_t tries, double chance) {
+    double sum = 0;
+    for (size_t k = hits; k <= tries; k++) {
+        sum += exp(lgamma((double)tries + 1) - lgamma((double)k + 1) -
+                   lgamma((double)(tries - k) + 1) + (double)k * log(chance) +
+                   (double)(tries - k) * log1p(-chance));
+    }
+    return sum;
+}
+
+static double level_mean(const struct kept *kept, const struct changes *cuts, size_t index) {
+    size_t first = edge(kept, cuts, index);
+    size_t end = edge(kept, cuts, index + 1);
+    return (kept->sums[end] - kept->sums[first]) / (double)(end - first);
+}
+
+/* How likely the shorter level beside a cut is to arise somewhere by chance, given how often the
+ * values outside it, outliers too, go there. Noise that isn't normal does that: nights that land on
+ * either of two machines, say. One other visit is no habit. */
+static double chance_of_streak(const double *values, size_t count, const struct kept *kept,
+                               const struct changes *cuts, size_t cut) {
+    bool is_later =
+        2 * edge(kept, cuts, cut + 1) >= edge(kept, cuts, cut) + edge(kept, cuts, cut + 2);
+    size_t level = cut + is_later;
+    size_t first = kept->places[edge(kept, cuts, level)];
+    size_t last = kept->places[edge(kept, cuts, level + 1) - 1];
+    double from = level_mean(kept, cuts, cut + !is_later);
+    double step = level_mean(kept, cuts, level) - from;
+    size_t hits = 0;
+    double visits = 0;
+    double away = 0;
+    bool was_there = false;
+    for (size_t i = 0; i < count; i++) {
+        bool is_there = (values[i] - values[0] - from) / step > 0.75;
+        if (i >= first && i <= last) {
+            hits += is_there;
+        } else {
+            visits += is_there && !was_there;
+            away += !is_there;
+        }
+        was_there = is_there;
+    }
+    return visits < 2
+               ? 0
+               : (double)count * binomial_tail(hits, last - first + 1, (visits + 1) / (away + 3));
+}
+
+/* The cut that is most likely to be luck; `cuts->count` if none reaches `alpha`. */
+static size_t luckiest(const double *values, size_t count, const struct kept *kept,
+                       const struct changes *cuts, double alpha) {
+    size_t found = cuts->count;
+    for (size_t i = 0; i < cuts->count; i++) {
+        double chance = chance_of_streak(values, count, kept, cuts, i);
+        found = chance >= alpha ? i : found;
+        alpha = fmax(alpha, chance);
+    }
+    return found;
+}
+
 struct changes changes_find(const double *values, size_t count, double alpha, double least_noise) {
     struct changes cuts = {0};
     if (count < SHORTEST) {
@@ -154,6 +216,9 @@ struct changes changes_find(const double *values, size_t count, double alpha, do
     while (cuts.count) {
         size_t least = weakest(&kept, &cuts, least_noise);
         if (p_value(&kept, &cuts, cuts.items[least].p_value) < alpha) {
+            least = luckiest(values, count, &kept, &cuts, alpha);
+        }
+        if (least == cuts.count) {
             break;
         }
         memmove(&cuts.items[least], &cuts.items[least + 1],

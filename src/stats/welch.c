@@ -39,23 +39,32 @@ double student_p_value(double t_squared, double freedom) {
     return incomplete_beta(freedom / (freedom + t_squared), freedom / 2, 0.5);
 }
 
-double welch_on_logarithms(const double *a, size_t a_count, const double *b, size_t b_count) {
-    const double rounding = 1e-12;
+struct difference welch_difference(const double *a, size_t a_count, const double *b,
+                                   size_t b_count) {
     if (a_count < 2 || b_count < 2) {
-        return NAN;
+        return (struct difference){NAN, NAN, NAN};
     }
     struct moments first = log_moments(a, a_count);
     struct moments second = log_moments(b, b_count);
-    double difference = first.mean - second.mean;
     double variance = first.variance_of_mean + second.variance_of_mean;
-    if (isnan(difference)) {
+    return (struct difference){second.mean - first.mean, variance,
+                               variance * variance /
+                                   (pow(first.variance_of_mean, 2) / (double)(a_count - 1) +
+                                    pow(second.variance_of_mean, 2) / (double)(b_count - 1))};
+}
+
+double welch_p_value(struct difference difference) {
+    const double rounding = 1e-12;
+    if (isnan(difference.size + difference.variance)) {
         return NAN;
     }
-    if (fabs(difference) < rounding || variance < rounding * rounding) {
-        return fabs(difference) < rounding ? 1 : 0;
+    if (fabs(difference.size) < rounding || difference.variance < rounding * rounding) {
+        return fabs(difference.size) < rounding ? 1 : 0;
     }
-    double freedom = variance * variance /
-                     (pow(first.variance_of_mean, 2) / (double)(a_count - 1) +
-                      pow(second.variance_of_mean, 2) / (double)(b_count - 1));
-    return student_p_value(difference * difference / variance, freedom);
+    return student_p_value(difference.size * difference.size / difference.variance,
+                           difference.freedom);
+}
+
+double welch_on_logarithms(const double *a, size_t a_count, const double *b, size_t b_count) {
+    return welch_p_value(welch_difference(a, a_count, b, b_count));
 }

@@ -11,4 +11,15 @@ double welch_on_logarithms(const double *a, size_t a_count, const double *b, siz
 /* The two-sided p-value of Student's t, given its square. */
 double student_p_value(double t_squared, double freedom);
 
+/* The two steps of that test. */
+struct difference {
+    double size; /* of the logarithms' means, b less a */
+    double variance;
+    double freedom;
+};
+
+struct difference welch_difference(const double *a, size_t a_count, const double *b,
+                                   size_t b_count);
+double welch_p_value(struct difference difference);
+
 #endif

@@ -49,7 +49,7 @@ class Compare(Case):
         self.assertIn("goodput_rps +0.0% over 1 point, leaving out 1 where a side is 0",
                       self.benchdb("compare", "config=a", "config=b").stdout)
 
-    def test_about_one_in_twenty_identical_set_ups_is_called_different(self):
+    def test_each_p_value_is_its_rows_own_and_verdicts_allow_for_the_number_of_rows(self):
         rng, record, points = random.Random(5), vllm(), 2000
         for config in "ab":
             self.write(f"runs/{config}.jsonl", lines(*(
@@ -57,7 +57,50 @@ class Compare(Case):
                 for i in range(5 * points))))
         rows = self.throughput("config=a", "config=b")
         self.assertEqual(len(rows), points)
-        self.assertTrue(0.03 <= sum(row["verdict"] != "unsure" for row in rows) / points <= 0.05)
+        self.assertTrue(0.03 <= sum(row["p_value"] < 0.05 for row in rows) / points <= 0.05)
+        self.assertEqual({row["verdict"] for row in rows}, {"unsure"})
+
+    def gate(self, header, old, new, *flags, status=(0, 3)):
+        self.db.unlink(missing_ok=True)
+        for name, rows in (("old", old), ("new", new)):
+            self.write(f"r/{name}.csv", f"concurrency,{header}\n" + "".join(
+                ",".join(map(str, row)) + "\n" for row in rows))
+        self.benchdb("import", "r")
+        return self.benchdb("compare", "config=old", "config=new", "--fail-over", 5, *flags, status=status)
+
+    def test_gate_over_a_sweep_passes_noise_and_catches_a_loss_with_two_repeats(self):
+        def sweep(rng, speed):
+            return [(load, 50 * load * speed * rng.gauss(1, 0.02), rng.lognormvariate(5, 0.15))
+                    for load in range(1, 13) for _ in range(2)]
+
+        def trips(speed):
+            return sum(self.gate("output_tok_s,p99_ttft_ms", sweep(rng, 1), sweep(rng, speed)).returncode == 3
+                       for rng in map(random.Random, range(10)))
+
+        self.assertLessEqual(trips(1), 1)
+        self.assertEqual(trips(0.85), 10)
+
+    def test_gate_watches_whichever_latency_the_files_have(self):
+        for column in ("mean_ttft_ms", "p95_ttft_ms", "mean_tpot_ms", "median_itl_ms", "p90_e2e_ms"):
+            old, new = ([(8, 500.5 + i, latency + i) for i in range(3)] for latency in (200.5, 3000.5))
+            self.assertIn(f"{column} is", self.gate(f"output_tok_s,{column}", old, new, status=3).stderr)
+
+    def test_gate_says_what_it_could_not_see_and_fails_if_told_to_watch_that(self):
+        old, new = [(8, 500.5 + i, 200.5 + i) for i in range(3)], [(8, 500.7 + i, "") for i in range(3)]
+        for flags, status in (((), 0), (("--require-all",), 3), (("--metrics", "output_throughput,p99_ttft_ms"), 3)):
+            self.assertIn("the candidate lacks p99_ttft_ms",
+                          self.gate("output_tok_s,p99_ttft_ms", old, new, *flags, status=status).stderr)
+
+    def test_llama_benchs_own_deviation_counts_and_rows_name_their_depth(self):
+        for deviation, verdict, status in ((17000, "unsure", 0), (250, "worse", 3)):
+            self.db.unlink(missing_ok=True)
+            for name, speed in (("old", "40000.00 ± 250.00"), ("new", f"24000.00 ± {deviation}.00")):
+                self.write(f"r/{name}.md", "| model | size | backend | test | t/s |\n| --- | --- | --- | --- | --- |\n"
+                                           f"| m | 1 GiB | CUDA | pp512 @ d4096 | {speed} |\n")
+            self.benchdb("import", "r")
+            self.assertEqual({(row["verdict"], row["depth"]) for row in self.json("compare", "config=old", "config=new")},
+                             {(verdict, 4096)})
+            self.benchdb("compare", "config=old", "config=new", "--fail-over", 5, status=status)
 
     def test_gate_trips_on_a_loss_that_is_significant_or_untested(self):
         for config, durations in (("old", (2, 2.01, 1.99)), ("slow", (3, 3.01, 2.99)), ("noisy", (1, 2.5, 4)),

@@ -39,6 +39,37 @@ class History(Case):
         return sum(bool(self.changes(lambda _: rng.gauss(1, 0.02), loads=range(1, loads + 1)))
                    for rng in map(random.Random, range(seeds)))
 
+    def pool_alarms(self, seeds, later=1.0):
+        """How often the gate trips when each night lands on a fast or a slow machine."""
+        trips = 0
+        for rng in map(random.Random, range(seeds)):
+            speeds = [rng.choice((1, 0.7)) * (later if index >= STEP_NIGHT else 1) for index in range(NIGHTS)]
+            self.changes(lambda index: speeds[index] * rng.gauss(1, 0.01))
+            trips += self.benchdb("history", "--fail-over", 10, status=(0, 3)).returncode == 3
+        return trips
+
+    def test_two_kinds_of_machine_are_noise_that_hides_no_halving(self):
+        self.assertLessEqual(self.pool_alarms(20), 1)
+        self.assertEqual(self.pool_alarms(5, later=0.5), 5)
+
+    def test_earlier_bad_nights_hide_no_lasting_change(self):
+        self.changes(lambda index: 0.5 if index in (5, 12, 20) or index >= 34 else 1)
+        self.benchdb("history", "--fail-over", 10, status=3)
+
+    def gate(self, later, *flags, status):
+        self.db.unlink(missing_ok=True)
+        self.benchdb("import", self.write("n.csv", "timestamp,concurrency,output_tok_s,mean_ttft_ms\n" + "".join(
+            f"2026-03-{day:02}T02:00:00Z,8,{500.5 + day % 3},{200.5 if day < 9 else later}\n" for day in range(1, 13))))
+        return self.benchdb("history", "--fail-over", 10, *flags, status=status).stderr
+
+    def test_gate_watches_a_mean_where_there_is_no_median(self):
+        self.assertIn("mean_ttft_ms is", self.gate(3000.5, status=3))
+
+    def test_gate_says_what_it_could_not_see_and_fails_if_told_to_watch_that(self):
+        self.assertIn("the latest runs lack mean_ttft_ms", self.gate("", status=0))
+        self.gate("", "--metrics", "mean_ttft_ms", status=3)
+        self.assertIn("no load has p99_ttft_ms", self.gate(200.5, "--metrics", "p99_ttft_ms", status=3))
+
     def test_small_step_is_found_in_19_of_20(self):
         self.assertGreaterEqual(self.found(20), 19)
 
@@ -66,5 +97,7 @@ if __name__ == "__main__":
     case, count = History(), int(sys.argv[1])
     case.setUp()
     print(f"of {count} seeds: {case.found(count)} steps found; false alarms in {case.alarms(count, 1)} with one load, "
-          f"and in {case.alarms(count, 12)} with twelve")
+          f"and in {case.alarms(count, 12)} with twelve; "
+          f"on two kinds of machine the gate trips in {case.pool_alarms(count)}, "
+          f"and in {case.pool_alarms(count, 0.5)} after a halving")
     case.doCleanups()

@@ -128,7 +128,8 @@ static const struct option options[] = {
     {"fail-over", "PCT",
      "exit with 3 if a metric is worse by more than PCT percent, and that is significant or can't be tested; or if failed requests rise by over PCT points",
      0},
-    {"require-all", NULL, "exit with 3 if the candidate lacks a point that the base has", 0},
+    {"require-all", NULL,
+     "exit with 3 if the candidate lacks a point or a metric that the base has", 0},
     {"settings", NULL, "print only the server settings that differ", 0},
     {"metrics", "LIST",
      "compare these figures of repeats, cost or measures, and not the usual ones", 0},
@@ -144,7 +145,7 @@ const struct command compare_command = {
     .details =
         "Each side is KEY=VALUE[,KEY=VALUE], where a key is a label, measured_at or a key of variant, and "
         "!=, <, >, <= and >= work too. Points are matched on workload and load. A verdict needs a change of 1% "
-        "and p < 0.05 in Welch's t-test on the logarithms of the repeats. With one run a side, it rests on the "
+        "and p < 0.05 in Welch's t-test on the logarithms of the repeats, corrected for the number of rows. With one run a side, it rests on the "
         "requests' latencies, or on a change far beyond ordinary noise.",
     .example = "benchdb compare config=default config=eagle3 --profile l4\n"
                "benchdb compare 'measured_at<2026-10-01' 'measured_at>=2026-10-01' --fail-over 5",

@@ -46,6 +46,9 @@ static void sum_up(const struct history *history) {
     } else if (!history->tracks) {
         say("benchdb: no rows");
     }
+    for (size_t i = 0; i < history->notes.count; i++) {
+        say("benchdb: %s", history->notes.items[i]);
+    }
     for (size_t i = 0; i < history->regressions.count; i++) {
         say("benchdb: over the limit: %s", history->regressions.items[i]);
     }
