@@ -77,12 +77,20 @@ static lxw_format *number_format(struct book *book, const struct display *displa
     return book->formats.items[index];
 }
 
-/* Valid UTF-8, short enough for a cell. The caller frees it. */
+/* What XML allows, short enough for a cell. The library escapes control characters in a cell, but
+ * not in a chart's copy of it. The caller frees it. */
 static char *clean(const char *string) {
     struct text text = {0};
-    char *start = mem_strndup(string, strnlen(string, LONGEST_TEXT));
-    text_add_utf8(&text, start);
-    free(start);
+    for (const char *at = string; *at && at - string < LONGEST_TEXT;) {
+        unsigned code = 0;
+        size_t length = text_decode_utf8(at, &code);
+        if (!length || code == 0xFFFE || code == 0xFFFF || (code < ' ' && !strchr("\t\n\r", *at))) {
+            text_add(&text, "\uFFFD");
+        } else {
+            text_append(&text, at, length);
+        }
+        at += length ? length : 1;
+    }
     return text_take(&text);
 }
 

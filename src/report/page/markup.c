@@ -21,7 +21,7 @@ void html_text(struct text *out, const char *string) {
         }
         unsigned code = 0;
         size_t length = text_decode_utf8(at, &code);
-        if (!length) {
+        if (!length || code == 0xFFFE || code == 0xFFFF) { /* XML forbids these two */
             text_add(out, "\uFFFD");
         } else if (code < COUNT(replacements) && replacements[code]) {
             text_add(out, replacements[code]);

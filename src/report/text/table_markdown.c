@@ -12,7 +12,10 @@ void table_escape_markdown(struct text *out, const char *string) {
             text_add(out, *at == '<' ? "&lt;" : *at == '>' ? "&gt;" : *at == '&' ? "&amp;" : " · ");
         } else {
             text_add(out, strchr("\\`*[]|~$", *at) || (*at == '_' && !inside_word) ? "\\" : "");
-            text_add_char(out, *at == '\n' || *at == '\r' ? ' ' : *at);
+            bool is_c1_control = at[0] == '\xC2' && at[1] && (unsigned char)at[1] < 0xA0;
+            at += is_c1_control;
+            text_add_char(out,
+                          (unsigned char)*at < ' ' || *at == 0x7F || is_c1_control ? ' ' : *at);
         }
     }
 }
