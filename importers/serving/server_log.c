@@ -63,7 +63,8 @@ struct seen {
     bool differs[FIGURE_COUNT];
     const char *framework;
     bool disaggregated;
-    cJSON *settings; /* those that all starts agree on */
+    double usable_pool; /* the tokens of the longest requests that vLLM says fit at once */
+    cJSON *settings;    /* those that all starts agree on */
 };
 
 /* Digits, which vLLM groups with commas. */
@@ -115,6 +116,12 @@ static void scan_line(char *line, struct seen *seen) {
     if (settings || (!strstr(line, "tokens") && !strstr(line, "size") && !strstr(line, "blocks"))) {
         return;
     }
+    static const char longest[] = "Maximum concurrency for ";
+    static const char times[] = " tokens per request: ";
+    if (seen->usable_pool == 0 && strstr(line, longest) && strstr(line, times)) {
+        seen->usable_pool = read_count(strstr(line, longest) + strlen(longest)) *
+                            strtod(strstr(line, times) + strlen(times), NULL);
+    }
     for (size_t i = 0; i < COUNT(marks); i++) {
         const char *at = strstr(line, marks[i].before);
         double count = at ? read_count(at + strlen(marks[i].before)) : 0;
@@ -128,6 +135,11 @@ static void add_pool(const struct seen *seen, struct sidecar *sidecar) {
         double block = seen->first[BLOCK_SIZE] > 0 ? seen->first[BLOCK_SIZE] : USUAL_BLOCK_SIZE;
         double tokens = seen->first[figure] * (figure == BLOCKS ? block : 1);
         if (tokens > 0) {
+            /* vLLM understates the pool of a hybrid model, whose layers don't all keep each token.
+             */
+            tokens = seen->usable_pool > 1.05 * tokens && seen->usable_pool < 1e12
+                         ? round(seen->usable_pool)
+                         : tokens;
             evidence_number(&sidecar->evidence, RANK_SIDECAR, RUN_KV_POOL_TOKENS, tokens);
             if (seen->differs[figure]) {
                 strings_adopt(

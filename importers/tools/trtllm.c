@@ -68,6 +68,9 @@ static void read_setup(struct reading *reading, struct run *run, const cJSON *nu
                  quantization && !text_in(quantization, "none")
                      ? quantization
                      : json_string(json_at(texts, "engine/dtype|dtype")));
+    if (quantization && !text_in(quantization, "none")) { /* else it is the precision */
+        run_variant(run, "dtype", json_at(texts, "engine/dtype|dtype"), "auto bfloat16");
+    }
     run_set_text(run, RUN_FRAMEWORK, "trtllm");
     run_default(run, RUN_GPUS, run_number(run, RUN_TP) * run_number(run, RUN_PP));
     for (size_t i = 0; i < COUNT(variants); i++) {

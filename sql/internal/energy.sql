@@ -24,8 +24,8 @@ SELECT
     iif(gpus_logged > gpus_at_work AND gpus_logged = gpus, summed_power_w,
         mean_power_w * coalesce(gpus_at_work, gpus)) AS power_w,
     CASE
-        WHEN mean_power_w < 1 OR most_power_w > 3000
-        THEN printf('the log reads %.0f W for one GPU', iif(mean_power_w < 1, mean_power_w, most_power_w))
+        WHEN mean_power_w < 10 OR most_power_w > 3000
+        THEN printf('the log reads %.0f W for one GPU', iif(mean_power_w < 10, mean_power_w, most_power_w))
         WHEN gpus_logged < gpus OR gpus_at_work > gpus OR gpus_logged > gpus AND gpus_at_work < gpus
         THEN printf('the log has power for %d busy GPUs, but the run used %d', gpus_logged, gpus)
         WHEN gpus IS NULL AND gpus_logged > gpus_at_work

@@ -56,3 +56,14 @@ SELECT
         @each_line(ranking -output_throughput -total_throughput) WHEN with_$name THEN '$name'
     END AS usual_figure -- the first that most rivals have
 FROM latest;
+CREATE VIEW benchdb_set_aside AS
+-- The points that can't be believed.
+WITH
+@set_aside
+SELECT value AS point_id FROM set_aside;
+CREATE VIEW benchdb_recent_bounds AS
+-- The bounds of the runs that show a set-up as it is now.
+SELECT * FROM benchdb_bounds WHERE run_id NOT IN benchdb_past_runs;
+CREATE VIEW benchdb_recent_verdicts AS
+-- The verdicts by those.
+@verdicts_by(benchdb_recent_bounds);

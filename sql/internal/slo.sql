@@ -100,14 +100,4 @@ SELECT
 FROM counted AS r;
 CREATE VIEW benchdb_verdicts AS
 -- One point of served requests against the SLO, by the medians of its repeats.
-SELECT *, @verdict AS verdict
-FROM (
-    SELECT
-        profile, series_id, point_id, run_id, target, coalesce(x, 9e999) AS load,
-        @repeat_median(low; benchdb_bounds) AS low,
-        @repeat_median(high; benchdb_bounds) AS high,
-        @repeat_median(pace; benchdb_bounds) AS pace
-    FROM benchdb_bounds AS p
-    WHERE kind IN @kinds(served)
-    GROUP BY profile, series_id, point_id
-);
+@verdicts_by(benchdb_bounds);

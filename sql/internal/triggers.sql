@@ -4,6 +4,8 @@
 @define(forget_figures; DELETE FROM benchdb_current WHERE kind = 'figures')
 @define(forget_point;
     DELETE FROM benchdb_checked WHERE point_id = $1.point_id;
+    DELETE FROM benchdb_checked WHERE point_id IN (
+        SELECT point_id FROM runs WHERE @slow_prefill($1) AND profile = $1.profile AND series_id = $1.series_id);
     DELETE FROM benchdb_current WHERE kind NOT NULL)
 @define(forget_run;
     DELETE FROM benchdb_checked WHERE point_id = (SELECT point_id FROM runs WHERE run_id = $1.run_id))

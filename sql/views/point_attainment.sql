@@ -2,7 +2,7 @@ CREATE VIEW point_attainment AS
 -- One serving point, and how much of its load met the SLO.
 SELECT
     series_id, point_id, @columns(brief -seed -concurrency -request_rate -batch_size),
-    @point_attainment(v.point_id)
+    @point_attainment(v.point_id; true)
         AS attainment, -- median over the repeats, a failed one being 0; NULL without request data
     low AS attainment_low, -- the median of their low bounds
     high AS attainment_high, -- the median of their high bounds

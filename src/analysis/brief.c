@@ -113,9 +113,10 @@ static char *tell_change(const struct rows *changes, size_t row, size_t others) 
     text_add(&out, ".");
     if (rows_text(changes, row, "settings")) {
         text_addf(&out, " A setting changed then: %s.", rows_text(changes, row, "settings"));
-    } else if (!text_equal(rows_text(changes, row, "commit_id"),
-                           rows_text(changes, row, "previous_commit_id")) &&
-               rows_text(changes, row, "commit_id")) {
+    }
+    if (!text_equal(rows_text(changes, row, "commit_id"),
+                    rows_text(changes, row, "previous_commit_id")) &&
+        rows_text(changes, row, "commit_id")) {
         text_addf(&out, " The first commit after it is %s.", rows_text(changes, row, "commit_id"));
     }
     return text_take(&out);

@@ -27,8 +27,23 @@ def with_requests(count):
     return {"x.json": aiperf(GOOD, 1, 60.0), "x.jsonl": aiperf_requests(GOOD[:count])}
 
 
-def dated(date):
-    return vllm(GOOD, 60.0, date=date)
+def dated(date, duration=60.0):
+    return vllm(GOOD, duration, date=date)
+
+
+def sweep(*ttfts):
+    """Prompts of 16,000 tokens, for one user and then for two."""
+    return {f"c{load}.json": vllm(alike(300, ttft=ttft), 300 * (ttft + 0.1) / load, input_tokens=16000,
+                                  max_concurrency=load) for load, ttft in enumerate(ttfts, 1)}
+
+
+def pool(times):
+    return one(clean(), **{"server.log": "GPU KV cache size: 100 tokens\n"
+                                         f"Maximum concurrency for 1,000 tokens per request: {times}x\n"})
+
+
+def watts(power):
+    return one(clean(), **{"c1-s1.gpu.csv": gpu_sidecar(*[(60, power, 2000, 0)] * 60)})
 
 
 def fixed(**keys):
@@ -102,8 +117,13 @@ CASES = [
      one(clean(), **{"c1-s1.gpu.csv": log(0x1, 20)})),
     ("noisy_repeats", repeats(clean(), clean(duration=48.0)), "from 30.0 to 37.5",
      repeats(clean(), clean(duration=49.5))),
-    ("stale_repeats", repeats(dated("20260301-120000"), dated("20260303-000000")), "1.5 days",
-     repeats(dated("20260301-120000"), dated("20260302-110000"))),
+    ("stale_repeats", repeats(dated("20260301-120000"), dated("20260303-000000", 64.0)), "1.5 days",
+     repeats(dated("20260301-120000"), dated("20260302-110000", 64.0))),
+    ("stale_repeats", repeats(dated("20260301-120000"), dated("20260303-000000", 63.5)), "1.5 days",
+     repeats(dated("20260301-120000"), dated("20260303-000000", 62.5))),
+    ("warm_cache", sweep(2.4, 0.06), "60 ms, but 2400 ms at a lighter load", sweep(2.4, 0.5)),
+    ("kv_pressure", pool(0.10), "pool's 100", pool(0.11)),
+    ("power_log", watts(2), "reads 2 W", watts(15)),
     ("warm_cache", one(clean(cached_tokens=[51] * 300)), "51%", one(clean(cached_tokens=[50] * 300))),
     ("warm_cache", repeats(clean(), clean(alike(300, ttft=0.033))), "33 ms, but was 100 ms",
      repeats(clean(alike(300, ttft=0.033)), clean())),
@@ -124,6 +144,18 @@ class Checks(Case):
         self.said = self.benchdb("import", folder).stderr
         return self.rows("SELECT * FROM checks")
 
+    def test_few_requests_is_said_once_for_a_curve(self):
+        found = self.findings("r", {f"c{load}-s{seed}.jsonl": clean(GOOD[:100], (20 + seed / 9) / load, max_concurrency=load)
+                                    for load in (1, 2, 4) for seed in (1, 2)})
+        self.assertEqual([(row["code"], row["x"]) for row in found], [("few_requests", 1)])
+
+    def test_lighter_load_that_comes_later_shows_the_warm_cache_of_a_heavier_one(self):
+        for name, record in reversed(sweep(2.4, 0.06).items()):
+            self.benchdb("import", self.write(f"runs/l4/load/a/{name}", record))
+        self.assertEqual(self.column("SELECT code FROM checks"), ["warm_cache"])
+        self.benchdb("remove", "--path", "*c1.json", "--yes")
+        self.assertEqual(self.column("SELECT code FROM checks"), [])
+
     def test_each_finding_trips_alone_and_not_on_its_near_miss(self):
         for index, (code, tripping, words, passing) in enumerate(CASES):
             with self.subTest(code=code, words=words):
@@ -132,7 +164,7 @@ class Checks(Case):
                 self.assertIn(words, found[0]["detail"])
                 is_warning = code not in NOTES
                 self.assertEqual(found[0]["severity"], "warning" if is_warning else "note")
-                self.assertEqual(self.value("SELECT warnings FROM points"), code if is_warning else None)
+                self.assertEqual(self.value("SELECT max(warnings) FROM points"), code if is_warning else None)
                 for said in (self.said, self.benchdb("report").stderr):
                     self.assertEqual(said.endswith('see "benchdb report checks"\n'), is_warning)
                 self.assertEqual(self.findings(f"good{index}", passing), [])

@@ -206,3 +206,26 @@ class ShortForm(Ranking):
         self.load()
         self.best()
         self.assertRegex(self.told, "none is called the best.*model1 .*model3 .*model0 .*model2 ")
+
+
+class OneAnswer(Ranking):
+    def test_capacity_and_frontier_pass_over_what_best_sets_aside(self):
+        self.put("a", (8, 350), (16, 700, 100, 21), random_input_len=1024)
+        self.put("a", (32, 1500, 100, 19, 200), random_input_len=1024)
+        self.put("b", (8, 360), random_input_len=1024, total_token_throughput=100)
+        self.put("c", (8, 340), random_input_len=1024)
+        self.put("d", (8, 330), random_input_len=1024)
+        self.load()
+        self.expect(self.best()["a"], x=16)
+        for rows in (self.json("report", "capacity"), self.rows("SELECT * FROM capacity")):
+            self.assertEqual({row["config"]: (row["x"], row["verdict"]) for row in rows if row["config"] in "ab"},
+                             {"a": (16, "meets"), "b": (None, "doubted")})
+        self.assertEqual(self.column("SELECT x FROM frontier WHERE on_frontier AND config = 'a' ORDER BY x"), [8, 16])
+
+    def test_capacity_is_that_of_the_last_days(self):
+        for day in range(1, 17):
+            self.write(f"runs/lab/load/a/c8-s{day}.jsonl",
+                       summary(8, 350 + day, 100 if day < 10 else 900, date=f"202603{day:02}-020000"))
+        self.load()
+        self.expect(self.best()["a"], verdict="fails")
+        self.expect(self.row("SELECT * FROM capacity"), verdict="fails", failing_limit="ttft")

@@ -131,8 +131,8 @@ class Faults(Reading):
         self.expect(self.run_of("a.log", text), mean_ttft_ms=12.5, mean_tpot_ms=3.125)
 
     def test_each_changed_setting_keeps_runs_apart(self):
-        harmless = ("/engine/dtype", "/world_info/issue_rate", "/scenario/stack/native/envars/HF_TOKEN",
-                    "/scenario/load/standardized/concurrency")  # implied, unlimited either way, or secret
+        harmless = ("/world_info/issue_rate", "/scenario/stack/native/envars/HF_TOKEN",
+                    "/scenario/load/standardized/concurrency")  # unlimited either way, or secret
         for name, parts in (("trtllm.json", ("/engine/", "/world_info/")), ("llm-d.yaml", "/scenario/")):
             record = fixture(name) if name.endswith("yaml") else json.loads((FORMATS / "tools" / name).read_text())
             dump = json.dumps if name.endswith("json") else yaml.safe_dump

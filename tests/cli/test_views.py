@@ -20,6 +20,7 @@ class Views(Case):
             if "profile" in first:
                 plan = self.shell(f"EXPLAIN QUERY PLAN SELECT * FROM {view} WHERE profile = 'l4'")
                 self.assertIn("runs_by_profile (profile=?", plan, view)
+            if "profile" in first and view not in ("capacity", "frontier"):  # these look at a point's rivals
                 self.assertIsNone(re.search(r"SCAN (runs|requests|gpu_samples|r|g|q)\b", plan), view)
 
     def test_many_runs_get_the_same_points_from_two_connections_as_from_one(self):
