@@ -145,8 +145,9 @@ class Checks(Case):
         return self.rows("SELECT * FROM checks")
 
     def test_few_requests_is_said_once_for_a_curve(self):
-        found = self.findings("r", {f"c{load}-s{seed}.jsonl": clean(GOOD[:100], (20 + seed / 9) / load, max_concurrency=load)
-                                    for load in (1, 2, 4) for seed in (1, 2)})
+        found = self.findings("r", {
+            f"c{load}-s{seed}.jsonl": clean(GOOD[:100], (20 + seed / 9) / load, max_concurrency=load)
+            for load in (1, 2, 4) for seed in (1, 2)})
         self.assertEqual([(row["code"], row["x"]) for row in found], [("few_requests", 1)])
 
     def test_lighter_load_that_comes_later_shows_the_warm_cache_of_a_heavier_one(self):

@@ -98,8 +98,8 @@ class Compare(Case):
                 self.write(f"r/{name}.md", "| model | size | backend | test | t/s |\n| --- | --- | --- | --- | --- |\n"
                                            f"| m | 1 GiB | CUDA | pp512 @ d4096 | {speed} |\n")
             self.benchdb("import", "r")
-            self.assertEqual({(row["verdict"], row["depth"]) for row in self.json("compare", "config=old", "config=new")},
-                             {(verdict, 4096)})
+            rows = self.json("compare", "config=old", "config=new")
+            self.assertEqual({(row["verdict"], row["depth"]) for row in rows}, {(verdict, 4096)})
             self.benchdb("compare", "config=old", "config=new", "--fail-over", 5, status=status)
 
     def test_gate_trips_on_a_loss_that_is_significant_or_untested(self):
