@@ -2,7 +2,7 @@
 SELECT
     series_id, point_id, @common_model(p) AS common_model, setup, workload,
     @columns(series+load -model), kind IN @kinds(served) AS served, @streams AS streams,
-    kv_pool_tokens, n, completed, failed, warnings,
+    model, input_length, output_length, depth, kv_pool_tokens, n, completed, failed, warnings,
     @columns(pooled), max_temp_c, thermal_share,
     @each(ranged) $name_min, $name_max,
     iif(kind IN @kinds(of_clips), @median(speedup; batch_scaling WHERE point_id = p.point_id), NULL) AS speedup,

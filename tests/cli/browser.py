@@ -46,24 +46,12 @@ def load(driver, address, width=1400, height=900, dark=False, script=True):
     driver.get(address)
 
 
-@unittest.skipUnless(webdriver and CHROMIUM and DRIVER, "needs chromium, chromium-driver and python3-selenium")
-class BrowserCase(Case):
-    """A test fails if the page wrote anything to the console, as an error or a refused request does."""
-
-    @classmethod
-    def setUpClass(cls):
-        cls.driver = start_chromium()
-        cls.addClassCleanup(cls.driver.quit)
-
-    def tearDown(self):
-        self.assertEqual(self.driver.get_log("browser"), [])
+class PageCase(Case):
+    """What works in any browser. A subclass starts `driver`."""
 
     def make_page(self, folder, *flags):
         self.benchdb("import", folder)
         self.benchdb("report", "-o", "page.html", *flags)
-
-    def open(self, fragment="", **device):
-        load(self.driver, (self.dir / "page.html").as_uri() + fragment, **device)
 
     def js(self, code, *arguments):
         return self.driver.execute_script(code, *arguments)
@@ -96,6 +84,28 @@ class BrowserCase(Case):
         return [dict(zip(headings, row)) for row in self.js(
             "return [...document.querySelectorAll(arguments[0])].map(row => [...row.cells].map(c => c.textContent))",
             f"{within} tbody tr:not(.band)")]
+
+
+@unittest.skipUnless(webdriver and CHROMIUM and DRIVER, "needs chromium, chromium-driver and python3-selenium")
+class BrowserCase(PageCase):
+    """A test fails if the page wrote anything to the console, as an error or a refused request does."""
+
+    @classmethod
+    def setUpClass(cls):
+        cls.driver = start_chromium()
+        cls.addClassCleanup(cls.driver.quit)
+
+    def tearDown(self):
+        self.assertEqual(self.driver.get_log("browser"), [])
+
+    def open(self, fragment="", **device):
+        load(self.driver, (self.dir / "page.html").as_uri() + fragment, **device)
+
+    def open_point(self, point_id, **device):
+        """As a finding's link does."""
+        self.open(**device)
+        self.js("const link = document.body.appendChild(document.createElement('a')); link.href = '#explorer';"
+                "link.dataset.point = arguments[0]; link.click()", point_id)
 
     def save(self, selector, name):
         """The bytes of the file that a click saves."""

@@ -57,6 +57,14 @@ class Table(ExplorerCase):
             self.assertEqual({setup for setup, _ in self.listed()}, setups, search)
         self.assertIn("No point matches", self.text("#status"))
 
+    def test_search_starts_at_a_word_and_takes_quotes_and_shortened_names(self):
+        for config, model in (("b200", "/models/big-llama"), ("gb200", "/models/big-llama"), ("8xb200", "other")):
+            self.run_of(config, 1, 100, model=model)
+        self.make_page("runs")
+        for search, count in (("b200", 2), ('"gb200"', 1), ("/mod…g-llama", 2), ('-"1 at once"', 0), ("(", 0)):
+            self.open(f"#q={quote(search)}")
+            self.assertEqual(len(self.listed()), count, search)
+
     def test_values_of_a_label_add_up_and_labels_narrow_each_other(self):
         self.make_page(EXAMPLES / "runs")
         self.open()
@@ -106,7 +114,8 @@ class Table(ExplorerCase):
         self.make_page(EXAMPLES)
         point = self.value("SELECT point_id FROM points WHERE warnings = 'thermal_throttle'")
         codes = [*self.column("SELECT DISTINCT code FROM checks"), "intvty", "_ms", "_tput", "_rps", "c="]
-        for fragment in ("#tab=table&q=l4", "#tab=chart", "#tab=ranking", "#tab=history", f"#point={point}"):
+        self.open_point(point)
+        for fragment in ("#tab=table&q=l4", "#tab=chart", "#tab=ranking", "#tab=history", self.fragment()):
             self.open(fragment)
             shown = self.js("document.querySelectorAll('details').forEach(d => d.open = true);"
                             "return document.body.innerText")
@@ -141,7 +150,32 @@ class Fragment(ExplorerCase):
         self.driver.back()
         self.wait(lambda: not self.find("#details").is_displayed())
         self.click("nav [href='#terms']")
-        self.assertEqual((self.fragment(), len(self.listed())), ("#terms", 2))
+        self.assertEqual((self.fragment(), len(self.listed())), ("#q=old", 2))
+        self.assertLess(self.js("return document.querySelector('#terms').getBoundingClientRect().top"), 900)
+
+    def test_link_to_a_point_outlasts_a_rebuilt_warehouse_or_says_that_it_is_gone(self):
+        self.two_setups()
+        self.open("#q=old")
+        self.click("#points th[scope=row] button")
+        link, title = self.fragment(), self.text("#details-title")
+        self.db.unlink()
+        self.run_of("added", 1, 70)
+        self.make_page("runs")
+        self.open(link)
+        self.assertEqual((self.text("#details-title"), self.find("#no-point").is_displayed()), (title, False))
+        self.db.unlink()
+        (self.dir / "runs/lab/load/old/c1-s1.jsonl").unlink()
+        self.make_page("runs")
+        self.open(link)
+        self.assertEqual((self.text("#details-title"), self.find("#no-point").is_displayed()), ("", True))
+
+    def test_finding_names_its_workload_and_opens_its_point(self):
+        self.run_of("a", 4, 110, requests=alike() + [(0, [], 0, "refused")], model="llama")
+        self.two_setups()
+        self.open()
+        self.assertIn("on llama · ", self.texts("#findings li")[0])
+        self.click("#findings li a")
+        self.assertIn("4 at once llama", self.text("#details-title"))
 
     def test_nonsense_in_the_address_is_passed_over(self):
         self.two_setups()
@@ -194,6 +228,55 @@ class Chart(ExplorerCase):
             self.assertAlmostEqual((eight - one) / (last - one), share, 3)
             self.assertAlmostEqual((middle - low) / (high - low), 150 / 1850, 3)
 
+    def drawn(self, fragment):
+        """What reaches the canvas in its last drawing: the middles of the round marks, the texts, and the strokes
+        that join two marks."""
+        self.open("#tab=table")
+        return self.js("""
+            const context = CanvasRenderingContext2D.prototype;
+            let marks, texts, steps, pen;
+            const place = (x, y) => `${x.toFixed(1)} ${y.toFixed(1)}`;
+            for (const [name, note] of Object.entries({
+                fillRect: () => [marks, texts, steps] = [new Set(), [], []],
+                arc: (x, y, radius) => radius >= 5 && Number.isFinite(x + y) && marks.add(place(x, y)),
+                fillText: text => texts.push(text),
+            })) {
+                const real = context[name];
+                context[name] = function (...values) { note(...values); return real.apply(this, values); };
+            }
+            for (const shape of [context, Path2D.prototype]) for (const name of ["moveTo", "lineTo"]) {
+                const real = shape[name];
+                shape[name] = function (x, y) {
+                    name === "lineTo" && steps && steps.push([pen, place(x, y)]);
+                    pen = place(x, y);
+                    return real.call(this, x, y);
+                };
+            }
+            location.hash = arguments[0];
+            dispatchEvent(new Event("hashchange"));
+            return {marks: marks.size, texts,
+                joins: steps.filter(([a, b]) => a !== b && marks.has(a) && marks.has(b)).length};""", fragment)
+
+    def test_every_row_is_a_mark_on_each_kind_of_axis(self):
+        for curve in range(4):
+            for load in (1, 2, 4, 8, 16, 32):
+                self.run_of(f"set{curve}x", load, 100 * load + 17 * curve, requests=alike(gap=0.01 + load / 2500))
+        self.make_page("runs")
+        for across in ("concurrency", "median_intvty", "setup"):
+            for scales in ("", "&logx=1", "&logy=1", "&logx=1&logy=1"):
+                seen = self.drawn(f"#tab=chart&colour=common_model&y=output_throughput&x={across}{scales}")
+                self.assertEqual((seen["marks"], len(self.listed())), (24, 24), across + scales)
+                self.assertNotRegex(" ".join(seen["texts"]), r"\.\d{3}")
+
+    def test_lengths_are_joined_for_each_setup(self):
+        for config, slowness in (("a", 1), ("b", 1.3)):
+            for length in (4000, 500, 16000):
+                self.write(f"runs/{config}/in{length}.jsonl",
+                           sglang(alike(ttft=slowness * length / 20000), input_tokens=length))
+        self.make_page("runs")
+        seen = self.drawn("#tab=chart&colour=common_model&x=input_length&y=median_ttft_ms")
+        self.assertEqual((seen["marks"], seen["joins"]), (6, 4))
+
     def test_slo_far_off_does_not_flatten_the_curve(self):
         for load, ttft in ((1, 0.01), (2, 0.05)):
             self.run_of("a", load, 100, requests=alike(ttft=ttft))
@@ -233,7 +316,7 @@ class Chart(ExplorerCase):
             return [...arguments[0].getContext('2d').getImageData(Math.round(parseFloat(left)) - 2,
                 Math.round(parseFloat(top)) - 2, 1, 1).data]""", self.find("#chart"))
         self.assertIn("2100 at once", self.text("#reading"))
-        self.assertEqual(corner, [0, 0x72, 0xB2, 255])
+        self.assertEqual(corner, [153, 199, 224, 255])  # 40% of #0072b2 on white, for a likely point
 
     def test_chart_is_saved_as_a_picture(self):
         self.two_setups()
@@ -327,7 +410,7 @@ class Details(ExplorerCase):
 
     def test_server_metrics_are_drawn(self):
         self.make_page(EXAMPLES / "aiperf/h200")
-        self.open(f"#point={self.value('SELECT point_id FROM server_health')}")
+        self.open_point(self.value("SELECT point_id FROM server_health"))
         self.assertIn("Requests being worked on", self.texts("#details figcaption"))
         self.assertTrue(self.js("return [...document.querySelectorAll('#details canvas')].every(c => c.width > 300)"))
 
@@ -349,6 +432,18 @@ class History(ExplorerCase):
         self.assertEqual(self.texts("#history figcaption"), ["output (tokens/s)"])
         self.choose("#history select", "p99_ttft_ms")
         self.assertEqual(self.texts("#history figcaption"), ["TTFT p99 (ms)"])
+
+    def test_regression_is_on_the_first_screen_and_leads_to_its_points(self):
+        self.make_page(EXAMPLES)
+        change = self.json("history")[0]
+        self.open(script=False)
+        for part in ("#brief", "#changes"):
+            self.assertRegex(self.find(part).text, f"(?s){change['measured_at'][:10]}.*worse.*{change['commit_id']}")
+        self.open()
+        self.assertLess(self.find("#brief [href='#changes']").location["y"], 800)
+        self.click("#changes a")
+        self.click("#history td button")
+        self.assertIn(change["commit_id"], self.text("#details"))
 
     def test_results_without_a_history_have_no_such_tab(self):
         self.two_setups()

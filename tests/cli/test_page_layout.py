@@ -8,7 +8,7 @@ import unittest
 
 from browser import BrowserCase
 from harness import EXAMPLES
-from synthetic import sglang
+from synthetic import alike, lines, sglang
 
 MEASURE = """
 const all = (query, root = document) => [...root.querySelectorAll(query)];
@@ -82,7 +82,8 @@ class Screen(BrowserCase):
             self.write(f"runs/lab/load/{'a_long_name_' * (index % 10)}{index}x/c1-s1.jsonl", sglang(duration=1 + index))
         self.make_page("runs")
         self.measure(390)
-        for fragment in ("#tab=ranking", f"#point={self.value('SELECT max(point_id) FROM points')}"):
+        self.open_point(self.value("SELECT max(point_id) FROM points"))
+        for fragment in ("#tab=ranking", self.js("return location.hash")):
             self.open(fragment, width=390)
             self.assertEqual(self.js("return [document.documentElement.scrollWidth, innerWidth]"), [390, 390])
             self.assertLessEqual(self.js("return document.querySelector('dialog').scrollWidth"), 390)
@@ -96,6 +97,16 @@ class Screen(BrowserCase):
             for cells in (start, scrolled):
                 self.assertRegex("|".join(cells), r"h100 default\|\d+ at once\|[\d,.]+")
             self.assertNotEqual(start, scrolled)
+
+    def test_warnings_stay_in_sight_on_a_desktop(self):
+        self.make_page(EXAMPLES / "runs", "--demand-rps", 500)
+        for fragment, table in (("", "#best .scroll"), ("#tab=table", "#points .scroll"),
+                                ("#tab=ranking", "#ranking .scroll")):
+            self.open(fragment, width=900)
+            self.assertIn(self.texts(f"{table} thead .flag")[0], ("remark", "SLO"))
+            self.assertTrue(self.js("""const frame = document.querySelector(arguments[0]);
+                return [...frame.querySelectorAll('.flag')].every(cell =>
+                    cell.getBoundingClientRect().right <= frame.getBoundingClientRect().right + 1)""", table))
 
     def test_summary_needs_no_script_and_no_dead_control_shows(self):
         self.make_page(EXAMPLES / "runs")
@@ -114,22 +125,34 @@ class Paper(BrowserCase):
         pdf = self.driver.execute_cdp_cmd("Page.printToPDF", {"paperWidth": 8.27, "paperHeight": 11.69})["data"]
         text = subprocess.run(["pdftotext", "-raw", "-", "-"], input=base64.b64decode(pdf), capture_output=True,
                               check=True).stdout.decode()
+        self.pages = text.count("\f")
         return " ".join(text.split())
 
     def assert_in_order(self, figures, text):
         words = iter(text.split())
         self.assertIsNone(next((figure for figure in figures if figure not in words), None))
 
-    def test_every_figure_of_the_summary_is_printed_with_or_without_the_script(self):
+    def test_every_figure_of_the_first_workloads_is_printed_with_or_without_the_script(self):
         self.make_page(EXAMPLES, "--demand-rps", 500)
         self.open()
-        figures = " ".join(self.texts("#best td.n")).split()
-        self.assertGreater(len(figures), 100)
+        figures = " ".join(self.texts("#best .workload:not(.line-on-paper) .ranking td.n")).split()
+        self.assertGreater(len(figures), 40)
         for script in (True, False):
             self.open(script=script, dark=True)
             text = self.printed()
             self.assert_in_order(figures, text)
             self.assertIn("it takes 300 requests to bound p99", text)
+
+    def test_large_summary_prints_on_ten_pages(self):
+        for model in range(70):
+            for setup in range(20 if model < 4 else 2):
+                self.write(f"runs/set{setup}x/model{model}.jsonl", lines(*(
+                    sglang(alike() + [(0, [], 0, "refused")], 1 + setup / load, max_concurrency=load,
+                           server_info={"model_path": f"model{model}", "tp_size": 1}) for load in (1, 8))))
+        self.make_page("runs")
+        self.open()
+        self.assertIn("What to distrust", self.printed())
+        self.assertLessEqual(self.pages, 10)
 
     def test_every_row_and_column_of_the_selected_table_is_printed(self):
         self.make_page(EXAMPLES)

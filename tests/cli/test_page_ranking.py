@@ -1,13 +1,20 @@
 """The explorer's ranking, which its script works out, is that of `benchdb best` under any SLO, prices and demand."""
 
+import json
 import math
 import random
+import re
+import shutil
+import subprocess
+import unittest
 from urllib.parse import urlencode
 
 from browser import BrowserCase
-from harness import EXAMPLES
+from harness import EXAMPLES, ROOT, Case
 from synthetic import alike, lines, quantile, sglang, vllm
 
+PAGE_STAND_IN = """const location = {hash: process.argv[2]};
+const document = {getElementById: () => ({textContent: require("fs").readFileSync("data.json", "utf8")})};"""
 PAGE_SLO = {"ttft": 1000, "tpot": 100, "e2e": "", "share": 90}
 QUESTIONS = [
     {},
@@ -41,7 +48,7 @@ def random_run(rng, speed, load, style):
     return record
 
 
-class Ranking(BrowserCase):
+class RankingCase(Case):
     def ask(self, question):
         """Makes the question the warehouse's own, and returns the flags for the rest."""
         slo = {key: "NULL" if value == "" else value for key, value in {**PAGE_SLO, **question}.items()}
@@ -52,10 +59,9 @@ class Ranking(BrowserCase):
         return ["--by", question.get("by", "throughput"),
                 *(["--demand-rps", question["demand"]] if "demand" in question else [])]
 
-    def assert_equals_best(self, *flags):
+    def assert_equals_best(self, rows, *flags):
         """Returns the rows."""
         wanted = {row["series_id"]: row for row in self.csv("best", *flags)}
-        rows = self.save_csv("#ranking [data-key=save]", "ranking.csv")
         self.assertEqual(sorted(row["series_id"] for row in rows), sorted(wanted))
         for row in rows:
             for name, value in row.items():
@@ -65,12 +71,27 @@ class Ranking(BrowserCase):
                                     f"{name} is {value!r}, and in best {want!r}: {row}")
         return rows
 
+
+@unittest.skipUnless(shutil.which("node"), "needs node, from nodejs")
+class UnderNode(RankingCase):
+    def make_page(self, folder, *flags):
+        self.benchdb("import", folder)
+        page = self.benchdb("report", "--format", "html", *flags).stdout
+        self.write("data.json", re.search(r'(?s)id="data">(.*?)</script>', page)[1])
+        subprocess.run(["esbuild", ROOT / "tests/cli/explorer_ranking.js", "--bundle", "--log-level=warning",
+                        "--outfile=ranking.js", f"--banner:js={PAGE_STAND_IN}"], cwd=self.dir, check=True)
+
+    def ranked(self, fragment):
+        """The rows, with each value as in a CSV."""
+        done = subprocess.run(["node", "ranking.js", fragment], cwd=self.dir, check=True, stdout=subprocess.PIPE)
+        return [{name: "" if value is None else str(value) for name, value in row.items()}
+                for row in json.loads(done.stdout)]
+
     def assert_follows(self, questions):
         rows = []
         for question in questions:
             with self.subTest(question):
-                self.open("#" + urlencode({"tab": "ranking", **question}))
-                rows += self.assert_equals_best(*self.ask(question))
+                rows += self.assert_equals_best(self.ranked("#" + urlencode(question)), *self.ask(question))
         return rows
 
     def test_examples_rank_as_in_best(self):
@@ -104,6 +125,49 @@ class Ranking(BrowserCase):
         self.assertEqual([row["x"] for row in self.assert_follows([{}])], ["32", "8", "8"])
         self.assert_follows(QUESTIONS[2:3])
 
+    def test_filters_choose_who_takes_part(self):
+        self.make_page(EXAMPLES / "runs")
+        rows = self.ranked("#f.hardware=l4&f.concurrency=1&f.concurrency=4")
+        self.assertEqual(len(self.assert_equals_best(rows, "--runs", "hardware = 'l4' AND concurrency <= 4")), 2)
+
+    def test_page_starts_from_the_question_that_made_it(self):
+        self.benchdb("import", EXAMPLES / "runs")
+        self.benchdb("price", "h100=19.5", "l4=0.8")
+        flags = "--by", "cost", "--demand-rps", 50, "--slo-tpot-ms", 60
+        self.make_page(EXAMPLES / "runs", *flags)
+        self.assertEqual(self.assert_equals_best(self.ranked(""), *flags)[0]["setup"], "l4 eagle3")
+
+    def test_request_just_under_a_limit_is_good_and_one_at_it_is_not(self):
+        self.write("r/under/c1.jsonl", sglang(alike(40, ttft=0.2499999999)))
+        self.write("r/at/c1.jsonl", sglang(alike(40, ttft=0.25)))
+        self.make_page("r")
+        rows = self.assert_follows([{"ttft": 250}])
+        self.assertEqual([(row["setup"], row["verdict"]) for row in rows], [("under", "meets"), ("at", "fails")])
+
+    def write_two_sided(self, name, count, duration):
+        """6% of the requests are slow to start and another 6% slow to go on, so no summary shows that 12% miss."""
+        slow = count * 6 // 100
+        self.write(name, sglang(alike(count - 2 * slow, tokens=2) + alike(slow, ttft=0.7, tokens=2)
+                                + alike(slow, gap=0.07, tokens=2), duration))
+
+    def test_over_200000_requests_rank_as_in_best(self):
+        self.write_two_sided("r/big/c1.jsonl", 210_000, 1000)
+        self.write("r/small/c1.jsonl", sglang(alike(400, tokens=2), 10))
+        self.make_page("r")
+        self.assertEqual([row["setup"] for row in self.assert_follows([{}, {"ttft": 500, "tpot": 50}])],
+                         ["big", "small", "small", "big"])
+
+    def test_no_winner_is_named_where_it_takes_requests_that_the_page_lacks(self):
+        self.write_two_sided("r/big/c1.jsonl", 500_100, 1000)
+        self.write("r/small/c1.jsonl", sglang(alike(400, tokens=2), 10))
+        self.make_page("r")
+        self.assertEqual([row["basis"] for row in self.assert_follows([{"share": 99}])], ["requests"] * 2)
+        self.assertEqual([row["rank"] for row in self.ranked("#ttft=500&tpot=50")], ["", ""])
+        self.assertEqual([(row["setup"], row["rank"]) for row in self.ranked("#ttft=900")],
+                         [("big", "1"), ("small", "2")])
+
+
+class InTheBrowser(RankingCase, BrowserCase):
     def test_typing_an_slo_a_price_and_a_demand_moves_the_ranking(self):
         self.make_page(EXAMPLES / "runs")
         self.open()
@@ -115,33 +179,21 @@ class Ranking(BrowserCase):
         self.assertIn("1. h100 default", self.texts("#ranking th[scope=row]"))
         self.choose("[name=by]", "cost")
         self.assertIn("1. l4 eagle3", self.texts("#ranking th[scope=row]"))
-        winner = self.assert_equals_best(*self.ask({**question, "by": "cost"}))[0]
+        rows = self.save_csv("#ranking [data-key=save]", "ranking.csv")
+        winner = self.assert_equals_best(rows, *self.ask({**question, "by": "cost"}))[0]
         self.assertEqual(self.table("#ranking")[0]["costan hour"], f"${0.8 * int(winner['replicas']):.2f}")
 
-    def test_filters_choose_who_takes_part(self):
+    def test_setups_without_a_price_are_named(self):
         self.make_page(EXAMPLES / "runs")
-        self.open("#tab=ranking&f.hardware=l4&f.concurrency=1&f.concurrency=4")
-        self.assertEqual(len(self.assert_equals_best("--runs", "hardware = 'l4' AND concurrency <= 4")), 2)
+        self.open("#tab=ranking&by=cost&price.l4=1")
+        self.assertRegex(self.text("#ranking .band p"),
+                         r"cheapest of those that can be ranked .*Not ranked, with no price: h100 default\.")
 
-    def test_page_starts_from_the_question_that_made_it(self):
-        self.benchdb("import", EXAMPLES / "runs")
-        self.benchdb("price", "h100=19.5", "l4=0.8")
-        flags = "--by", "cost", "--demand-rps", 50, "--slo-tpot-ms", 60
-        self.benchdb("report", "-o", "page.html", *flags)
+    def test_share_out_of_range_gives_a_message_and_no_ranking(self):
+        self.make_page(EXAMPLES / "runs")
         self.open("#tab=ranking")
-        self.assertEqual(self.assert_equals_best(*flags)[0]["setup"], "l4 eagle3")
-
-    def test_request_just_under_a_limit_is_good_and_one_at_it_is_not(self):
-        self.write("r/under/c1.jsonl", sglang(alike(40, ttft=0.2499999999)))
-        self.write("r/at/c1.jsonl", sglang(alike(40, ttft=0.25)))
-        self.make_page("r")
-        rows = self.assert_follows([{"ttft": 250}])
-        self.assertEqual([(row["setup"], row["verdict"]) for row in rows], [("under", "meets"), ("at", "fails")])
-
-    def test_run_with_too_many_requests_is_exact_under_the_pages_limits_and_says_so_under_others(self):
-        self.write("a.jsonl", sglang(alike(190_000, tokens=2) + alike(10_001, ttft=3, tokens=2), 1000))
-        self.make_page("a.jsonl")
-        self.assertEqual([row["basis"] for row in self.assert_follows([{}, {"share": 99}])], ["requests"] * 2)
-        self.assertNotIn("too many", self.text("#ranking"))
-        self.open("#tab=ranking&ttft=500")
-        self.assertIn("The requests of 1 point were too many", self.text("#ranking"))
+        for typed, is_ranked in (("150", False), ("1e", False), ("95", True)):
+            self.find("[name=share]").clear()
+            self.find("[name=share]").send_keys(typed)
+            self.assertEqual(bool(self.table("#ranking")), is_ranked, typed)
+            self.assertEqual("takes a number from 0 to 100" not in self.text("#status"), is_ranked, typed)

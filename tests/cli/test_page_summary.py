@@ -46,7 +46,7 @@ def section(page, name):
 
 def cells(element, kind="ranking"):
     """Of the workloads' tables of that kind: "ranking" or "more capacity"."""
-    return [[words(cell) for cell in row] for part in element.findall(f".//*[@class='{kind}']")
+    return [[words(cell) for cell in row] for part in element.iter() if part.get("class", "").startswith(kind)
             for row in part.iter("tr") if row.find("td") is not None]
 
 
@@ -148,6 +148,14 @@ class Answers(PageCase):
         self.assertEqual({row[0]: row[4] for row in cells(self.page("--at-intvty", 20))},
                          {"1. fast": "≥ 900", "2. middle": "400", "slow": ""})
 
+    def test_headline_has_the_load_and_counts_who_was_not_ranked(self):
+        for hardware in ("l4", "h100"):
+            self.point(hardware, 8, throughput=120)
+        self.benchdb("import", ".")
+        self.benchdb("price", "l4=0.8")
+        self.assertRegex(words(self.page("--by", "cost").find(".//span[@class='answer']")),
+                         "l4.* at concurrency 8, serving 20 requests/s.*; 1 could not be ranked")
+
     def test_overloaded_run_is_not_crowned(self):
         self.point("calm", 1, throughput=100)
         self.point("swamped", 64, throughput=900, ttft=105)
@@ -245,8 +253,17 @@ class Charts(PageCase):
         warned, missed = marks(chart)
         (ring,) = chart.findall(".//g[@class='line']//circle")
         self.assertEqual([float(ring.get("cx")), float(ring.get("cy"))], numbers(warned)[:2])
-        self.assertEqual([warned.get("class"), missed.get("class")], [None, "hollow"])
+        self.assertEqual([warned.get("class"), missed.get("class")], [None, "hollow failing"])
+        self.assertIn("fails the SLO", words(chart))
+        self.assertNotIn("not proven", words(chart))
         self.assertIn("warnings: failed requests", words(warned))
+
+    def test_proven_likely_open_and_failing_marks_differ(self):
+        self.write("a.csv", "users,output_tok_s,ttft_p50_ms,ttft_p99_ms,tpot_p50_ms,tpot_p99_ms\n"
+                   "1,50.5,50,100,10,20\n2,90.5,100,1100,10,20\n4,150.5,900,9000,10,20\n8,200.5,2000,9000,10,20\n")
+        (chart,) = charts(self.page(), "Output throughput")
+        self.assertEqual([mark.get("class") for mark in marks(chart)], [None, "likely", "hollow", "hollow failing"])
+        self.assertRegex(words(chart), "(?s)likely meets the SLO.*not proven either way.*fails the SLO")
 
     def test_mark_under_another_grows_and_keeps_its_place(self):
         self.point("a", 1, throughput=100)

@@ -24,9 +24,20 @@ const MOST_TICK_LETTERS = 28;
 
 /** Without a choice, the first that most of the points have. */
 const USUAL = {
-    x: ["median_intvty", "x", "setup"],
-    y: ["output_tput_per_cluster_gpu", "output_throughput", "total_throughput", "per_utt_ms", "mean_e2e_ms", "n"],
+    x: ["median_intvty", "x", "input_length", "setup"],
+    y: ["output_tput_per_cluster_gpu", "output_throughput", "total_throughput", "per_utt_ms", "mean_e2e_ms",
+        "median_ttft_ms", "mean_ttft_ms", "n"],
     colour: ["setup"],
+};
+
+/** Each length, with those that stay the same along it. */
+const LENGTHS = new Map([["input_length", ["osl", "depth"]], ["isl", ["osl", "depth"]],
+    ["output_length", ["isl", "depth"]], ["osl", ["isl", "depth"]], ["depth", ["isl", "osl"]]]);
+
+const MARK_NOTES = {
+    likely: "A pale mark likely meets the SLO.",
+    unsure: "A hollow mark is not proven to meet the SLO or to fail it.",
+    fails: "A crossed mark fails the SLO.",
 };
 
 /** @type {import("./plot.js").Drawing} */
@@ -87,7 +98,18 @@ function makeAxis(side, points) {
 }
 
 /** @param {Point} point */
-const isHollow = point => point.served > 0 && judgement(point).verdict !== "meets";
+const verdictOf = point => point.served > 0 ? judgement(point).verdict : "meets";
+
+/**
+ * What the points of one line share. Along a length that is the set-up, the load and the other lengths.
+ * @param {Column} across
+ * @returns {(point: Point) => string | number}
+ */
+function lineKey(across) {
+    const others = columnsNamed("common_model", "kind", "dataset", "setup", "load", ...LENGTHS.get(across.name) || []);
+    return LENGTHS.has(across.name) ? point => others.map(column => column.value(point)).join("\n")
+        : point => point.series_id;
+}
 
 /**
  * What a reader could otherwise misread.
@@ -96,7 +118,8 @@ const isHollow = point => point.served > 0 && judgement(point).verdict !== "meet
  * @param {Column[]} axes
  */
 function cautions(points, placed, axes) {
-    const workloads = new Set(placed.map(point => point.group)).size;
+    const workloads = new Set(placed.map(point => LENGTHS.has(axes[0].name) ? point.common_model : point.group)).size;
+    const verdicts = new Set(placed.map(verdictOf));
     return [
         workloads > 1 && `These points are of ${workloads} different models or workloads, which can't be held ` +
             "against each other. Filter by model and workload to compare set-ups.",
@@ -104,7 +127,7 @@ function cautions(points, placed, axes) {
             `Not drawn, for lack of a value that fits these axes: ${counted(points.length - placed.length, "point")}.`,
         axes.some(column => column.name === "x") && new Set(placed.map(point => point.x_name)).size > 1 &&
             "The loads are of different kinds, such as requests at once and requests a second.",
-        placed.some(isHollow) && "A hollow mark is not proven to meet the SLO.",
+        ...Object.entries(MARK_NOTES).map(([verdict, text]) => verdicts.has(verdict) && text),
         placed.some(point => point.warnings) && "A ring marks a point that has a warning.",
     ].flatMap(text => text || []);
 }
@@ -130,17 +153,21 @@ export function setUpChartTab() {
 export function drawChartTab(points) {
     const [x, y, colour] = [makeAxis("x", points), makeAxis("y", points), choose("colour", points)];
     const placed = points.filter(point => !Number.isNaN(x.place(point) + y.place(point)));
+    const keyOf = lineKey(x.column);
     const isLoose = !colour.isLabel || !x.column.isNumeric || !y.column.isNumeric ||
-        new Set(placed.map(point => point.series_id)).size > MOST_JOINED_CURVES;
+        new Set(placed.map(keyOf)).size > MOST_JOINED_CURVES;
     const lines = colourGroups(colour, placed).map(group => {
         /** @type {(import("./plot.js").Dot & {point?: Point})[]} */
         const dots = [];
-        for (const curve of groupBy(group.points, point => isLoose ? 0 : point.series_id).values()) {
+        for (const curve of groupBy(group.points, point => isLoose ? 0 : keyOf(point)).values()) {
             if (dots.length) {
                 dots.push({x: NaN, y: NaN});
             }
+            if (LENGTHS.has(x.column.name)) {
+                curve.sort((a, b) => x.place(a) - x.place(b));
+            }
             curve.forEach(point => dots.push({x: x.place(point), y: y.place(point), point,
-                isWarned: point.warnings !== "", isHollow: isHollow(point)}));
+                isWarned: point.warnings !== "", verdict: verdictOf(point)}));
         }
         return {...group, dots, isLoose};
     });

@@ -85,7 +85,7 @@ export const looseLogs = unpack(packed.loose_logs, {log_path: "", samples: NaN, 
 const changeTracks = unpackColumn(packed.change_tracks, "track");
 export const changes = unpack(packed.changes, {
     setup: "", metric: "", measured_at: "", commit_id: "", previous_commit_id: "", framework_version: "",
-    previous_framework_version: "", before: NaN, after: NaN, change_pct: NaN, verdict: "",
+    previous_framework_version: "", before: NaN, after: NaN, change_pct: NaN, verdict: "", settings: "",
 }).map((change, index) => ({...change, track: Number(changeTracks[index])}));
 
 export const [pageSlo] = unpack(packed.slo, {ttft_ms: NaN, tpot_ms: NaN, e2e_ms: NaN, attainment: NaN});

@@ -2,12 +2,13 @@
 
 import {styled} from "./colouring.js";
 import {columnsNamed, figures, labels, LATENCIES, textOf, titleOf} from "./columns.js";
-import {figureOf, filesOf, findingsOf, gpuLogsOf, pointWithId, quantilesOf, runsOf, settingsOf, words} from "./data.js";
+import {figureOf, filesOf, findingsOf, gpuLogsOf, quantilesOf, runsOf, settingsOf, words} from "./data.js";
 import {button, facts, fill, find, focusOn, make, note, part, small} from "./dom.js";
 import {counted, mark, percent, pointName, rounded} from "./format.js";
 import {groupBy, order} from "./lists.js";
 import {pairsOf} from "./packing.js";
 import {figure} from "./plot.js";
+import {pointWithKey} from "./point_keys.js";
 import {describeSlo, judgement, sloRules, verdictWords} from "./question.js";
 import {copy} from "./save.js";
 import {makeTable, openPoint, withContent} from "./table.js";
@@ -170,7 +171,7 @@ function describe(point, neighbours) {
     ];
 }
 
-const chosenPoint = () => view.has("point") ? pointWithId.get(Number(view.get("point"))) : undefined;
+const chosenPoint = () => view.has("point") ? pointWithKey(view.get("point")) : undefined;
 
 export function setUpDetails() {
     dialog.addEventListener("click", event => {
@@ -192,6 +193,7 @@ export function setUpDetails() {
 /** @param {() => Point[]} listNeighbours */
 export function drawDetails(listNeighbours) {
     const point = chosenPoint();
+    part("no-point").hidden = Boolean(point) || !view.has("point");
     fill(dialog, point ? describe(point, listNeighbours()) : []);
     const hasFocus = dialog.contains(document.activeElement) && document.activeElement instanceof HTMLButtonElement;
     if (!point) {

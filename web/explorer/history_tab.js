@@ -7,7 +7,7 @@ import {fill, make, note, offer, part} from "./dom.js";
 import {rounded, withDecimals} from "./format.js";
 import {groupBy, least, most} from "./lists.js";
 import {figure} from "./plot.js";
-import {makeTable, paginate} from "./table.js";
+import {makeTable, paginate, pointButton, withContent} from "./table.js";
 import * as view from "./view.js";
 
 /** @typedef {import("./data.js").Point} Point */
@@ -51,6 +51,10 @@ const FIELDS = [
     {title: "before", kind: "n", cell: change => [rounded(change.before)]},
     {title: "after", kind: "n", cell: change => [rounded(change.after)]},
     {title: "commit or version", kind: "words", cell: change => [between(change)]},
+    {title: "settings", kind: "words", cell: change => [change.settings]},
+    {title: "first point after", kind: "words", cell: change => (tracks.get(change.track) || [])
+        .filter(point => runsOf(point.point_id).some(run => run.measured_at === change.measured_at))
+        .slice(0, 1).map(point => pointButton(point))},
 ];
 
 /**
@@ -98,6 +102,6 @@ export function drawHistoryTab(points) {
             return make("article", {},
                 make("h3", {}, `${found.length ? found[0].setup || setup : setup}, ${load} `, make("small", {}, group)),
                 Boolean(metric) && chartOf(members, found, metric),
-                found.length ? makeTable(FIELDS, found) : note("No lasting change."));
+                found.length ? makeTable(withContent(FIELDS, found), found) : note("No lasting change."));
         }), pager]);
 }

@@ -11,7 +11,7 @@ import {drawHistoryTab, hasHistory} from "./history_tab.js";
 import {watchMedium} from "./medium.js";
 import {drawFigures} from "./plot.js";
 import {drawPointsTable, inTableOrder, setUpPointsTable} from "./points_table.js";
-import {describeSlo, readQuestion} from "./question.js";
+import {describeSlo, faults, readQuestion} from "./question.js";
 import {drawRankingTab, setUpRankingTab} from "./ranking_tab.js";
 import {copy} from "./save.js";
 import {setUpSummary} from "./summary.js";
@@ -37,7 +37,8 @@ function drawStatus(selected) {
         make("b", {}, !selected.length ? "No point matches."
             : `${selected.length < points.length ? `${rounded(selected.length)} of ` : ""}` +
                 `${counted(points.length, "point")}, on ${counted(curves, "curve")}.`),
-        make("span", {class: "note"}, filters && ` Chosen by ${filters}.`, ` SLO: ${describeSlo()}.`)]);
+        make("span", {class: "note"}, filters && ` Chosen by ${filters}.`, ` SLO: ${describeSlo()}.`),
+        faults() !== "" && make("b", {class: "warning"}, ` ${faults()}`)]);
 }
 
 /** @param {Point[]} selected */
@@ -61,6 +62,7 @@ function draw() {
     const keys = view.keys().filter(key => key !== "point").sort();
     const wanted = JSON.stringify(keys.map(key => [key, view.getAll(key)]));
     readQuestion();
+    part("explorer").classList.toggle("in-use", view.keys().length > 0);
     if (wanted !== drawnView) {
         const selected = selectPoints();
         drawnView = wanted;

@@ -13,7 +13,7 @@ Chart.register(Legend, LinearScale, LineElement, LogarithmicScale, PointElement,
 Chart.defaults.font.family = "system-ui, Helvetica, Arial, sans-serif";
 
 /** @typedef {import("./data.js").Palette} Palette */
-/** @typedef {{x: number, y: number, isWarned?: boolean, isHollow?: boolean}} Dot a y of NaN breaks the line */
+/** @typedef {{x: number, y: number, isWarned?: boolean, verdict?: string}} Dot a y of NaN breaks the line */
 /**
  * @typedef {object} Line
  * @property {string} label
@@ -39,6 +39,8 @@ Chart.defaults.font.family = "system-ui, Helvetica, Arial, sans-serif";
 const SHAPES = {"●": ["circle", 0, 5], "■": ["rect", 0, 6.5], "▲": ["triangle", 0, 7], "◆": ["rectRot", 0, 6.5],
     "▼": ["triangle", 180, 7], "✚": ["cross", 0, 6], "►": ["triangle", 90, 7], "◄": ["triangle", 270, 7]};
 const TICKS = new Intl.NumberFormat("en-US", {maximumSignificantDigits: 6});
+const TICK_DIGITS = [[1], [1, 2, 5], [1, 1.5, 2, 3, 4, 5, 6, 7, 8, 9],
+    [1, 1.2, 1.4, 1.6, 1.8, 2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 9]];
 const CROWD = 1000; // dots, beyond which they are plain squares
 const CELLS = {x: 160, y: 90}; // dots in one such part of the chart hide each other
 
@@ -73,13 +75,16 @@ function markSizes(drawing) {
 }
 
 /**
- * On a logarithmic axis only the round ticks get a number.
- * @param {number} value
- * @param {number} ratio of the highest value to the lowest
+ * Round numbers between the ends of a logarithmic axis: the coarsest series that gives three.
+ * @param {number} low
+ * @param {number} high
  */
-function isRound(value, ratio) {
-    const digit = Number(value.toExponential(6).split("e")[0]);
-    return ratio < 8 || digit === 1 || (ratio < 3000 && (digit === 2 || digit === 5));
+function logarithmicTicks(low, high) {
+    const first = Math.floor(Math.log10(low));
+    const powers = Array.from({length: Math.ceil(Math.log10(high)) - first + 1}, (_, i) => first + i);
+    const series = TICK_DIGITS.map(digits => powers.flatMap(power => digits.map(digit => Number(`${digit}e${power}`)))
+        .filter(tick => tick >= low && tick <= high));
+    return series.find(ticks => ticks.length >= 3) || series[series.length - 1];
 }
 
 /**
@@ -94,11 +99,14 @@ function scaleOf(drawing, side, colours) {
     const near = rules.map(rule => rule.at).filter(at => at >= low / 2 && at <= high * 2);
     const range = {low: least([low, ...near]), high: most([high, ...near])};
     /** @param {number | string} tick */
-    const callback = tick => name ? name(Number(tick)) || null
-        : !isLogarithmic || isRound(Number(tick), high / low) ? TICKS.format(Number(tick)) : null;
+    const callback = tick => name ? name(Number(tick)) || null : TICKS.format(Number(tick));
+    /** @param {import("chart.js").Scale} scale */
+    function afterBuildTicks(scale) {
+        scale.ticks = isLogarithmic ? logarithmicTicks(scale.min, scale.max).map(value => ({value})) : scale.ticks;
+    }
     return {
         type: isLogarithmic ? "logarithmic" : "linear",
-        beginAtZero: fromZero && !isLogarithmic,
+        beginAtZero: fromZero && !isLogarithmic, afterBuildTicks,
         ...Number.isNaN(low) ? {} : isLogarithmic ? {min: range.low / 1.2, max: range.high * 1.2}
             : name ? {min: low - 0.5, max: high + 0.5} : {suggestedMin: range.low, suggestedMax: range.high},
         title: {display: true, text: isLogarithmic ? `${title}, log scale` : title, color: colours.ink},
@@ -134,7 +142,8 @@ function configure(drawing, colours) {
         data: {datasets},
         plugins: [overlay(drawing, colours, isCrowded)],
         options: {
-            animation: false, parsing: false, maintainAspectRatio: false,
+            // With `parsing: false`, Chart.js would take the dots to be sorted by x, and skip some.
+            animation: false, maintainAspectRatio: false,
             layout: {padding: {top: 20, right: (drawing.y.rules || []).length ? 58 : 12}},
             interaction: {mode: "nearest", intersect: false},
             scales: /** @type {{}} */ ({x: scaleOf(drawing, "x", colours), y: scaleOf(drawing, "y", colours)}),

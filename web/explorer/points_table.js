@@ -23,6 +23,8 @@ const USUAL = ["output_tput_per_cluster_gpu", "output_throughput", "median_intvt
 /** Each is shown too if a point has it and lacks the other. */
 const STAND_INS = [["total_throughput", "output_throughput"], ["mean_e2e_ms", "median_ttft_ms"]];
 
+const KINDS = new Map([["verdict", "words flag"], ["warnings", "words warning flag"]]);
+
 const base = find("base", HTMLSelectElement);
 
 /** @param {Column} column */
@@ -71,7 +73,7 @@ function fieldOf(column, ratio) {
         return column.name === "verdict" ? [make("span", {class: judgement(point).verdict}, textOf(column, point))]
             : [textOf(column, point), small(times && `×${times}`)];
     }
-    const kind = column.isNumeric ? "n" : column.name === "warnings" ? "words warning" : "words";
+    const kind = column.isNumeric ? "n" : KINDS.get(column.name) || "words";
     return {title: column.title, unit: column.unit, help: column.help, sortKey: column.name, kind, cell};
 }
 
@@ -121,7 +123,8 @@ export function drawPointsTable(points, wanted = []) {
     const fields = [
         {title: "set-up", sortKey: "setup", cell: point => [pointButton(point), isSorted && small(point.group)]},
         {title: "load", sortKey: "load", cell: point => [point.load]},
-        ...shownColumns.map(column => fieldOf(column, ratio))];
+        ...shownColumns.sort((a, b) => Number(KINDS.has(a.name)) - Number(KINDS.has(b.name)))
+            .map(column => fieldOf(column, ratio))];
     fill(part("points"), !points.length ? [] : [
         baselineName() !== "" && note(`× gives the ratio to ${baselineName()}, where that was measured on the same ` +
             "model, workload and load."),

@@ -44,14 +44,28 @@ export function priceSetting(hardware) {
     return {key: `price.${folded(hardware)}`, label: hardware, usual: usual === undefined ? NaN : usual, max: LARGEST};
 }
 
+/** @param {Setting} setting */
+function isInRange({key, max}) {
+    const number = Number(view.get(key));
+    return number >= 0 && number <= max;
+}
+
+/**
+ * A sentence on each setting that the view gives no number in its range; "" if all is well.
+ * @param {Setting[]} checked
+ */
+export const faults = (checked = [...Object.values(settings),
+    ...view.keys().filter(key => key.startsWith("price.")).map(key => priceSetting(key.slice("price.".length)))]) =>
+    checked.filter(setting => !isInRange(setting))
+        .map(({label, max}) => `“${label}” takes a number from 0 to ${max.toLocaleString("en-US")}.`).join(" ");
+
 /**
  * NaN for none. What is no number in its range counts as not set.
  * @param {Setting} setting
  */
 export function valueOf(setting) {
     const typed = view.get(setting.key).trim();
-    const number = Number(typed);
-    return !view.has(setting.key) || !(number >= 0 && number <= setting.max) ? setting.usual : typed ? number : NaN;
+    return !view.has(setting.key) || !isInRange(setting) ? setting.usual : typed ? Number(typed) : NaN;
 }
 
 /** @returns {import("./data.js").Slo} */

@@ -65,8 +65,10 @@ function estimateLimit(here, next) {
 function enter(curve, rules) {
     const lined = curve.map(point => score(point, rules)).sort(byMerit);
     const [{point, judged, believed, load, repeats, ...best}] = lined;
-    const met = believed && !STANDING[judged.verdict];
     const trusted = lined.filter(one => one.believed);
+    const undecided = trusted.some(one =>
+        one.judged.undecided && (STANDING[judged.verdict] > 0 || one.merit >= best.merit));
+    const met = believed && !undecided && !STANDING[judged.verdict];
     const [proven] = trusted.filter(one => one.judged.verdict === "meets")
         .sort((a, b) => order(a.merit, b.merit, -1) || order(a.load, b.load));
     const [next] = trusted.filter(one => met && one.load > load)
@@ -78,7 +80,7 @@ function enter(curve, rules) {
     const replicas = Math.trunc(divide(question.demand, requestThroughput) - 1e-9) + 1;
     const count = repeats.length;
     return {
-        point, judged, believed, met, throughput, requestThroughput, replicas,
+        point, judged, believed, undecided, met, throughput, requestThroughput, replicas,
         figure: question.byCost ? "usd_per_m_output_tokens" : rules.perGpu ? PER_GPU[rules.figure] : rules.figure,
         n: judged.runs.filter(run => run.worked).length,
         variance: divide((mean(repeats.map(x => x * x)) / mean(repeats) / mean(repeats) - 1) * count, count - 1),
@@ -125,7 +127,9 @@ function holdContest(points) {
     const rivals = findRivals(points);
     const rules = {...usualFigure(rivals), aside: setAside(rivals)};
     const entries = rivals.map(curve => enter(curve, rules));
-    const [ranks, freeRanks] = [ranksOf(entries.map(one => one.merit)), ranksOf(entries.map(one => one.freeMerit))];
+    const isKnown = !entries.some(entry => entry.undecided);
+    const ranks = ranksOf(entries.map(one => isKnown ? one.merit : NaN));
+    const freeRanks = ranksOf(entries.map(one => one.freeMerit));
     entries.forEach((entry, i) => Object.assign(entry, {rank: ranks[i], rankWithoutSlo: freeRanks[i]}));
     entries.sort((a, b) => order(a.rank, b.rank) || order(a.rankWithoutSlo, b.rankWithoutSlo) ||
         order(a.judged.high, b.judged.high, -1) || order(a.point.setup, b.point.setup));
@@ -141,3 +145,22 @@ function holdContest(points) {
  * @param {Point[]} points
  */
 export const rank = points => [...groupBy(points, point => point.group).values()].map(holdContest);
+
+/**
+ * Under the names that `benchdb best` gives them.
+ * @param {Entry} entry
+ */
+export const recordOf = ({point, judged, ...entry}) => ({
+    model: point.common_model, workload: point.workload, setup: point.setup, series_id: point.series_id,
+    hardware: point.hardware, gpus: point.gpus, rank: entry.rank,
+    tied: Number.isNaN(entry.rank) ? NaN : Number(entry.tied), x: entry.met ? point.x : NaN,
+    request_throughput: entry.requestThroughput, output_throughput: entry.throughput,
+    output_tput_per_cluster_gpu: entry.perGpu, basis: judged.basis, warnings: point.warnings,
+    usd_per_m_output_tokens: entry.usdPerMillion, replicas: entry.replicas, gpus_needed: entry.gpusNeeded,
+    usd_per_hour: entry.usdPerHour, x_name: point.x_name,
+    verdict: !entry.believed ? "doubted" : entry.undecided ? "unsure"
+        : judged.borderline ? "borderline" : judged.verdict,
+    unsure_x: entry.unsureX, failing_limit: judged.failingLimit, figure: entry.figure, score: entry.score,
+    proven_x: entry.provenX, estimated_x: entry.estimatedX, estimated_score: entry.estimatedScore,
+    rank_without_slo: entry.rankWithoutSlo, kind: point.kind,
+});

@@ -4,8 +4,8 @@ import {button, fill, find, make, note, offer, part} from "./dom.js";
 import {counted, dollars, rounded, warningNames} from "./format.js";
 import {groupBy, order} from "./lists.js";
 import {medium} from "./medium.js";
-import {folded, judgement, priceSetting, question, settings, valueOf, verdictWords} from "./question.js";
-import {rank} from "./ranking.js";
+import {faults, folded, judgement, priceSetting, question, settings, valueOf, verdictWords} from "./question.js";
+import {rank, recordOf} from "./ranking.js";
 import {saveCsv} from "./save.js";
 import {makeTable, paginate, pointButton, withContent} from "./table.js";
 import * as view from "./view.js";
@@ -14,6 +14,7 @@ import * as view from "./view.js";
 /** @typedef {import("./ranking.js").Entry} Entry */
 
 const ROWS_ON_A_PAGE = 60;
+const MOST_NAMED = 4;
 const CLOSE = 1.1; // a lead under this is worth a second run
 
 const form = find("assumptions", HTMLFormElement);
@@ -24,6 +25,12 @@ const priceFields = make("div", {class: "controls fields prices", role: "group",
 const fields = new Map();
 
 /**
+ * A number field has the value "" also when it holds what is no number.
+ * @param {HTMLInputElement | HTMLSelectElement} field
+ */
+const typedIn = field => field.validity.badInput ? "?" : field.value;
+
+/**
  * A field is made once, and is left alone while the reader types in it.
  * @param {import("./question.js").Setting} setting
  */
@@ -31,9 +38,12 @@ function fieldFor(setting) {
     const field = fields.get(setting.key) || make("label", {}, setting.label,
         make("input", {type: "number", name: setting.key, min: "0", max: `${setting.max}`, step: "any"}));
     const input = /** @type {HTMLInputElement} */ (field.lastChild);
+    const isFaulty = faults([setting]) !== "";
+    input.setAttribute("aria-invalid", `${isFaulty}`);
     fields.set(setting.key, field);
-    if (document.activeElement !== input || !view.has(setting.key) || view.get(setting.key) !== input.value) {
-        input.value = Number.isNaN(valueOf(setting)) ? "" : `${valueOf(setting)}`;
+    if (document.activeElement !== input || !view.has(setting.key) || view.get(setting.key) !== typedIn(input)) {
+        const value = isFaulty ? Number(view.get(setting.key)) : valueOf(setting);
+        input.value = Number.isFinite(value) ? `${value}` : "";
     }
     return field;
 }
@@ -57,15 +67,31 @@ function describeForm() {
         prices.length > 0 && `A GPU for an hour: ${prices.join(", ")}.`].filter(Boolean).join(" ");
 }
 
+/**
+ * What keeps a set-up that meets the SLO from a score; "" for nothing.
+ * @param {Entry} entry
+ */
+const lackOf = entry => !entry.met || !Number.isNaN(entry.score) ? ""
+    : Number.isNaN(entry.point.gpus) && !entry.figure.endsWith("_throughput") ? "no GPU count"
+        : question.byCost && !Number.isNaN(entry.throughput) ? "no price" : "no figure";
+
+/** @param {Entry[]} entries */
+function nameSome(entries) {
+    const names = entries.slice(0, MOST_NAMED).map(entry => entry.point.setup).join(", ");
+    return entries.length > MOST_NAMED ? `${names} and ${entries.length - MOST_NAMED} more` : names;
+}
+
 /** @param {Entry} entry */
 function remark(entry) {
-    const lack = !entry.met || !Number.isNaN(entry.rank) ? ""
-        : Number.isNaN(entry.point.gpus) && !entry.figure.endsWith("_throughput") ? "no GPU count"
-            : question.byCost && !Number.isNaN(entry.throughput) ? "no price" : "no figure";
+    if (entry.undecided) {
+        return "too many requests to judge here";
+    }
     const isUnsized = entry.met && question.demand > 0 && Number.isNaN(entry.replicas);
-    return [entry.tied && "tied", verdictWords(entry.judged) !== "meets" && verdictWords(entry.judged), lack,
+    return [entry.tied && "tied", verdictWords(entry.judged) !== "meets" && verdictWords(entry.judged),
+        lackOf(entry),
         !entry.believed && "set aside for its warning",
         !Number.isNaN(entry.rank) && entry.point.served > 0 && entry.atTop && "may take more load",
+        entry.estimatedX > entry.point.x && `limit estimated near ${Number(entry.estimatedX.toPrecision(2))}`,
         isUnsized && "no requests/s to size it by",
     ].filter(Boolean).join(", ");
 }
@@ -82,10 +108,20 @@ function tell(entries) {
     const open = entries.filter(entry => entry.unsureMerit > winner.merit).length;
     const ties = entries.filter(entry => entry.tied && entry !== winner).length;
     const without = winner.rankWithoutSlo === 1 ? ` Without limits on latency, ${winner.point.setup} leads.` : "";
+    const undecided = entries.filter(entry => entry.undecided);
+    if (undecided.length) {
+        return `This page can't name a winner under your limits, since it lacks the requests of ${
+            nameSome(undecided)}. benchdb best can.`;
+    }
+    const unranked = [...groupBy(entries.filter(lackOf), lackOf)]
+        .map(([lack, some]) => `Not ranked, with ${lack}: ${nameSome(some)}.`).join(" ");
+    const load = [winner.point.load, winner.requestThroughput > 0 && `serving ${rounded(winner.requestThroughput)} ` +
+        "requests/s"].filter(Boolean).join(", ");
     return Number.isNaN(winner.rank)
-        ? entries.some(entry => entry.met) ? "No set-up can be ranked."
+        ? unranked ? `No set-up can be ranked. ${unranked}`
             : `No set-up is shown to meet the SLO.${without}`
-        : [`${winner.point.setup} is ${question.byCost ? "the cheapest" : "the best"}.`,
+        : [`${winner.point.setup} is ${question.byCost ? "the cheapest" : "the best"}${
+            unranked && " of those that can be ranked"} (${load}).`, unranked,
             ties > 0 && `It is tied with ${counted(ties, "other")}.`,
             rival && Number.isFinite(lead) && `It ${isLower
                 ? `${question.byCost ? "costs" : "takes"} ${Math.round(100 - 100 / lead)}% less`
@@ -119,27 +155,9 @@ const FIELDS = [
     {title: "replicas", kind: "n", cell: entry => [rounded(entry.replicas)]},
     {title: "GPUs", unit: "needed", kind: "n", cell: entry => [rounded(entry.gpusNeeded)]},
     {title: "cost", unit: "an hour", kind: "n", cell: entry => [dollars(entry.usdPerHour)]},
-    {title: "remark", kind: "words", cell: entry => [remark(entry)]},
-    {title: "warnings", kind: "words warning", cell: entry => [warningNames(entry.point.warnings)]},
+    {title: "remark", kind: "words flag", cell: entry => [remark(entry)]},
+    {title: "warnings", kind: "words warning flag", cell: entry => [warningNames(entry.point.warnings)]},
 ];
-
-/**
- * Under the names that `benchdb best` gives them.
- * @param {Entry} entry
- */
-const recordOf = ({point, judged, ...entry}) => ({
-    model: point.common_model, workload: point.workload, setup: point.setup, series_id: point.series_id,
-    hardware: point.hardware, gpus: point.gpus, rank: entry.rank,
-    tied: Number.isNaN(entry.rank) ? NaN : Number(entry.tied), x: entry.met ? point.x : NaN,
-    request_throughput: entry.requestThroughput, output_throughput: entry.throughput,
-    output_tput_per_cluster_gpu: entry.perGpu, basis: judged.basis, warnings: point.warnings,
-    usd_per_m_output_tokens: entry.usdPerMillion, replicas: entry.replicas, gpus_needed: entry.gpusNeeded,
-    usd_per_hour: entry.usdPerHour, x_name: point.x_name,
-    verdict: !entry.believed ? "doubted" : judged.borderline ? "borderline" : judged.verdict,
-    unsure_x: entry.unsureX, failing_limit: judged.failingLimit, figure: entry.figure, score: entry.score,
-    proven_x: entry.provenX, estimated_x: entry.estimatedX, estimated_score: entry.estimatedScore,
-    rank_without_slo: entry.rankWithoutSlo, kind: point.kind,
-});
 
 /** @param {Entry[]} entries */
 function saveRanking(entries) {
@@ -153,8 +171,8 @@ export function setUpRankingTab() {
     for (const kind of ["input", "change"]) {
         form.addEventListener(kind, ({target: field}) => {
             const isField = field instanceof HTMLInputElement || field instanceof HTMLSelectElement;
-            if (isField && field.validity.valid && !view.getAll(field.name).includes(field.value)) {
-                view.set({[field.name]: field.value}, true);
+            if (isField && !view.getAll(field.name).includes(typedIn(field))) {
+                view.set({[field.name]: typedIn(field)}, true);
             }
         });
     }
@@ -163,15 +181,17 @@ export function setUpRankingTab() {
 /** @param {Point[]} points */
 export function drawRankingTab(points) {
     drawForm(points);
-    const contests = rank(points);
+    const contests = faults() ? [] : rank(points);
     const entries = contests.flat();
     const sentences = new Map(contests.map(contest => [contest[0].point.group, tell(contest)]));
     const {shown, pager} = paginate(entries, ROWS_ON_A_PAGE, "Set-ups");
     const lacking = points.filter(point => judgement(point).lacking).length;
-    fill(part("ranking"), !entries.length ? [note("Nothing to rank.")] : [
+    const nothing = faults() ? "Nothing is ranked until that is put right." : "Nothing to rank.";
+    fill(part("ranking"), !entries.length ? [note(nothing)] : [
         medium.isPaper && note(describeForm()),
         lacking > 0 && make("p", {class: "warning"}, `The requests of ${counted(lacking, "point")} were too many for ` +
-            "this page, so under your limits they are judged by their summaries. benchdb best may prove more."),
+            "this page, so under your limits they are judged by their summaries. Where those don't decide, " +
+            "no winner is named."),
         makeTable(withContent(FIELDS, shown), shown, ({point}) => [point.group, `${sentences.get(point.group)}`]),
         pager,
         note("Only the points that your filters leave take part. A replica is one copy of a set-up. With a " +

@@ -147,8 +147,9 @@ export function judgePoint(point, slo) {
     const sent = sum(judged.map(run => run.sent));
     /** @param {number} share whether the target lies in its 95% Wilson interval */
     const nearTarget = share => (share - target) * (share - target) * sent <= 3.8415 * target * (1 - target);
+    const lacking = judged.some(run => run.lacking);
     const verdict = high < target || pace < 1 ? "fails" : pace < 2 ? "unsure" : low >= target ? "meets"
-        : median(judged.map(run => run.likeliest)) >= target ? "likely" : "unsure";
+        : !lacking && median(judged.map(run => run.likeliest)) >= target ? "likely" : "unsure";
     const spreads = judged.filter(({run}) => run.worked).flatMap(run => run.spreads);
     return {
         verdict, low, high, pace, runs,
@@ -161,7 +162,8 @@ export function judgePoint(point, slo) {
         basis: judged.every(run => run.counted) ? "requests" : "summary",
         throughput: median(runs.map(run => figureOf(run, "output_throughput") || NaN)),
         goodput: median(all.map(run => run.goodput)),
-        lacking: judged.some(run => run.lacking),
+        lacking,
+        undecided: lacking && verdict === "unsure" && pace >= 2, // benchdb itself would know
     };
 }
 /** @typedef {ReturnType<typeof judgePoint>} Judgement */

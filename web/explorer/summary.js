@@ -1,7 +1,8 @@
-// Leads from the summary into the explorer: a chart's mark opens its point, and a card's button its workload.
+// Leads from the summary into the explorer: a mark or a finding opens its point, a change its history, and a card's
+// button its workload.
 
 import {columnsNamed, textOf} from "./columns.js";
-import {points, pointWithId} from "./data.js";
+import {changes, points, pointWithId, tracksOf} from "./data.js";
 import {part} from "./dom.js";
 import {clearingFilters, filterKey} from "./filter.js";
 import {nearest} from "./lists.js";
@@ -17,15 +18,39 @@ import * as view from "./view.js";
  */
 const pointOf = (element, attribute) => pointWithId.get(Number(element.getAttribute(attribute)));
 
-/** @param {Point} point */
-function exploreWorkloadOf(point) {
+/**
+ * @param {Point} point
+ * @param {Record<string, string>} tab the keys of the view that show it
+ * @param {string[]} labels beside its model and workload, that the points shown share with it
+ */
+function explore(point, tab, ...labels) {
     const hasOtherKinds = points.some(other =>
         other.kind !== point.kind && other.common_model === point.common_model && other.workload === point.workload);
-    const filters = columnsNamed("common_model", "workload", hasOtherKinds ? "kind" : "")
+    const filters = columnsNamed("common_model", "workload", hasOtherKinds ? "kind" : "", ...labels)
         .map(label => [filterKey(label), textOf(label, point)]);
-    view.set({...clearingFilters(), ...Object.fromEntries(filters), tab: "chart"});
+    view.set({...clearingFilters(), ...Object.fromEntries(filters), ...tab});
     part("explorer").scrollIntoView();
-    part("chart").focus({preventScroll: true});
+    part(tab.tab === "chart" ? "chart" : "search").focus({preventScroll: true});
+}
+
+/**
+ * A link within the page leaves the address alone, which holds the view.
+ * @param {Element} link
+ */
+function follow(link) {
+    const change = changes[Number(link.getAttribute("data-change") || NaN)];
+    const changed = change && points.find(point => tracksOf(point.point_id).some(({track}) => track === change.track));
+    const point = pointOf(link, "data-point");
+    if (point) {
+        openPoint(point);
+    } else if (changed) {
+        explore(changed, {tab: "history", metric: change.metric}, "load");
+    } else {
+        const section = part(`${link.getAttribute("href")}`.slice(1));
+        section.tabIndex = -1;
+        section.focus({preventScroll: true});
+        section.scrollIntoView();
+    }
 }
 
 /**
@@ -43,12 +68,19 @@ function openMarkNear(chart, event) {
 }
 
 export function setUpSummary() {
+    document.addEventListener("click", event => {
+        const link = event.target instanceof Element && event.target.closest("a[href^='#']");
+        if (link) {
+            event.preventDefault();
+            follow(link);
+        }
+    });
     for (const chart of document.querySelectorAll("svg")) {
         chart.addEventListener("click", event => openMarkNear(chart, event));
     }
     for (const element of document.querySelectorAll("[data-workload-of]")) {
         const point = pointOf(element, "data-workload-of");
         element.toggleAttribute("hidden", !point);
-        element.addEventListener("click", () => point && exploreWorkloadOf(point));
+        element.addEventListener("click", () => point && explore(point, {tab: "chart"}));
     }
 }

@@ -3,6 +3,7 @@
 import {button, make, part, small} from "./dom.js";
 import {mark, rounded} from "./format.js";
 import {medium} from "./medium.js";
+import {keyOf} from "./point_keys.js";
 import * as view from "./view.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -25,7 +26,8 @@ const FIELDS_ON_PAPER = 10;
  * @param {Field<Row>} field
  */
 function heading({title, unit = "", help = "", kind = "", sortKey}) {
-    const cell = make("th", {scope: "col", class: kind === "n" ? kind : "", title: help});
+    const shared = kind.split(" ").filter(name => name === "n" || name === "flag").join(" ");
+    const cell = make("th", {scope: "col", class: shared, title: help});
     if (!sortKey || medium.isPaper) {
         cell.append(title, small(unit) || "");
         return cell;
@@ -91,7 +93,7 @@ export const withContent = (fields, rows) =>
  * Opens a point's details, and keeps the table's page.
  * @param {import("./data.js").Point | undefined} point none closes them
  */
-export const openPoint = point => view.set({point: point ? `${point.point_id}` : null, page: view.get("page") || null});
+export const openPoint = point => view.set({point: point ? keyOf(point) : null, page: view.get("page") || null});
 
 /**
  * A set-up's name, which opens the point.

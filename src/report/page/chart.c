@@ -19,6 +19,16 @@ enum {
 enum { MOST_LINES = 4, LARGEST_MARK = 2 };
 static const double LETTER = 6.6;
 
+static const struct {
+    const char *attributes;
+    const char *legend;
+} looks[CHART_VERDICT_COUNT] = {
+    [CHART_MEETS] = {"", NULL},
+    [CHART_LIKELY] = {" class=\"likely\" fill-opacity=\"0.35\"", "likely meets the SLO"},
+    [CHART_OPEN] = {" class=\"hollow\" fill=\"#ffffff\"", "not proven either way"},
+    [CHART_FAILS] = {" class=\"hollow failing\" fill=\"#ffffff\"", "fails the SLO"},
+};
+
 struct frame {
     struct axis x;
     struct axis y;
@@ -207,7 +217,7 @@ static void draw_mark(struct text *out, size_t style, double x, double y,
         draw_ring(out, x, y, point->size);
     }
     text_addf(out, "<path d=\"M%.1f %.1f%s\"%s", x, y, chart_style_shape(style),
-              point->hollow ? " class=\"hollow\" fill=\"#ffffff\"" : "");
+              looks[point->verdict].attributes);
     if (point->size > 1) {
         text_addf(out, " transform=\"matrix(%g 0 0 %g %.1f %.1f)\" stroke-width=\"%.2f\"",
                   point->size, point->size, x * (1 - point->size), y * (1 - point->size),
@@ -219,6 +229,12 @@ static void draw_mark(struct text *out, size_t style, double x, double y,
     text_add(out, ">");
     html_element(out, "title", point->tip);
     text_add(out, "</path>\n");
+    if (point->verdict == CHART_FAILS) {
+        text_addf(
+            out,
+            "<path d=\"M%.1f %.1fl11 11m0-11l-11 11\" stroke-width=\"1.2\" pointer-events=\"none\"/>",
+            x - 5.5, y - 5.5);
+    }
 }
 
 static void draw_line(struct text *out, const struct frame *frame, const struct chart_line *line) {
@@ -281,21 +297,24 @@ static void draw_entry(struct text *out, struct legend *legend, const char *labe
 /* Returns the height of the last line. */
 static double draw_legend(struct text *out, const struct chart_panel *panel, double y) {
     struct legend legend = {MARGIN, y};
-    struct chart_point hollow = {0};
+    bool seen[CHART_VERDICT_COUNT] = {0};
     struct chart_point ringed = {.size = 0.8};
     for (size_t l = 0; l < panel->count; l++) {
         const struct chart_line *line = &panel->items[l];
         for (size_t p = 0; p < line->count; p++) {
             const struct chart_point *at = &line->items[p];
-            hollow.hollow |= is_drawn(at) && at->hollow;
+            seen[at->verdict] |= is_drawn(at);
             ringed.warned |= is_drawn(at) && at->warned;
         }
         if (has_points(line)) {
             draw_entry(out, &legend, line->label, line->style, &(struct chart_point){0});
         }
     }
-    if (hollow.hollow) {
-        draw_entry(out, &legend, "not proven to meet the SLO", CHART_FAINT, &hollow);
+    for (enum chart_verdict verdict = CHART_LIKELY; verdict < CHART_VERDICT_COUNT; verdict++) {
+        if (seen[verdict]) {
+            draw_entry(out, &legend, looks[verdict].legend, CHART_FAINT,
+                       &(struct chart_point){.verdict = verdict});
+        }
     }
     if (ringed.warned) {
         draw_entry(out, &legend, "has a warning", CHART_FAINT, &ringed);

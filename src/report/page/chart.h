@@ -7,14 +7,17 @@
 
 enum { CHART_WIDTH = 480 }; /* pixels */
 
+/* How a mark looks: solid, pale, hollow, or hollow and crossed. */
+enum chart_verdict { CHART_MEETS, CHART_LIKELY, CHART_OPEN, CHART_FAILS, CHART_VERDICT_COUNT };
+
 struct chart_point {
     double x;   /* INFINITY for the unlimited load, which the line doesn't run to */
     double y;   /* NaN leaves a gap in the line */
     double low; /* with `high`, a bar; there is none unless low < high */
     double high;
     bool aside;  /* the line passes it by */
-    bool hollow; /* it is not proven to meet the SLO */
     bool warned; /* its mark gets a ring */
+    enum chart_verdict verdict;
     char *tip;   /* owned */
     double id;   /* the point that a click on it opens; 0 for none */
     double size; /* set by chart_finish() */

@@ -66,10 +66,14 @@ static void start_line(struct chart *chart, const struct html_workload *workload
     chart_add_line(chart, workload->setups[index].name, workload->setups[index].style);
 }
 
-static bool misses_slo(const struct drawing *drawing, size_t row) {
+static enum chart_verdict verdict_at(const struct drawing *drawing, size_t row) {
     const struct rows *misses = &drawing->data->rows[HTML_MISSES];
-    return html_row_with(misses, "point_id", rows_number(drawing->points, row, "point_id")) <
-           rows_count(misses);
+    size_t miss = html_row_with(misses, "point_id", rows_number(drawing->points, row, "point_id"));
+    const char *verdict = rows_text(misses, miss, "verdict");
+    return !verdict                        ? CHART_MEETS
+           : text_equal(verdict, "likely") ? CHART_LIKELY
+           : text_equal(verdict, "fails")  ? CHART_FAILS
+                                           : CHART_OPEN;
 }
 
 static void add_reading(struct text *tip, const char *label, double value) {
@@ -101,7 +105,7 @@ static void add_mark(struct chart *chart, const struct drawing *drawing,
             finding_add_names(&tip, warnings);
         }
         point.tip = text_take(&tip);
-        point.hollow = misses_slo(drawing, row);
+        point.verdict = verdict_at(drawing, row);
         point.warned = warnings != NULL;
         point.id = rows_number(drawing->points, row, "point_id");
         free(load);
@@ -251,6 +255,9 @@ void html_draw_curves(struct strings *charts, cJSON *card, const struct html_dat
     size_t start = charts->count;
     draw_frontier(&drawing, true);
     draw_frontier(&drawing, false);
+    if (card) {
+        fill_flag(card, "is_frontier", charts->count > start);
+    }
     for (size_t i = 0; i < x_names.count; i++) {
         for (size_t curve = 0; curve < COUNT(curves) && !(main_only && charts->count > start);
              curve++) {

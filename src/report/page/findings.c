@@ -13,9 +13,11 @@ static void fill_finding(cJSON *item, const struct html_data *data, size_t row,
     for (size_t i = 0; i < data->setups.count; i++) {
         if (data->setups.items[i].series_id == series_id) {
             fill_text(item, "setup", data->setups.items[i].name);
+            fill_text(item, "workload", data->setups.items[i].workload);
         }
     }
     char *load = html_load_name(rows, row, "x");
+    fill_format(item, "point", "%.0f", rows_number(rows, row, "point_id"));
     fill_text(item, "load", load);
     fill_text(item, "detail", rows_text(rows, row, "detail"));
     fill_text(item, "path",

@@ -88,9 +88,13 @@ void grid_finish(struct grid *grid, cJSON *parent, const char *name, const char 
             cJSON *head = fill_object(heads, NULL);
             fill_text(head, "heading", at->heading);
             fill_text(head, "unit", at->unit);
-            fill_text(head, "class", text_equal(at->class, "n") ? "n" : NULL);
+            fill_text(head, "class",
+                      text_equal(at->class, "n")          ? "n"
+                      : text_ends_with(at->class, "flag") ? "flag"
+                                                          : NULL);
         }
     }
     fill_text(table, "load_heading", load);
+    fill_flag(table, "is_long", cJSON_GetArraySize(grid->rows) > GRID_ROWS_ON_PAPER);
     json_put(table, "rows", grid->rows);
 }

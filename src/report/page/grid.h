@@ -6,6 +6,8 @@
 #include "report/page/data.h"
 #include "report/page/fill.h"
 
+enum { GRID_ROWS_ON_PAPER = 12 }; /* as web/print.css has it */
+
 struct grid_column {
     const char *name; /* of the rows' column that grid_add_figures() takes; else NULL */
     const char *heading;

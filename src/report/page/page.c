@@ -91,6 +91,9 @@ static void write_page(struct text *out, cJSON *page, const struct html_data *da
         html_fill_workloads(fill_object(page, "workloads"), data);
         html_fill_findings(fill_object(page, "findings"), data);
     }
+    if (rows_count(&explorer->history.changes)) {
+        html_fill_changes(fill_object(page, "changes"), &explorer->history.changes);
+    }
     if (data->setups.count || rows_count(&explorer->rows[EXPLORER_GPU_LOGS])) {
         explorer_fill(fill_object(page, "explorer"), explorer, data);
     }

@@ -1,6 +1,7 @@
 /* A workload's ranking and its sentences, as `benchdb best` gives them. */
 #include "analysis/ranking.h"
 #include "base/mem.h"
+#include "model/kinds.h"
 #include "report/page/grid.h"
 #include "report/page/sections.h"
 #include "report/page/words.h"
@@ -52,11 +53,25 @@ static void fill_headline(cJSON *card, const struct ranking *ranking,
         return;
     }
     ranking_add_score(&figure, rows, row, "score");
+    ranking_add_load(&figure, rows, row, "x");
+    if (kind_has(rows_text(rows, row, "kind"), KIND_SERVED) &&
+        !isnan(rows_number(rows, row, "request_throughput"))) {
+        text_add(&figure, ", serving ");
+        html_number(&figure, rows_number(rows, row, "request_throughput"));
+        text_add(&figure, " requests/s");
+    }
     text_add(&figure, rows_number(rows, row, "tied") == 1 ? ", tied" : "");
     if (!text_equal(rows_text(rows, row, "verdict"), "meets")) {
         text_join(&figure, ", ", rows_text(rows, row, "verdict"));
     }
     text_add(&figure, rows_text(rows, row, "warnings") ? ", with warnings" : "");
+    size_t unranked = 0;
+    for (size_t at = row, end = ranking_contest_end(rows, row); at < end; at++) {
+        unranked += ranking_meets(rows, at) && isnan(rows_number(rows, at, "rank"));
+    }
+    if (unranked) {
+        text_addf(&figure, "; %zu could not be ranked", unranked);
+    }
     fill_text(card, "winner", workload->setups->name);
     fill_take(card, "figure", &figure);
 }
@@ -92,8 +107,8 @@ void html_fill_ranking(cJSON *card, const struct html_data *data,
         {"gpus_needed", "GPUs", "needed", "n"},
         {"usd_per_hour", "cost", "an hour", "n"},
         {NULL, "per GPU at", speed, "n"},
-        {NULL, "remark", NULL, "words"},
-        {NULL, "warnings", NULL, "words warning"},
+        {NULL, "remark", NULL, "words flag"},
+        {NULL, "warnings", NULL, "words warning flag"},
     };
     struct grid grid = {.columns = parts, .width = COUNT(parts)};
     for (const struct html_setup *at = workload->setups; at < workload->setups + workload->count;

@@ -10,13 +10,15 @@
 /* Each fills in the values of the file of its name in web/. */
 void html_fill_workloads(cJSON *section, const struct html_data *data);
 void html_fill_findings(cJSON *section, const struct html_data *data);
+void html_fill_changes(cJSON *section, const struct rows *changes);
 
-/* Each adds its part to the card of a workload of serving runs. */
 struct ranking html_ranking(const struct html_data *data);
 
 /* `changes` are those of the history. */
 bool html_fill_opening(cJSON *page, struct store *store, const struct html_data *data,
                        const struct rows *changes, struct error *error);
+
+/* Each adds its part to the card of a workload of serving runs. */
 void html_fill_verdict(cJSON *card, const struct html_data *data,
                        const struct html_workload *workload);
 void html_fill_ranking(cJSON *card, const struct html_data *data,

@@ -5,8 +5,13 @@
 #include "report/page/grid.h"
 #include "report/page/sections.h"
 #include "report/page/words.h"
+#include "report/text/display.h"
 
 enum { OPEN_CARDS = 2, LISTED_CARDS = 8, CHARTED_CARDS = 12, MOST_POINTS = 48 };
+enum { MOST_SHARED_LETTERS = 100 };
+
+/* On paper, cards come whole until they have so many rows; the rest give their headline. */
+enum { PRINTED_ROWS = 54, ROWS_AROUND_A_TABLE = 5 };
 
 /* The labels that the set-ups agree in, which their names leave out. */
 static void fill_shared(cJSON *card, const struct rows *points,
@@ -30,6 +35,11 @@ static void fill_shared(cJSON *card, const struct rows *points,
             cell_write(&shared, first);
         }
     }
+    size_t fits = display_fit(text_string(&shared), MOST_SHARED_LETTERS);
+    if (fits < shared.length) {
+        text_truncate(&shared, fits);
+        text_add(&shared, "…");
+    }
     fill_take(card, "shared", &shared);
 }
 
@@ -42,7 +52,7 @@ static void fill_points(cJSON *card, const struct rows *points,
         {"mean_e2e_ms", "whole reply", "mean, ms", "n"},
         {"per_utt_ms", "per utterance", "ms", "n"},
         {"speedup", "speedup", "over the smallest batch", "n"},
-        {NULL, "warnings", NULL, "words warning"},
+        {NULL, "warnings", NULL, "words warning flag"},
     };
     struct grid grid = {.columns = parts, .width = COUNT(parts)};
     size_t count = 0;
@@ -56,7 +66,6 @@ static void fill_points(cJSON *card, const struct rows *points,
         }
     }
     grid_finish(&grid, card, "table", "load");
-    fill_text(card, "no_winner", "Not ranked, since no live requests were served");
     if (count < workload->points) {
         FILL_NOTE(card, "Left out of the table: the last %zu of %zu points.",
                   workload->points - count, workload->points);
@@ -95,6 +104,8 @@ static void fill_card(cJSON *card, const struct html_data *data, size_t index) {
     fill_shared(card, points, whole);
     if (rivals) {
         html_fill_verdict(card, data, &listed);
+    } else {
+        fill_text(card, "no_winner", "Not ranked, since no live requests were served");
     }
     if (!rivals || !kind_has(rows_text(points, whole->setups->points.first, "kind"), KIND_SERVED)) {
         fill_points(card, points, whole);
@@ -118,8 +129,13 @@ static void fill_card(cJSON *card, const struct html_data *data, size_t index) {
 
 void html_fill_workloads(cJSON *section, const struct html_data *data) {
     size_t count = data->workloads.count;
+    size_t rows = 0;
     for (size_t i = 0; i < count && i < HTML_MOST_WORKLOADS; i++) {
-        fill_card(fill_foldable(section, i, LISTED_CARDS), data, i);
+        cJSON *card = fill_foldable(section, i, LISTED_CARDS);
+        size_t setups = data->workloads.items[i].count;
+        rows += ROWS_AROUND_A_TABLE + (setups < GRID_ROWS_ON_PAPER ? setups : GRID_ROWS_ON_PAPER);
+        fill_card(card, data, i);
+        fill_flag(card, "is_printed", rows <= PRINTED_ROWS);
     }
     if (count > CHARTED_CARDS) {
         FILL_NOTE(section, "The summary has charts for the %d workloads with the most points.",
