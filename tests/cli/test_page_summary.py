@@ -199,10 +199,10 @@ class Answers(PageCase):
         self.assertRegex(words(section(self.page(), "findings")),
                          r"(?s)failed requests 1 run.*Latencies cover only.*1 of 11 requests failed.*?a/c1-s2.jsonl")
 
-    def test_runs_without_an_slo_have_their_figures_and_no_rank(self):
+    def test_runs_without_an_slo_have_their_figures_and_one_headline(self):
         self.write("a.json", [batch_row(1, 100), batch_row(4, 200)])
         page = self.page()
-        self.assertIn("Not ranked", words(section(page, "best")))
+        self.assertEqual(len(page.findall(".//span[@class='answer']/span")), 1)
         self.assertEqual([row[1:] for row in cells(page)],
                          [["batch of 1", "100", "100", "1"], ["batch of 4", "200", "50", "2"]])
 
