@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/mem.h"
+#include "base/parallel.h"
 #include "cli/spool.h"
 #include "read/timestamp.h"
 
@@ -9,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { ROWS_PER_PART = 100, WIDTH_WITHOUT_TERMINAL = 120 };
+enum { ROWS_PER_PART = 1000, WIDTH_WITHOUT_TERMINAL = 120 };
 
 const struct option filter_options[] = {
     {"profile", "GLOB", "only the runs of this profile; * and ? stand for any text and any letter",
@@ -156,35 +157,69 @@ struct presentation reader_presentation(const struct args *args, enum table_styl
                                  .style = style};
 }
 
+/* While one part of the rows is written, the next is fetched. */
+struct printing {
+    struct cursor *cursor;
+    const struct presentation *how;
+    FILE *stream;
+    struct error *error;
+    struct rows rows;
+    bool is_last;
+    struct rows next;
+    bool has_more; /* after `next` */
+    size_t written;
+    struct text text;
+    bool ok;
+};
+
+enum { WRITE, FETCH };
+
+static void fetch_or_write(void *context, size_t index) {
+    struct printing *printing = context;
+    if (index == FETCH) {
+        printing->has_more =
+            cursor_fetch(printing->cursor, &printing->next,
+                         format_needs_all_rows(printing->how->format) ? SIZE_MAX : ROWS_PER_PART);
+        return;
+    }
+    text_truncate(&printing->text, 0);
+    printing->ok = format_rows(&printing->text, &printing->rows, printing->how, printing->written,
+                               printing->is_last, printing->error);
+    if (printing->ok) { /* spool_commit() sees a failure */
+        (void)fwrite(text_string(&printing->text), 1, printing->text.length, printing->stream);
+    }
+}
+
 bool reader_print(const struct args *args, struct store *store, struct cursor *cursor,
                   enum table_style style, void (*inspect)(const struct rows *rows, void *context),
                   void *context, struct error *error) {
     struct presentation how = reader_presentation(args, style);
     struct spool spool = {0};
-    struct rows rows = {0};
-    struct text text = {0};
     bool ok = cursor && spool_open(&spool, args_text(args, "output", NULL), error);
-    size_t written = 0;
-    for (bool more = ok; more && ok && !ferror(spool.stream);) {
-        more = cursor_fetch(cursor, &rows,
-                            format_needs_all_rows(how.format) ? SIZE_MAX : ROWS_PER_PART);
-        if ((ok = store_ok(store, error) &&
-                  format_rows(&text, &rows, &how, written, !more, error))) {
-            /* spool_commit() sees a failure. */
-            (void)fwrite(text_string(&text), 1, text.length, spool.stream);
-        }
+    struct printing printing = {
+        .cursor = cursor, .how = &how, .stream = spool.stream, .error = error};
+    if (ok) {
+        fetch_or_write(&printing, FETCH);
+    }
+    while (ok && !printing.is_last && !ferror(spool.stream) && (ok = store_ok(store, error))) {
+        struct rows spent = printing.rows;
+        printing.rows = printing.next;
+        printing.next = spent;
+        printing.is_last = !printing.has_more;
+        parallel_for(printing.is_last ? 1 : 2, 1, fetch_or_write, &printing);
+        ok = printing.ok;
         if (inspect) {
-            inspect(&rows, context);
+            inspect(&printing.rows, context);
         }
-        written += rows_count(&rows);
-        rows_clear(&rows);
-        text_truncate(&text, 0);
+        printing.written += rows_count(&printing.rows);
+        rows_clear(&printing.rows);
     }
     cursor_close(cursor);
     ok = ok && spool_commit(&spool, store, error);
     spool_discard(&spool);
-    text_free(&text);
-    rows_free(&rows);
+    text_free(&printing.text);
+    rows_free(&printing.rows);
+    rows_free(&printing.next);
     return ok;
 }
 

@@ -10,10 +10,6 @@
 #include <ctype.h>
 #include <string.h>
 
-bool value_is_null(const struct value *value) {
-    return !value->text && isnan(value->number);
-}
-
 struct value value_copy(const struct value *value) {
     return (struct value){value->number, mem_strdup(value->text)};
 }

@@ -16,7 +16,10 @@ struct value {
 
 #define VALUE_NULL ((struct value){NAN, NULL})
 
-bool value_is_null(const struct value *value);
+static inline bool value_is_null(const struct value *value) {
+    return !value->text && isnan(value->number);
+}
+
 struct value value_copy(const struct value *value);
 void value_clear(struct value *value);
 

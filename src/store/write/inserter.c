@@ -1,7 +1,7 @@
 #include "store/write/inserter.h"
 
 /* A statement of more values takes longer to prepare than it saves in a small import. */
-enum { MOST_VALUES = 720, MOST_ROWS = 24 };
+enum { MOST_VALUES = 640, MOST_ROWS = 24 };
 
 static size_t rows_at_once(const struct inserter *inserter) {
     size_t rows = MOST_VALUES / inserter->width;

@@ -5,6 +5,8 @@
 #include "store/write/inserter.h"
 #include "store/write/packing.h"
 
+#include <stdatomic.h>
+
 enum part { FIGURES = 1 << 0, LABELS = 1 << 1, WHOLE = FIGURES | LABELS };
 
 /* The values of a row of runs: the table's columns, and then these. */
@@ -34,6 +36,8 @@ struct writer {
     const struct groups *groups;
     struct change *changes; /* one for each group */
     const char *updates[WHOLE];
+    atomic_bool has_column[COLUMN_COUNT]; /* some new run does; the INSERT leaves the others out */
+    bool is_known[WIDTH];
     struct inserter runs;
     struct inserter claims;
     struct map ids; /* of the curves and points met so far, by their keys */
@@ -46,13 +50,13 @@ static enum part part_of(int place) {
 }
 
 /* An UPDATE of one part, or for the whole the start of an INSERT. */
-static const char *make_sql(struct store *store, enum part part) {
+static const char *make_sql(const struct writer *writer, enum part part) {
     static const char *const others[] = {"extra",  "series_id", "point_id",   "source_id",
                                          "record", "run_key",   "superseded", "run_id"};
     struct text names = {0};
     struct text marks = {0};
     for (int place = 0; place < (part == WHOLE ? WIDTH : RUN_ID); place++) {
-        if (part & part_of(place)) {
+        if (part == WHOLE ? writer->is_known[place] : part & part_of(place)) {
             text_join(&names, ", ", place < EXTRA ? columns[place].name : others[place - EXTRA]);
             text_addf(&marks, "%s?%d", marks.length ? ", " : "", place + 1);
         }
@@ -63,7 +67,7 @@ static const char *make_sql(struct store *store, enum part part) {
                                   names.data, marks.data, RUN_ID + 1);
     text_free(&names);
     text_free(&marks);
-    return db_keep_sql(store, sql);
+    return db_keep_sql(writer->store, sql);
 }
 
 /* A curve or a point that comes back has the id that it had. */
@@ -89,10 +93,9 @@ static int64_t id_of(struct writer *writer, const char *key, bool is_point) {
 static void fill_row(struct writer *writer, const struct group *group, struct bind row[WIDTH]) {
     const struct run *run = group_run(group);
     for (int column = 0; column < COLUMN_COUNT; column++) {
-        const struct value *value = &run->values[column];
-        if (value->text || !isnan(value->number)) {
-            row[column] = (struct bind)VALUE(value);
-            __builtin_prefetch(value->text); /* it is bound a few rows later */
+        row[column] = (struct bind)VALUE(&run->values[column]);
+        if (run->values[column].text) {
+            __builtin_prefetch(run->values[column].text); /* it is bound a few rows later */
         }
     }
     __builtin_prefetch(run->extra_text);
@@ -106,11 +109,30 @@ static void fill_row(struct writer *writer, const struct group *group, struct bi
     row[RUN_ID] = (struct bind)INT(group->run_id);
 }
 
+static void start_inserting(struct writer *writer) {
+    size_t width = 0;
+    for (int place = 0; place < WIDTH; place++) {
+        width += writer->is_known[place] =
+            place >= EXTRA || atomic_load(&writer->has_column[place]);
+    }
+    writer->runs = inserter_start(writer->store, make_sql(writer, WHOLE), width);
+}
+
+static void insert_row(struct writer *writer, const struct group *group) {
+    struct bind row[WIDTH];
+    fill_row(writer, group, row);
+    struct bind *next = inserter_row(&writer->runs);
+    for (int place = 0; place < WIDTH; place++) {
+        if (writer->is_known[place]) {
+            *next++ = row[place];
+        }
+    }
+}
+
 static void update_row(struct writer *writer, const struct group *group, enum part part) {
     struct bind row[WIDTH] = {0};
     fill_row(writer, group, row);
-    writer->updates[part] =
-        writer->updates[part] ? writer->updates[part] : make_sql(writer->store, part);
+    writer->updates[part] = writer->updates[part] ? writer->updates[part] : make_sql(writer, part);
     sqlite3_stmt *statement = DB_QUERY(writer->store, writer->updates[part]);
     for (int place = 0; place < WIDTH; place++) {
         db_bind(writer->store, statement, place + 1, &row[place]);
@@ -217,6 +239,13 @@ static void find_change(void *context, size_t index) {
         !was || change->labels_digest != was->labels_digest || (is_current && was->superseded)
             ? LABELS
             : 0;
+    atomic_bool *has_column = ((struct writer *)context)->has_column;
+    for (int column = 0; !was && column < COLUMN_COUNT; column++) {
+        if (!atomic_load_explicit(&has_column[column], memory_order_relaxed) &&
+            !value_is_null(&group_run(group)->values[column])) {
+            atomic_store(&has_column[column], true);
+        }
+    }
     if (change->parts) {
         run_rows_add_claims(&change->claims, &group_run(group)->evidence);
         pack_claims(&change->said, &group->said);
@@ -226,7 +255,7 @@ static void find_change(void *context, size_t index) {
 static void write_change(struct writer *writer, const struct group *group,
                          const struct change *change) {
     if (!group->was) {
-        fill_row(writer, group, inserter_row(&writer->runs));
+        insert_row(writer, group);
     } else if (change->parts & FIGURES) {
         update_figures(writer, group);
     }
@@ -235,6 +264,9 @@ static void write_change(struct writer *writer, const struct group *group,
     }
     if (change->parts & FIGURES) {
         insert_settings_and_measures(writer->store, group);
+    }
+    if (group->was) {
+        DB_RUN(writer->store, "DELETE FROM benchdb_runs WHERE run_id = ?", {INT(group->run_id)});
     }
     INSERTER_ADD(&writer->claims, INT(group->run_id), TEXT(change->claims.data),
                  BLOB(&change->said), INT(change->figures_digest), INT(change->labels_digest));
@@ -266,9 +298,9 @@ size_t run_rows_write(struct ledger *ledger) {
     struct writer writer = {.store = store,
                             .groups = &ledger->groups,
                             .changes = mem_zeroed(count, sizeof(struct change)),
-                            .runs = inserter_start(store, make_sql(store, WHOLE), WIDTH),
-                            .claims = inserter_start(store, "REPLACE INTO benchdb_runs", 5)};
+                            .claims = inserter_start(store, "INSERT OR FAIL INTO benchdb_runs", 5)};
     parallel_for(count, RUNS_AT_ONCE, find_change, &writer);
+    start_inserting(&writer);
     if (!ledger->runs.count &&
         count > RUNS_AT_ONCE) { /* there is nothing stored for them to outdate */
         db_pause_inserts(store, "runs");
