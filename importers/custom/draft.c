@@ -1,6 +1,7 @@
 /* Drafts a sheet's mapping from its names and values: what the rows are, and what each field is.
  * The user's own lines come first, and then only those give figures. */
 #include "importers/custom/steps.h"
+#include "labels/path.h"
 
 static bool holds_times(const struct field *field) {
     static struct pattern name = {.source = "(?i)^(\\w+_at|(start|end)?[_ ]?time|started)$"};
@@ -111,7 +112,8 @@ static void draft_field(const struct sheet *sheet, struct field *field) {
     if (!field->key && by_cells(sheet, field) != meaning->sense) {
         field_settle(field, by_cells(sheet, field));
     }
-    if (!field->key && (meaning->sense == AS_SETTING || meaning->sense >= AS_UNKNOWN)) {
+    if (!field->key && (meaning->sense == AS_SETTING || meaning->sense >= AS_UNKNOWN) &&
+        !labels_key_names_build(field->name)) {
         field_keep_lasting(field);
     }
     for (size_t row = 0;

@@ -70,6 +70,17 @@ class WhatItSays(DesignCase):
         self.assertIn("2 set-ups", self.benchdb("import", "lab").stderr)
         self.assertEqual(self.value("SELECT count(DISTINCT workload) FROM series"), 3)
 
+    def test_a_date_or_a_count_in_a_setting_is_a_repeat_only_in_a_tag(self):
+        for key, values, repeats in (("image", ("vllm:20260101", "vllm:20260202"), 1),
+                                     ("checkpoint", ("iter_10", "iter_20"), 1),
+                                     ("config_hash", ("a1b2c3d4e5f6", "9e8f7a6b5c4d"), 1),
+                                     ("tag", ("night-20260101", "night-20260102"), 2)):
+            self.db.unlink(missing_ok=True)
+            self.write("lab/all.csv", f"{key},concurrency,output_tok_s\n" + "".join(
+                f"{value},{load},{40.37 * load + index}\n" for index, value in enumerate(values) for load in (1, 8)))
+            self.benchdb("import", "lab")
+            self.assertEqual(self.column("SELECT DISTINCT n FROM points"), [repeats], key)
+
     def test_the_only_setup_of_a_model_is_named_like_those_of_the_others(self):
         for model, gpu in (("a", "h100"), ("a", "l4"), ("b", "l4")):
             self.result(f"lab/{gpu}/{model}/production.json", model_id=model)
