@@ -103,6 +103,12 @@ class Table(ExplorerCase):
         self.assertEqual([row["output_throughput/old"] for row in self.save_csv("#save-rows", "points.csv")],
                          ["1.5", "0.75", "", ""])
 
+    def test_owners_own_figure_is_a_column_with_the_median_of_the_repeats(self):
+        self.make_page(self.write("a.csv", "users,repeat,output_tok_s,peak_memory_gb\n"
+                                           "1,1,50.5,10\n1,2,51.5,13\n8,1,200.5,20\n"))
+        self.open("#show=peak_memory_gb")
+        self.assertEqual([row["peak_memory_gb"] for row in self.table("#points")], ["11.5", "20"])
+
     def test_verdict_and_goodput_follow_the_slo(self):
         self.run_of("a", 1, 60, requests=alike(30, ttft=0.1) + alike(10, ttft=0.5))
         self.make_page("runs")

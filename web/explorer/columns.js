@@ -1,8 +1,8 @@
 // What can be shown of a point: its labels and figures, each with plain words for it.
 
-import {pointColumn, points, runsOf} from "./data.js";
+import {measures, pointColumn, points, runsOf} from "./data.js";
 import {dollars, percent, rounded, warningNames} from "./format.js";
-import {divide, isUnknown} from "./lists.js";
+import {divide, groupBy, isUnknown} from "./lists.js";
 import {judgement, priceOf, verdictWords} from "./question.js";
 
 /** @typedef {import("./data.js").Point} Point */
@@ -113,7 +113,18 @@ function define([name, title, unit = "", help = ""], isLabel) {
 }
 
 export const labels = Object.entries(LABELS).flatMap(label => define(label, true));
-export const figures = FIGURES.flatMap(figure => define(figure, false));
+const usualFigures = FIGURES.flatMap(figure => define(figure, false));
+
+/** @type {Column[]} The owner's own figures, under their files' names. */
+const ownFigures = [...groupBy(measures, measure => measure.name)]
+    .filter(([name]) => ![...labels, ...usualFigures].some(column => column.name === name))
+    .map(([name, rows]) => {
+        const values = new Map(rows.map(row => [row.point_id, row.value]));
+        return {name, title: name, unit: "", help: "", isLabel: false, isNumeric: true,
+            value: point => Number(values.get(point.point_id)), show: value => rounded(Number(value))};
+    });
+
+export const figures = [...usualFigures, ...ownFigures];
 export const columns = [...figures, ...labels];
 
 /**

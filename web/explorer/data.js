@@ -69,6 +69,7 @@ export const requestsOf = lookUp("requests", "run_id", {
 export const quantilesOf = lookUp("quantiles", "point_id", {point_id: NaN, metric: "", samples: NaN, levels: ""});
 export const findingsOf = lookUp("findings", "point_id",
     {point_id: NaN, run_id: NaN, severity: "", code: "", detail: "", path: "", log_path: ""});
+export const measures = unpack(packed.measures, {point_id: NaN, name: "", value: NaN});
 export const filesOf = lookUp("files", "run_id", {run_id: NaN, path: ""});
 export const settingsOf = lookUp("settings", "run_id", {run_id: NaN, document: ""});
 export const serverTracesOf = lookUp("server_traces", "run_id", {run_id: NaN, name: "", readings: ""});

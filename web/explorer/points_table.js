@@ -95,7 +95,7 @@ function saveRows() {
     const all = [...labels, ...figures];
     const compared = baselineName() ? shownColumns.filter(column => !column.isLabel) : [];
     saveCsv("points.csv", [
-        ["series_id", "point_id", ...all.map(column => column.name.replace("common_", "")),
+        ["series_id", "point_id", ...all.map(column => column.name.replace(/^common_model$/, "model")),
             ...compared.map(column => `${column.name}/${baselineName()}`)],
         ...inTableOrder(selectPoints()).map(point => [point.series_id, point.point_id,
             ...all.map(column => column.value(point)), ...compared.map(column => ratio(column, point))])]);

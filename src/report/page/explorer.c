@@ -26,6 +26,7 @@ static const struct {
     [EXPLORER_RUNS] = {"runs", "page_runs", "point_id,unix_s,seed,path", 0},
     [EXPLORER_REQUESTS] = {"requests", "page_requests", NULL, MOST_REQUESTS},
     [EXPLORER_QUANTILES] = {"quantiles", "page_quantiles", NULL, 0},
+    [EXPLORER_MEASURES] = {"measures", "page_measures", "name", 0},
     [EXPLORER_FILES] = {"files", "page_files", "path", 0},
     [EXPLORER_SETTINGS] = {"settings", "page_settings", NULL, MOST_SETTINGS_BYTES},
     [EXPLORER_SERVER_TRACES] = {"server_traces", "page_server_traces", NULL, MOST_TRACES},
