@@ -41,7 +41,8 @@ static void settle_logarithmic(struct axis *axis, double base) {
     int first = (int)floor(log(axis->low) / log(base));
     int last = (int)ceil(log(axis->high) / log(base));
     bool halfway = base == 10 && last - first <= 4;
-    for (int power = first; power <= last; power += 1 + (last - first) / 10) {
+    int room = base == 2 && axis->high > 1e4 ? 7 : 10; /* for labels side by side */
+    for (int power = first; power <= last; power += 1 + (last - first) / room) {
         add_tick(axis, pow(base, power));
         add_tick(axis, halfway ? 3 * pow(base, power) : NAN);
     }
