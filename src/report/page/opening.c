@@ -88,6 +88,7 @@ bool html_fill_opening(cJSON *page, struct store *store, const struct html_data 
             }
         }
     }
+    fill_flag(page, "are_winners_told", !brief.is_short);
     fill_lengths(page, &charts);
     fill_flag(page, "has_more_lengths", !whole);
     brief_free(&brief);
