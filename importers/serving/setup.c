@@ -3,6 +3,7 @@
 #include "importers/serving/serving.h"
 
 #include "base/mem.h"
+#include "base/pattern.h"
 #include "model/settings.h"
 
 #include <ctype.h>
@@ -197,14 +198,21 @@ static void read_metadata(struct reading *reading, struct run *run, const cJSON 
 
 /* A chat template adds tokens, and the other endpoints do other work. Completions are the default.
  */
-static void read_endpoint(struct run *run, const char *backend) {
+static void read_endpoint(struct run *run, const cJSON *node) {
+    const char *backend = json_string(node);
     static const char *const endpoints[] = {"chat",   "audio", "embedding",
                                             "rerank", "score", "pooling"};
-    for (size_t i = 0;
-         backend && !text_equal(run_text(run, RUN_TOOL), "benchdb") && i < COUNT(endpoints); i++) {
+    static struct pattern usual = {.source = "(?i)^(openai|vllm|sglang|lmdeploy|tgi)"};
+    if (!backend || text_equal(run_text(run, RUN_TOOL), "benchdb")) {
+        return;
+    }
+    for (size_t i = 0; i < COUNT(endpoints); i++) {
         if (strstr(backend, endpoints[i])) {
             evidence_variant(&run->evidence, run->rank, "endpoint", endpoints[i]);
         }
+    }
+    if (!pattern_find(&usual, backend, NULL)) { /* another protocol is another server */
+        run_variant(run, "backend", node, "");
     }
 }
 
@@ -228,7 +236,7 @@ void serving_read_setup(struct reading *reading, struct run *run, const cJSON *r
         evidence_text(&run->evidence, RANK_CLIENT, RUN_FRAMEWORK, engine);
         free(engine);
     }
-    read_endpoint(run, backend);
+    read_endpoint(run, json_at(record, "backend|endpoint_type"));
     const cJSON *variant = json_get(record, "variant");
     for (const cJSON *item = cJSON_IsObject(variant) ? variant->child : NULL; item;
          item = item->next) {

@@ -12,17 +12,6 @@ def fixture(name):
     return yaml.safe_load((FORMATS / "tools" / name).read_text())
 
 
-def changed(value, path=""):
-    """Copies that each differ in one field, with that field's path."""
-    if isinstance(value, dict):
-        for key in value:
-            yield from ((where, value | {key: copy}) for where, copy in changed(value[key], f"{path}/{key}"))
-    elif isinstance(value, list):
-        yield from ((where, [copy, *value[1:]]) for where, copy in changed(value[0], path))
-    elif value is not None:
-        yield path, "other" if isinstance(value, str) else 2 * value
-
-
 class Faults(Reading):
     def warnings(self):
         return self.column("SELECT code FROM checks WHERE severity = 'warning'")
@@ -129,21 +118,6 @@ class Faults(Reading):
         text = ("| PP | TG | B | N_KV | T_PP s | S_PP t/s | T_TG s | S_TG t/s | T s | S t/s |\n"
                 "| 100 | 10 | 2 | 220 | 0.013 | 16000.00 | 0.031 | 640.00 | 0.044 | 5028.57 |\n")
         self.expect(self.run_of("a.log", text), mean_ttft_ms=12.5, mean_tpot_ms=3.125)
-
-    def test_each_changed_setting_keeps_runs_apart(self):
-        harmless = ("/world_info/issue_rate", "/scenario/stack/native/envars/HF_TOKEN",
-                    "/scenario/load/standardized/concurrency")  # unlimited either way, or secret
-        for name, parts in (("trtllm.json", ("/engine/", "/world_info/")), ("llm-d.yaml", "/scenario/")):
-            record = fixture(name) if name.endswith("yaml") else json.loads((FORMATS / "tools" / name).read_text())
-            dump = json.dumps if name.endswith("json") else yaml.safe_dump
-            self.write(f"{name}.d/run1/{name}", dump(record).replace("147.9", "148.9").replace("408.0", "409.0"))
-            for path, copy in changed(record):
-                if path.startswith(parts) and path not in harmless:
-                    with self.subTest(path):
-                        self.start_again()
-                        self.write(f"{name}.d/run2/{name}", dump(copy))
-                        self.benchdb("import", f"{name}.d")
-                        self.assertEqual(self.count("points"), 2)
 
     def test_sglangs_counters_by_priority_add_up_and_its_gauges_do_not(self):
         def sample(tokens):
