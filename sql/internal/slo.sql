@@ -92,11 +92,11 @@ SELECT
     -- How many requests failed, and broke each limit, at least.
     iif(worked, max(errors, coalesce(not_ok, 0)), 1e9) AS errors,
     max(least_ttft, coalesce(@given(request_totals;
-        (SELECT total(broke_ttft) FROM judged_requests WHERE run_id = r.run_id)), 0)) AS ttft,
+        (SELECT broke_ttft FROM benchdb_request_counts WHERE run_id = r.run_id)), 0)) AS ttft,
     max(least_tpot, coalesce(@given(request_totals;
-        (SELECT total(broke_tpot) FROM judged_requests WHERE run_id = r.run_id)), 0)) AS tpot,
+        (SELECT broke_tpot FROM benchdb_request_counts WHERE run_id = r.run_id)), 0)) AS tpot,
     max(least_e2e, coalesce(@given(request_totals;
-        (SELECT total(broke_e2e) FROM judged_requests WHERE run_id = r.run_id)), 0)) AS e2e
+        (SELECT broke_e2e FROM benchdb_request_counts WHERE run_id = r.run_id)), 0)) AS e2e
 FROM counted AS r;
 CREATE VIEW benchdb_verdicts AS
 -- One point of served requests against the SLO, by the medians of its repeats.

@@ -12,8 +12,8 @@ SELECT
         FROM requests WHERE run_id = t.run_id AND status = 'ok'), NULL) AS latencies,
     iif(listed, NULL, (SELECT good_requests FROM goodput WHERE run_id = t.run_id)) AS good,
     iif(listed, NULL, (
-        SELECT printf('%d %d %d', sum(broke_ttft), sum(broke_tpot), sum(broke_e2e))
-        FROM judged_requests WHERE run_id = t.run_id)) AS broke
+        SELECT printf('%d %d %d', broke_ttft, broke_tpot, broke_e2e)
+        FROM benchdb_request_counts WHERE run_id = t.run_id)) AS broke
 FROM (
     SELECT t.*, point_id, sum(ok) OVER (ORDER BY ok, point_id, run_id) <= ?1 AS listed
     FROM request_totals AS t
