@@ -95,6 +95,14 @@ static void draft_share(struct field *field) {
     field->meaning.scale = is_percent && field->meaning.scale == 1 ? 0.01 : field->meaning.scale;
 }
 
+/* Iterations 1000 and 9000 are steps of a training. A count of repeats leaves no such gaps. */
+static bool names_checkpoints(const struct sheet *sheet, const struct field *field) {
+    static struct pattern name = {.source = "(?i)^iter"};
+    return field_is(field, AS_REPEAT) && pattern_find(&name, field->name, NULL) &&
+           field_largest(field) >= 100 &&
+           field_largest(field) > 10 * (double)field_distinct(sheet, field);
+}
+
 static void draft_field(const struct sheet *sheet, struct field *field) {
     static struct pattern mark = {
         .source = "(?i)(^|\\.)((is_)?(synthetic|mock|simulated|dry_run)|status|backend|engine|"
@@ -115,6 +123,9 @@ static void draft_field(const struct sheet *sheet, struct field *field) {
     if (!field->key && (meaning->sense == AS_SETTING || meaning->sense >= AS_UNKNOWN) &&
         !labels_key_names_build(field->name)) {
         field_keep_lasting(field);
+    }
+    if (!field->key && names_checkpoints(sheet, field)) {
+        field_settle(field, AS_SETTING);
     }
     for (size_t row = 0;
          field_is(field, AS_STATUS) && !field->names_success && row < field->cells.count; row++) {

@@ -59,6 +59,13 @@ class UnlikeRuns(Case):
                 self.assertEqual(self.repeats(llama_bench(0, 128, 1, **usual),
                                               llama_bench(0, 128, 2, **{**usual, **other})), [1, 1] if other else [2])
 
+    def test_iterations_far_apart_are_checkpoints(self):
+        for iterations, repeats in (((1000, 9000), [1]), ((1, 2), [2])):
+            self.setUp()
+            self.benchdb("import", self.write("a.csv", "iteration,concurrency,output_tok_s\n" + "".join(
+                f"{nth},{load},{40.37 * load + i}\n" for i, nth in enumerate(iterations) for load in (1, 8))))
+            self.assertEqual(self.column("SELECT DISTINCT n FROM points"), repeats)
+
     def test_guidellm_data_sets(self):
         reports = [guidellm({"type_": "constant", "rate": 2.0}) for _ in range(2)]
         for report, data in zip(reports, ("a.jsonl", "b.jsonl")):
