@@ -36,7 +36,8 @@ class Case(unittest.TestCase):
     def setUp(self):
         scratch = tempfile.TemporaryDirectory()
         self.addCleanup(scratch.cleanup)
-        self.dir = Path(scratch.name).resolve()
+        self.dir = Path(scratch.name).resolve() / "tmpfolder"  # a random name may read as a label, such as c7
+        self.dir.mkdir()
         self.db = self.dir / "benchdb.sqlite"
 
     def write(self, name, content):
