@@ -254,10 +254,56 @@ static bool is_clock_reading(const struct sheet *sheet, const struct field *fiel
 
 /* A bare "latency" gives way to one that says it is the request's, and is a token's if it lies
  * under TTFT. */
+static bool is_bare_latency(const struct field *field) {
+    return sense_mean(field->meaning.sense) == AS_MEAN_E2E_MS &&
+           !(field->meaning.wording.words & (W_E2E | W_REQUESTS | W_TOTAL));
+}
+
+/* Whether that speed gives one token in that time. Of means, it gives somewhat more. */
+static bool gives_one_token(const struct sheet *sheet, const struct field *speed,
+                            const struct field *time) {
+    size_t known = 0;
+    size_t near = 0;
+    for (size_t row = 0; row < sheet->rows.count; row++) {
+        double tokens = field_value(speed, row) * field_value(time, row) / 1000;
+        known += tokens > 0;
+        near += tokens > 0.97 && tokens < 1.5;
+    }
+    return near && 5 * near >= 4 * known;
+}
+
+/* A latency that is the inverse of a speed in tokens is that of a token, and the speed one user's.
+ */
+static void draft_time_per_token(struct sheet *sheet) {
+    struct field *latency = sheet_field(sheet, AS_MEAN_E2E_MS);
+    bool replies_are_one_token = false;
+    EACH_FIELD (field, sheet) {
+        replies_are_one_token |=
+            (field->meaning.sense == AS_MEAN_OUTPUT || field->meaning.sense == AS_OSL) &&
+            field_largest(field) < 2;
+    }
+    if (!latency || !is_bare_latency(latency) || sheet_field(sheet, AS_MEAN_TPOT_MS) ||
+        replies_are_one_token) {
+        return;
+    }
+    EACH_FIELD (speed, sheet) {
+        enum sense sense = speed->meaning.sense;
+        if ((sense == AS_OUTPUT_THROUGHPUT || sense == AS_MEAN_INTVTY) &&
+            speed->meaning.wording.words & W_TOKENS && gives_one_token(sheet, speed, latency)) {
+            field_settle(speed, AS_MEAN_INTVTY);
+            EACH_FIELD (field, sheet) {
+                if (is_bare_latency(field)) {
+                    field_settle(field, field->meaning.sense - AS_MEAN_E2E_MS + AS_MEAN_TPOT_MS);
+                }
+            }
+            return;
+        }
+    }
+}
+
 static void draft_latency(const struct sheet *sheet, struct field *field) {
     enum sense sense = field->meaning.sense;
-    bool is_bare = sense_mean(sense) == AS_MEAN_E2E_MS &&
-                   !(field->meaning.wording.words & (W_E2E | W_REQUESTS | W_TOTAL));
+    bool is_bare = is_bare_latency(field);
     bool has_rival = false;
     EACH_FIELD (other, sheet) {
         has_rival |=
@@ -507,6 +553,7 @@ static void draft_figures(struct sheet *sheet, const char *path) {
             draft_latency(sheet, field);
         }
     }
+    draft_time_per_token(sheet);
     bool are_single = may_be_requests(sheet);
     bool is_alone = !sheet_has_crowd(sheet) && !(name_states(path, AS_CONCURRENCY) > 1) &&
                     !(name_states(path, AS_BATCH_SIZE) > 1) &&

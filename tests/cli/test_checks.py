@@ -144,13 +144,6 @@ class Checks(Case):
         self.said = self.benchdb("import", folder).stderr
         return self.rows("SELECT * FROM checks")
 
-    def test_latency_of_one_token_is_refuted_by_the_files_own_speed(self):
-        for speed, codes in ((17.1, ["contradiction"]), (1020.5, [])):
-            self.db.unlink(missing_ok=True)
-            self.benchdb("import", self.write("a.json", {
-                "concurrency": 1, "mean_e2e_ms": 58.5, "output_throughput": 1025.6, "own_tokens_per_sec_mean": speed}))
-            self.assertEqual(self.column("SELECT code FROM checks"), codes)
-
     def test_few_requests_is_said_once_for_a_curve(self):
         found = self.findings("r", {
             f"c{load}-s{seed}.jsonl": clean(GOOD[:100], (20 + seed / 9) / load, max_concurrency=load)

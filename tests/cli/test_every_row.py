@@ -5,6 +5,14 @@ from synthetic import lines
 
 
 class Arithmetic(Reading):
+    def test_latency_that_is_the_inverse_of_the_speed_is_that_of_a_token(self):
+        for tokens, speed, e2e, tpot in ((64, 20, None, 50), (64, 1280, 50, None), (1, 20, 50, None)):
+            rows = "".join(f"{i},{tokens},50,{speed}\n" for i in (1, 2, 3))
+            self.expect(self.run_of("a.csv", "request_id,completion_tokens,latency_ms,tokens_per_sec\n" + rows),
+                        mean_e2e_ms=e2e, mean_tpot_ms=tpot)
+        self.expect(self.run_of("a.csv", "users,latency_ms_mean,latency_ms_p99,tokens_per_sec_mean\n1,50,70,20.4\n"),
+                    mean_e2e_ms=None, mean_tpot_ms=50, p99_tpot_ms=70, output_throughput=None)
+
     def test_littles_law_gives_the_unit_and_the_rest_follow(self):
         for unit in (1, 1000):
             run = self.run_of("a.csv", "users,rps,ttft_p50,ttft_p99,e2e_p50,output_tok_s\n"

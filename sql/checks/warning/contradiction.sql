@@ -8,11 +8,4 @@ CASE
         OR f.median_e2e_ms > 1.05 * coalesce(f.p99_e2e_ms, f.p95_e2e_ms, f.p90_e2e_ms)
         THEN 'a median latency is above its own higher percentile; is a name or a unit wrong?'
     WHEN f.output_throughput > 1.05 * f.total_throughput
-        THEN 'output throughput is above total throughput; is a name wrong?'
-    WHEN f.tool = 'custom' AND f.concurrency = 1 AND f.output_throughput > 0 AND f.extra LIKE '%tok%per_s%' THEN (
-        SELECT iif(f.output_throughput > 10 * max(value),
-            printf('tokens over latency give %.0f tokens/s, but the file''s %s is %.3g; is the latency that of one token?',
-                f.output_throughput, key, value), NULL)
-        FROM json_each(f.extra)
-        WHERE key LIKE '%tok%per_s%' AND key NOT LIKE '%std%' AND key NOT LIKE '%step%' AND key NOT LIKE '%sample%'
-            AND type IN ('real', 'integer') AND value > 0) END
+        THEN 'output throughput is above total throughput; is a name wrong?' END
