@@ -51,6 +51,7 @@ static void read_summary(struct reading *reading, const cJSON *values) {
     bool cancels = json_number(json_get(values, "cancel_after_tokens")) > 0; /* on purpose */
     run_set(run, RUN_FAILED, cancels || column_objection(RUN_FAILED, failed) ? NAN : failed);
     run_variant(run, "cancel_after_tokens", json_get(values, "cancel_after_tokens"), "0");
+    evidence_setting(&run->evidence, run->rank, "stream", streams ? NULL : "0");
 }
 
 static void read_row(struct reading *reading, struct state *state, const char *line) {

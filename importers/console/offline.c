@@ -4,6 +4,7 @@
 #include "importers/kit/printed.h"
 #include "importers/serving/server_arguments.h"
 #include "model/figures.h"
+#include "model/settings.h"
 
 struct state {
     cJSON *arguments; /* they may hold secrets */
@@ -87,8 +88,10 @@ static void read_arguments(struct run *run, const cJSON *arguments) {
     run_set_text(run, RUN_PRECISION, json_string(json_get(arguments, "quantization")));
     struct key key = {0};
     for (const cJSON *item = arguments ? arguments->child : NULL; item; item = item->next) {
-        if (!text_in(item->string, "batch_size num_prompts seed output_json dispatch_function")) {
+        if (!text_in(item->string, "batch_size num_prompts num_iters num_iters_warmup seed "
+                                   "output_json dispatch_function")) {
             key_add_json(&key, item);
+            settings_put(&run->settings, item->string, item);
         }
     }
     run->arguments = arguments ? key.low | 1 : 0;

@@ -44,19 +44,33 @@ static void work_free(struct work *work) {
     free(work->members);
 }
 
-bool design_runs(struct run *const *runs, size_t count, struct design *design,
-                 struct error *error) {
-    struct work work = {.members = mem_zeroed(count, sizeof *work.members), .count = count};
+static void group(struct work *work, struct run *const *runs, size_t count, struct design *design) {
+    *work = (struct work){.members = mem_zeroed(count, sizeof *work->members), .count = count};
     for (size_t i = 0; i < count; i++) {
-        work.members[i].run = runs[i];
+        work->members[i].run = runs[i];
     }
     design_free(design);
-    design_resolve(&work);
-    design_read_words(&work);
-    design_read_numbers(&work);
-    design_settle_kin(&work);
-    design_guard(&work);
-    design_find_curves(&work, design);
+    design_resolve(work);
+    design_read_words(work);
+    design_read_numbers(work);
+    design_settle_kin(work);
+    design_guard(work);
+    design_find_curves(work, design);
+}
+
+static bool is_servers(enum rank rank) {
+    return rank == RANK_SERVER;
+}
+
+bool design_runs(struct run *const *runs, size_t count, struct design *design,
+                 struct error *error) {
+    struct work work;
+    group(&work, runs, count, design);
+    bool has_claimed = design_claim_server_settings(&work);
+    if (has_claimed) {
+        work_free(&work);
+        group(&work, runs, count, design);
+    }
     design_name_models(&work);
     design_name_workloads(&work);
     design_find_following(&work);
@@ -67,6 +81,9 @@ bool design_runs(struct run *const *runs, size_t count, struct design *design,
     design_list_factors(&work, design);
     design_summarize(&work, design);
     work_free(&work);
+    for (size_t i = 0; has_claimed && i < count; i++) {
+        evidence_drop(&runs[i]->evidence, is_servers);
+    }
     return ok;
 }
 

@@ -4,7 +4,7 @@ import csv
 import io
 
 from harness import Case
-from synthetic import aiperf, alike, guidellm, llama_bench, vllm
+from synthetic import aiperf, alike, guidellm, lines, llama_bench, sglang, vllm
 
 
 def with_config(duration, path, value):
@@ -24,6 +24,30 @@ class UnlikeRuns(Case):
         self.write("r/m/trial_2/result.json", second)
         self.benchdb("import", "r")
         return self.column("SELECT n FROM points")
+
+    def test_server_setting_that_differs_at_one_load_makes_two_set_ups(self):
+        def record(duration, load, **settings):
+            info = {"model_path": "example/model-8b", "max_total_num_tokens": 9000 + duration, **settings}
+            return sglang(duration=duration, max_concurrency=load, server_info=info)
+
+        for records, points in (
+                ([record(2, 1, attention_backend="triton"), record(3, 4, attention_backend="triton"),
+                  record(4, 1, attention_backend="fa3"), record(5, 8, attention_backend="fa3")],
+                 ["attention_backend=fa3 1 1", "attention_backend=fa3 8 1",
+                  "attention_backend=triton 1 1", "attention_backend=triton 4 1"]),
+                ([record(2, 1), record(3, 1, torch_compile=True), record(4, 1, torch_compile=False)],
+                 [" 1 2", "torch_compile=1 1 1"]),
+                ([record(2, 1, cuda_graph_max_bs=8), record(3, 4, cuda_graph_max_bs=16)], [" 1 1", " 4 1"])):
+            for ordered in (records, records[::-1]):
+                self.setUp()
+                for count in (1, len(ordered)):
+                    self.benchdb("import", self.write("out.jsonl", lines(*ordered[:count])))
+                self.assertEqual(self.column("SELECT printf('%s %d %d', variant, x, n) FROM points ORDER BY 1"), points)
+                self.assertEqual(self.count("evidence WHERE rank = 95"), 0)
+
+    def test_option_of_llama_bench_at_its_default_need_not_be_given(self):
+        fuller = llama_bench(0, 128, 1) | {"poll": 50}
+        self.assertEqual(self.repeats(fuller, llama_bench(0, 128, 1.1)), [2])
 
     def test_aiperf(self):
         apart = {"input/prompt/sequence_distribution": ("512,128:100", "64,32:50;960,224:50"),

@@ -232,6 +232,8 @@ void design_read_numbers(struct work *work);
 void design_settle_kin(struct work *work);
 void design_guard(struct work *work);
 void design_find_curves(struct work *work, struct design *design);
+/* Whether it added claims, after which the steps start again. */
+bool design_claim_server_settings(const struct work *work);
 void design_name_models(struct work *work);
 void design_name_workloads(struct work *work);
 void design_find_following(struct work *work);
