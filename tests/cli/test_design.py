@@ -33,6 +33,12 @@ class DesignCase(Case):
 
 
 class WhatItSays(DesignCase):
+    def test_long_name_keeps_its_signs_of_equality(self):
+        for folder in ("=" * 70, "b"):
+            self.result(f"lab/{folder}/c8.json")
+        self.benchdb("import", "lab")
+        self.assertEqual([name[:3] for name in self.names()], ["===", "b"])
+
     def test_import_ends_with_the_design_also_when_nothing_is_new(self):
         self.grid()
         (self.dir / "lab/beta/tome-16.json").unlink()

@@ -440,13 +440,17 @@ static void fill_all_empty(struct rivals *all) {
 }
 
 static void drop_keys(struct text *name) {
-    for (char *sign; (sign = memchr(name->data, '=', name->length));) {
-        char *key = memrchr(name->data, ' ', (size_t)(sign - name->data));
-        key = key ? key + 1 : name->data;
-        size_t rest = name->length - (size_t)(sign + 1 - name->data);
-        memmove(key, sign + 1, rest);
-        text_truncate(name, (size_t)(key - name->data) + rest);
+    struct text rest = {0};
+    for (const char *word = name->data; *word;) {
+        size_t length = strcspn(word, " ");
+        size_t key = strcspn(word, " =") + 1;
+        size_t skipped = key > 1 && key < length ? key : 0;
+        length += word[length] == ' ';
+        text_append(&rest, word + skipped, length - skipped);
+        word += length;
     }
+    text_free(name);
+    *name = rest;
 }
 
 /* Leaves out the keys of settings, and then its middle, since names mostly differ at an end. */
