@@ -8,7 +8,7 @@ static const char *const exit_statuses[][2] = {
     {"0", "done"},
     {"1", "failed, or some files were rejected while the rest were imported"},
     {"2", "wrong usage"},
-    {"3", "compare --fail-over found a regression"},
+    {"3", "the gate of compare or history tripped"},
     {"130", "collect was interrupted"},
 };
 
@@ -70,25 +70,64 @@ void help_man_page(struct text *out) {
     text_add(out, ".SH SEE ALSO\n.BR sqlite3 (1)\n");
 }
 
-static void add_markdown_options(struct text *out, const struct command *command) {
-    const struct option *option;
-    for (size_t i = 0; (option = command_option(command, i)) && !(command && is_common(option));
-         i++) {
+static void add_markdown_rows(struct text *rows, const struct option *option) {
+    text_add(rows, rows->length || !option->name ? "" : "\n| option | meaning |\n|---|---|\n");
+    for (; option->name; option++) {
         char *syntax = help_option_syntax(option);
-        text_add(out, i ? "| `" : "\n| option | meaning |\n|---|---|\n| `");
-        add_escaped(out, syntax, "|", " ");
-        text_add(out, "` | ");
-        add_escaped(out, option->help, "|<*", " ");
-        text_add(out, " |\n");
+        text_add(rows, "| `");
+        add_escaped(rows, syntax, "|", " ");
+        text_add(rows, "` | ");
+        add_escaped(rows, option->help, "|<*", " ");
+        text_add(rows, " |\n");
         free(syntax);
     }
+}
+
+/* `list` is that of some command. */
+static const struct command *first_to_take(const struct option *list) {
+    for (const struct command *const *at = commands;; at++) {
+        for (size_t i = 0; i < MOST_OPTION_LISTS; i++) {
+            if ((*at)->options[i] == list) {
+                return *at;
+            }
+        }
+    }
+}
+
+/* A list that several commands take is explained under the first. */
+static void add_markdown_options(struct text *out, const struct command *command) {
+    struct text rows = {0};
+    struct text shared = {0};
+    const struct command *lender = NULL;
+    for (size_t i = 0; i < MOST_OPTION_LISTS; i++) {
+        const struct option *list = command->options[i];
+        const struct command *first = list ? first_to_take(list) : NULL;
+        if (first == command) {
+            add_markdown_rows(&rows, list);
+        } else if (first) {
+            if (first != lender) {
+                text_addf(&shared, "%s `%s` does, it takes ", lender ? ". As" : "\nAs",
+                          first->name);
+            }
+            for (const struct option *option = list; option->name; option++) {
+                text_addf(&shared, "%s`--%s`", lender == first ? ", " : "", option->name);
+                lender = first;
+            }
+        }
+    }
+    text_addf(out, "%s%s%s", text_string(&rows), text_string(&shared), lender ? ".\n" : "");
+    text_free(&rows);
+    text_free(&shared);
 }
 
 void help_markdown(struct text *out) {
     text_add(out, "# Commands\n\nThis page is the output of `benchdb help --format markdown`. "
                   "Data goes to standard output; progress,\nnotes and errors go to standard "
                   "error. Every command takes these options, before or after its name:\n");
-    add_markdown_options(out, NULL);
+    struct text rows = {0};
+    add_markdown_rows(&rows, common_options);
+    text_add(out, rows.data);
+    text_free(&rows);
     text_add(out, "\n| exit status | meaning |\n|---|---|\n");
     for (size_t i = 0; i < COUNT(exit_statuses); i++) {
         text_addf(out, "| %s | %s |\n", exit_statuses[i][0], exit_statuses[i][1]);
