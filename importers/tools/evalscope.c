@@ -2,6 +2,7 @@
  * become one object of printed_name()s, with a percentile as in "p50_ttft_s". */
 #include "importers/kit/importer.h"
 #include "importers/kit/printed.h"
+#include "model/settings.h"
 #include "stats/summary.h"
 
 static struct pattern marker = {.source = "Benchmarking summary:"};
@@ -114,6 +115,13 @@ static void read_record(struct reading *reading, const cJSON *record) {
     read_values(reading, run, values);
     cJSON *given = in_its_folder ? reading_load_beside(reading, "benchmark_args.json") : NULL;
     reading_map(reading, run, given, arguments);
+    for (const cJSON *item = given && cJSON_IsObject(given) ? given->child : NULL; item;
+         item = item->next) {
+        if (!text_in(item->string, "number parallel rate debug sleep_interval") &&
+            !text_ends_with(item->string, "_timeout")) {
+            settings_put(&run->settings, item->string, item);
+        }
+    }
     cJSON_Delete(given);
     cJSON_Delete(values);
     free(path);

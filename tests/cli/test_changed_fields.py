@@ -132,3 +132,14 @@ class ChangedFields(Reading):
         text = printed("lmdeploy.log")
         self.assertEqual(self.points("a.log", text, re.sub("Time to First.*\n", "", text.replace("7.500", "7.600"))),
                          [1, 1])
+
+    def test_each_changed_argument_of_evalscope_keeps_runs_apart(self):
+        given = {"model": "example/model-8b", "dataset": "random", "max_tokens": 64, "prefix_length": 0,
+                 "temperature": 0.5, "stream": True, "number": 20, "seed": 1, "read_timeout": 60}
+        for path, copy in changed(given):
+            with self.subTest(path):
+                for trial, arguments in enumerate((given, copy), 1):
+                    self.write(f"benchmark_summary.json.d/run{trial}/benchmark_args.json", arguments)
+                make = fixture("evalscope/benchmark_summary.json", "85.0")
+                self.assertEqual(self.points("benchmark_summary.json", make(0), make(1)),
+                                 [2] if re.search("number|seed|timeout", path) else [1, 1])
