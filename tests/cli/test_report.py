@@ -110,6 +110,7 @@ class Formats(Case):
         program = self.write("benchdb", BENCHDB.read_bytes())
         program.chmod(0o555)
         self.db.chmod(0o444)
+        self.dir.parent.chmod(0o711)
         self.dir.chmod(0o555)
         self.addCleanup(self.dir.chmod, 0o755)
         nobody = {"user": 65534} if os.geteuid() == 0 else {}
