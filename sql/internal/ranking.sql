@@ -111,7 +111,7 @@ described AS (
     SELECT
         e.*, iif(met, score, NULL) AS met_score, iif(n.series_id IS NULL, r.model, n.model) AS model,
         n.workload, coalesce(n.setup, r.config) AS setup, r.config, r.hardware, r.gpus, r.x_name, r.x, r.tool,
-        r.kind, n.input_length, n.output_length, c.usd_per_gpu_hour,
+        r.kind, r.precision, n.input_length, n.output_length, n.depth, c.usd_per_gpu_hour,
         iif(verdict = 'fails', @failing_limit(e.point_id; recent), NULL) AS failing_limit,
         @median(request_throughput; @repeats_of(e.point_id)) AS served_rps,
         -- Where the first latency reaches its limit, on a straight line in logarithms.
@@ -166,11 +166,7 @@ SELECT
     iif(met, output_throughput, NULL) AS output_throughput,
     iif(met, output_throughput / gpus, NULL) AS output_tput_per_cluster_gpu,
     iif(counted, 'requests', 'summary') AS basis,
-    (SELECT group_concat(code, ' ') FROM (
-        SELECT code FROM benchdb_findings WHERE point_id = e.point_id AND severity = 'warning' AND run_id NOT IN past
-        UNION
-        SELECT code FROM benchdb_live_findings WHERE point_id = e.point_id AND severity = 'warning' AND run_id NOT IN past
-        ORDER BY code)) AS warnings,
+    @warnings_of(e.point_id; run_id NOT IN past) AS warnings,
     iif(met, usd_per_gpu_hour * 1e6 / 3600 / (output_throughput / gpus), NULL) AS usd_per_m_output_tokens,
     replicas, replicas * gpus AS gpus_needed, replicas * gpus * usd_per_gpu_hour AS usd_per_hour, x_name,
     CASE WHEN NOT believed THEN 'doubted'
@@ -182,8 +178,8 @@ SELECT
     iif(score > 0 AND next_score > 0, estimated_x / (load / score
         + (next_load / next_score - load / score) * (estimated_x - load) / (next_load - load)), NULL) AS estimated_score,
     rank_without_slo, kind,
-    point_id, x AS judged_x, tool, input_length, output_length, sign, n, low, high, pace, load = top_load AS at_top, points_set_aside,
-    proven_score, unsure_score, free_score, nullif(free_load, 9e999) AS free_x,
+    point_id, x AS judged_x, tool, precision, input_length, output_length, depth, sign, n, low, high, pace,
+    load = top_load AS at_top, points_set_aside, proven_score, unsure_score, free_score, nullif(free_load, 9e999) AS free_x,
     top_intvty, nullif(intvty_load, 9e999) AS intvty_x, usd_per_gpu_hour,
     -- Of the point that came nearest: the latency that broke its limit.
     served_rps,

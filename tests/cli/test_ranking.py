@@ -229,3 +229,23 @@ class OneAnswer(Ranking):
         self.load()
         self.expect(self.best()["a"], verdict="fails")
         self.expect(self.row("SELECT * FROM capacity"), verdict="fails", failing_limit="ttft")
+
+    def test_frontier_is_that_of_the_last_days(self):
+        """Seven nights ago, 32 users fell behind 8 in both throughput and speed."""
+        for day in range(1, 17):
+            for point in ((8, 350 + day, 100, 20), (32, 1200 + day, 100, 25) if day < 10 else (32, 300 + day, 100, 100)):
+                self.write(f"runs/lab/load/a/c{point[0]}-s{day}.jsonl", summary(*point, date=f"202603{day:02}-020000"))
+        self.load()
+        for rows in (self.json("report", "frontier"), self.rows("SELECT * FROM frontier ORDER BY x")):
+            self.expect(rows[0], n=5, output_throughput=364, on_frontier=1)
+            self.expect(rows[1], n=5, output_tput_per_cluster_gpu=314, median_intvty=10, on_frontier=0)
+        self.expect(self.json("report", "frontier", "--at-intvty", 50)[0], output_throughput=364, slowest_intvty=50)
+        self.expect(self.row("SELECT * FROM points WHERE x = 32"), n=16, median_intvty=40)
+
+    def test_table_at_one_speed_marks_earlier_versions(self):
+        for day, tokens in ((1, 390), (2, 350)):
+            self.write(f"runs/lab/load/a/c8-s{day}.jsonl",
+                       summary(8, tokens, date=f"2026030{day}-020000", commit_id=f"c0ffee0{day}"))
+        self.load()
+        lines = self.benchdb("report", "frontier", "--at-intvty", 50).stdout.splitlines()
+        self.assertEqual(["390" in line for line in lines if "an earlier version" in line], [True])

@@ -143,12 +143,12 @@ static void add_trades(struct chart *chart, const struct drawing *drawing,
             html_row_with(frontier, "point_id", rows_number(drawing->points, row, "point_id"));
         double each = rows_number(frontier, place, "output_tput_per_cluster_gpu");
         if (rows_number(frontier, place, "on_frontier") == on_frontier && !isnan(each) == per_gpu) {
-            trades[count++] = (struct trade){
-                row,
-                {.x = rows_number(drawing->points, row, "median_intvty"),
-                 .y = per_gpu ? each * merit_factor(drawing->data, setup)
-                              : rows_number(drawing->points, row, "output_throughput"),
-                 .aside = !on_frontier}};
+            trades[count++] =
+                (struct trade){row,
+                               {.x = rows_number(frontier, place, "median_intvty"),
+                                .y = per_gpu ? each * merit_factor(drawing->data, setup)
+                                             : rows_number(frontier, place, "output_throughput"),
+                                .aside = !on_frontier}};
         }
     }
     qsort(trades, count, sizeof *trades, compare_trades);

@@ -16,7 +16,9 @@ static const struct {
 } sources[HTML_SOURCE_COUNT] = {
     [HTML_SUMMARY] = {"page_summary", NULL, NULL},
     [HTML_POINTS] = {"page_points", NULL, NULL},
-    [HTML_FRONTIER] = {"frontier", "point_id", "point_id,output_tput_per_cluster_gpu,on_frontier"},
+    [HTML_FRONTIER] =
+        {"frontier", "point_id",
+         "point_id,median_intvty,output_throughput,output_tput_per_cluster_gpu,on_frontier"},
     [HTML_MISSES] = {"page_misses", "point_id", NULL},
     [HTML_RANKING] = {RANKING_VIEW, RANKING_ORDER, NULL},
     [HTML_CAPACITY] = {"capacity", "series_id", NULL},
