@@ -62,6 +62,27 @@ static void mark_empty_replies(struct run *run) {
     }
 }
 
+/* A reply of one token has no TPOT, and scripts often write its whole latency in that place.
+ * Without a count of tokens, such a figure shows by being longer than all the time after the first
+ * token. */
+static bool is_no_tpot(double tpot, double ttft, double e2e, double tokens) {
+    enum { FEW_TOKENS = 4 };
+    return tokens > 0 && tokens <= 1
+               ? !isnan(tpot)
+               : !(tokens > FEW_TOKENS) && tpot > 1.5 * fabs(e2e - ttft) && tpot > e2e / FEW_TOKENS;
+}
+
+static void mark_single_tokens(struct run *run) {
+    for (size_t i = 0; i < run->requests.count; i++) {
+        struct request *request = &run->requests.items[i];
+        if (is_no_tpot(request->tpot_ms, request->ttft_ms, request->e2e_ms,
+                       request->output_tokens)) {
+            request->tpot_ms = NAN;
+            request->chunks = isnan(request->chunks) ? 1 : request->chunks;
+        }
+    }
+}
+
 static void total_requests(struct run *run) {
     struct request_totals *totals = &run->totals;
     double earliest = INFINITY;
@@ -172,6 +193,16 @@ static void drop_unmeasured(struct run *run) {
     }
 }
 
+static void drop_tpot_of_single_tokens(struct run *run) {
+    double tokens = run_number(run, RUN_TOTAL_OUTPUT_TOKENS) / run_number(run, RUN_COMPLETED);
+    if (is_no_tpot(run_number(run, RUN_MEAN_TPOT_MS), run_number(run, RUN_MEAN_TTFT_MS),
+                   run_number(run, RUN_MEAN_E2E_MS), tokens) ||
+        is_no_tpot(run_number(run, RUN_MEDIAN_TPOT_MS), run_number(run, RUN_MEDIAN_TTFT_MS),
+                   run_number(run, RUN_MEDIAN_E2E_MS), tokens)) {
+        run_clear_latency(run, RUN_MEAN_TPOT_MS);
+    }
+}
+
 static void identify(struct run *run) {
     struct identity *identity = &run->identity;
     bool serving = identity->family == FAMILY_SERVING;
@@ -211,6 +242,7 @@ static char *take_as_text(cJSON **object) {
 void run_finish(struct run *run) {
     if (run->requests.count) {
         mark_empty_replies(run);
+        mark_single_tokens(run);
         total_requests(run);
         summarize_requests(run);
     }
@@ -219,6 +251,7 @@ void run_finish(struct run *run) {
     identify(run);
     if (kind_has(run_text(run, RUN_KIND), KIND_SERVED)) {
         drop_unmeasured(run);
+        drop_tpot_of_single_tokens(run);
     }
     labels_to_evidence(run);
     if (run_restates(run)) {

@@ -4,7 +4,7 @@ import math
 from datetime import date, timedelta
 
 from harness import Case
-from synthetic import alike, sglang
+from synthetic import alike, lines, sglang
 
 
 def summary(load, tokens, ttft=100.0, tpot=20.0, isl=1024, count=400, **keys):
@@ -145,6 +145,27 @@ class Figures(Ranking):
         self.assertEqual({name: (row["rank"], row["rank_without_slo"]) for name, row in self.best().items()},
                          {"a": (None, 1), "b": (None, 2), "broken": (None, None)})
         self.assertRegex(self.told, "a serves the most: 60.0 .* The fastest for one user is b, with 50 tokens/s")
+
+
+class SingleTokens(Ranking):
+    """Scripts write the whole latency of a reply of one token as its TPOT."""
+
+    def test_requests_give_no_speed_and_pass_the_limit(self):
+        self.write("r/raw.jsonl", lines(*(
+            {"profile": profile, "concurrency": 1, "ttft_s": 0.2 + i / 1e4, "total_s": total + i / 1e4,
+             "tpot_s": tpot + i / 1e4}
+            for profile, total, tpot in (("short", 0.2002, 0.2002), ("pair", 0.22, 0.02), ("long", 2.2, 0.02))
+            for i in range(9))))
+        self.benchdb("import", "r")
+        self.assertEqual(self.column("SELECT round(median_tpot_ms, 1) FROM points ORDER BY median_e2e_ms"),
+                         [None, 20.4, 20.4])
+        self.assertEqual(self.column("SELECT attainment FROM goodput"), [1, 1, 1])
+
+    def test_summaries_give_none_by_their_count_or_their_latencies(self):
+        self.put("counted", (8, 350), total_output_tokens=400)
+        self.write("runs/table.csv", "concurrency,ttft_p50_ms,tpot_p50_ms,e2e_p50_ms\n1,40,40.2,40.2\n2,50,25.5,51\n")
+        self.load()
+        self.assertEqual(self.column("SELECT median_intvty FROM points"), [None, None, None])
 
 
 class Belief(Ranking):
