@@ -3,10 +3,14 @@ CREATE TABLE benchdb_findings (
     point_id INTEGER, run_id INTEGER, code, severity, detail,
     PRIMARY KEY (point_id, run_id, code)
 ) WITHOUT ROWID;
+CREATE INDEX benchdb_runs_with_slow_prefill ON runs (profile, series_id, x) WHERE @slow_prefill(runs);
+CREATE VIEW benchdb_slow_prefills AS
+-- The runs that show, at a light load, that their prompts take long to read.
+SELECT profile, series_id, x, median_ttft_ms FROM runs WHERE @slow_prefill(runs) AND worked AND NOT superseded;
 CREATE VIEW benchdb_working_runs AS
 -- The repeats that worked, for the rules that look at a whole point.
 SELECT
-    run_id, point_id, measured_at, seed, record, run_key, median_ttft_ms,
+    run_id, profile, series_id, point_id, measured_at, seed, record, run_key, median_ttft_ms,
     coalesce(output_throughput, total_throughput) AS throughput
 FROM runs WHERE worked AND NOT superseded;
 CREATE VIEW benchdb_facts AS
@@ -60,7 +64,8 @@ CREATE VIEW benchdb_live_findings AS
 @dialect(SELECT;
     WITH spreads AS MATERIALIZED (
         SELECT point_id, @in_throughput AS in_throughput, @in_ttft AS in_ttft, @in_time AS in_time
-        FROM benchdb_working_runs WHERE point_id NOT IN benchdb_checked GROUP BY point_id)
+        FROM benchdb_working_runs WHERE point_id NOT IN benchdb_checked GROUP BY profile, series_id, point_id),
+    slow_prefills AS MATERIALIZED (SELECT profile, series_id, x, median_ttft_ms FROM benchdb_slow_prefills)
     SELECT)
     f.point_id, f.run_id, c.key AS code,
     iif(c.key IN (

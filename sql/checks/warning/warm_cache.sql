@@ -6,8 +6,8 @@ CASE
     THEN iif(f.total_cached_tokens > (0.1 + f.shared_share) * f.total_input_tokens,
         printf('%.0f%% of the input tokens came from the prefix cache',
                100.0 * f.total_cached_tokens / f.total_input_tokens), NULL)
-    WHEN f.worked AND f.median_ttft_ms > 0 AND f.mean_input > max(1000, 10 * f.median_ttft_ms) AND f.shared_share = 0
-        AND EXISTS (SELECT 1 @slower_at_less) THEN (
+    WHEN f.worked AND f.median_ttft_ms > 0 AND f.mean_input > max(1000, 10 * f.median_ttft_ms)
+        AND EXISTS (SELECT 1 @slower_at_less) AND f.shared_share = 0 THEN (
         SELECT printf('median TTFT is %.0f ms, but %.0f ms at a lighter load; were the prompts cached?',
                       f.median_ttft_ms, max(e.median_ttft_ms))
         @slower_at_less)
