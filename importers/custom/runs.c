@@ -12,7 +12,7 @@ void run_put_figure(struct run *run, const struct field *field, size_t row) {
     double unit = column == RUN_DURATION_S ? 1000 : 1;
     double value = field_value(field, row) / unit;
     if (column == RUN_FAILED && value > run_number(run, column)) { /* errors, and timeouts */
-        value_clear(&run->values[column]);
+        run_clear(run, column);
     }
     if (isnan(run_number(run, column)) && !column_objection(column, value)) {
         run_set(run, column, value);

@@ -13,8 +13,8 @@ struct unwrapping {
 
 static void put_label(struct run *run, const struct meaning *meaning, const cJSON *value) {
     enum column column = (enum column)meaning->sense;
-    if (!sense_is_label(meaning->sense) || meaning->is_open ||
-        !value_is_null(&run->values[column]) || column == RUN_MEASURED_AT ||
+    if (!sense_is_label(meaning->sense) || meaning->is_open || run_knows(run, column) ||
+        column == RUN_MEASURED_AT ||
         (column == RUN_BATCH_SIZE &&
          text_starts_with(run_text(run, RUN_TOOL), "llama"))) { /* there, n_batch */
         return;

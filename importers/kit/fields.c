@@ -104,7 +104,7 @@ static void map_text(struct reading *reading, struct run *run, const cJSON *node
 static void map_field(struct reading *reading, struct run *run, const cJSON *object,
                       const struct field_map *field) {
     const cJSON *node = json_at(object, field->path);
-    if (!node || !value_is_null(&run->values[field->column])) {
+    if (!node || run_knows(run, field->column)) {
         return;
     }
     *LIST_PUSH(&reading->used) = node;
@@ -148,7 +148,7 @@ void reading_latency(struct reading *reading, struct run *run, const cJSON *obje
     }
 }
 
-static bool is_used(const struct reading *reading, const cJSON *node) {
+bool reading_has_used(const struct reading *reading, const cJSON *node) {
     for (size_t i = 0; i < reading->used.count; i++) {
         if (reading->used.items[i] == node) {
             return true;
@@ -165,7 +165,7 @@ void reading_extras(struct reading *reading, struct run *run, const cJSON *objec
          item && count++ < MOST_EXTRAS; item = item->next) {
         bool nested = cJSON_IsObject(item) && depth > 0;
         double number = json_number(item);
-        if (!(nested || cJSON_IsBool(item) || !isnan(number)) || is_used(reading, item) ||
+        if (!(nested || cJSON_IsBool(item) || !isnan(number)) || reading_has_used(reading, item) ||
             redact_is_private(item->string)) {
             continue;
         }
@@ -251,7 +251,7 @@ void run_variant_as_written(struct run *run, const char *key, const cJSON *value
 static bool lost_bytes(const struct run *run) {
     bool lost = false;
     for (enum column column = 0; column < COLUMN_COUNT && !lost; column++) {
-        const char *text = run->values[column].text;
+        const char *text = run_text(run, column);
         lost = text && column != RUN_ERROR && strstr(text, "\uFFFD");
     }
     for (size_t i = 0; i < run->evidence.count && !lost; i++) {
@@ -295,8 +295,8 @@ void run_set_totals(struct run *run, double requests, double mean_input, double 
 
 void run_drop_absent_output(struct run *run) {
     if (run_number(run, RUN_TOTAL_OUTPUT_TOKENS) == 0 && run_number(run, RUN_COMPLETED) > 0) {
-        value_clear(&run->values[RUN_TOTAL_OUTPUT_TOKENS]);
-        value_clear(&run->values[RUN_OUTPUT_THROUGHPUT]);
+        run_clear(run, RUN_TOTAL_OUTPUT_TOKENS);
+        run_clear(run, RUN_OUTPUT_THROUGHPUT);
         for (enum column mean = RUN_MEAN_TTFT_MS; mean < RUN_MEAN_E2E_MS; mean += STAT_COUNT) {
             if (run_number(run, mean) == 0) {
                 run_clear_latency(run, mean);

@@ -26,6 +26,9 @@ struct field_map {
 void reading_map(struct reading *reading, struct run *run, const cJSON *object,
                  const struct field_map *fields);
 
+/* Whether a field map has taken this field of the record. */
+bool reading_has_used(const struct reading *reading, const cJSON *node);
+
 /* How a format names the six statistics of a latency: `before`, a name, `after`. */
 struct statistic_names {
     const char *before;

@@ -33,7 +33,7 @@ void run_extend_one_user_speeds(struct run *run) {
     double before_s = earlier > 0 ? earlier / run_number(run, RUN_REQUEST_THROUGHPUT) : 0;
     for (size_t i = 0; i < COUNT(speeds); i++) {
         double count = counts[i] + (earlier > 0 ? run_number(run, speeds[i]) * before_s : 0);
-        value_clear(&run->values[speeds[i]]);
+        run_clear(run, speeds[i]);
         run_set(run, speeds[i], count / (before_s + last->e2e_ms / 1000));
     }
 }

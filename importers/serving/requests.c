@@ -109,8 +109,7 @@ static void time_request(struct run *run, struct request *request, const struct 
         bool repeats_ttft =
             old_vllm && count && fabs(arrays->gaps->values[first] - ttft) < 1e-3 * ttft;
         for (enum column i = 0; repeats_ttft && i < (enum column)STAT_COUNT; i++) {
-            value_clear(
-                &run->values[RUN_MEAN_ITL_MS + i]); /* to be worked out from the true gaps */
+            run_clear(run, RUN_MEAN_ITL_MS + i); /* to be worked out from the true gaps */
         }
         decoding = run_add_gaps(run, count ? arrays->gaps->values + first + repeats_ttft : NULL,
                                 count - repeats_ttft, 1000);

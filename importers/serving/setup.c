@@ -173,7 +173,7 @@ static void read_metadata(struct reading *reading, struct run *run, const cJSON 
             }
         } else if (text_starts_with(key, "ramp_up_")) {
             run_variant(run, key, item, "");
-        } else if (is_result(key)) {
+        } else if (reading_has_used(reading, item) || is_result(key)) {
             if (swept) {
                 fill_column(run, key, item);
             }

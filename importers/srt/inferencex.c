@@ -175,7 +175,7 @@ static void read_record(struct reading *reading, const cJSON *record) {
                           .tolerance_ms = 1e-6};
     reading_map(reading, run, record, label_fields);
     if (run_number(run, RUN_ISL) == 0 && run_number(run, RUN_OSL) == 0) {
-        run->values[RUN_ISL] = run->values[RUN_OSL] = VALUE_NULL;
+        run->numbers[RUN_ISL] = run->numbers[RUN_OSL] = NAN;
     }
     read_latencies(reading, run, record, metrics);
     read_throughput(reading, run, record, metrics);

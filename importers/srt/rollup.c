@@ -41,7 +41,7 @@ static void read_row(struct reading *reading, const cJSON *row) {
         run_text(run, RUN_CONFIG) ? hardware_named_in(run_text(run, RUN_CONFIG)) : NULL;
     evidence_text(&run->evidence, RANK_PATH_HINT, RUN_HARDWARE, hardware);
     free(hardware);
-    value_clear(&run->values[RUN_CONFIG]);
+    run_clear(run, RUN_CONFIG);
 
     /* The later layout divides by the GPUs at work, which may be fewer than those allocated. */
     double total = run_number(run, RUN_TOTAL_THROUGHPUT);

@@ -21,7 +21,7 @@ static void read_test(struct reading *reading, struct run *run, const cJSON *tes
     run_variant(run, "depth", json_get(test, "context_size"), "0");
     if (json_flag(json_get(test, "is_context_prefill_phase")) == 1) {
         evidence_variant(&run->evidence, run->rank, "phase", "context");
-        value_clear(&run->values[RUN_ISL]); /* it sends the context, and no prompt */
+        run_clear(run, RUN_ISL); /* it sends the context, and no prompt */
     }
     size_t count;
     size_t speed_count;

@@ -58,7 +58,7 @@ static void read_values(struct reading *reading, struct run *run, const cJSON *v
         run_set(run, RUN_TOTAL_THROUGHPUT, input_speed);
     }
     if (run_number(run, RUN_REQUEST_RATE) == 0) { /* unlimited, as -1 is */
-        value_clear(&run->values[RUN_REQUEST_RATE]);
+        run_clear(run, RUN_REQUEST_RATE);
     }
     if (json_has(values, "average_qps")) { /* the early layout's is 1 / the run's throughput */
         run_clear_latency(run, RUN_MEAN_TPOT_MS);

@@ -62,7 +62,7 @@ static void read_system(struct reading *reading, struct run *run, const cJSON *s
         {"model/name", RUN_MODEL, 0}, {"accelerator/model", RUN_HARDWARE, 0}, {0}};
     reading_map(reading, run, scenario, scenario_fields);
     if (text_in(run_text(run, RUN_MODEL), "unknown")) {
-        value_clear(&run->values[RUN_MODEL]);
+        run_clear(run, RUN_MODEL);
         run_set_text(run, RUN_MODEL, json_string(json_at(scenario, "load/args/server/model_name")));
     }
     double gpus = 0;
@@ -79,7 +79,7 @@ static void read_system(struct reading *reading, struct run *run, const cJSON *s
     /* Without a prefill role, llm-d calls its only one decode. */
     for (enum column i = 0; i <= (enum column)ROLE_TP && isnan(run_number(run, RUN_PREFILL_GPUS));
          i++) {
-        value_clear(&run->values[RUN_DECODE_GPUS + i]);
+        run_clear(run, RUN_DECODE_GPUS + i);
     }
     run_set(run, RUN_GPUS, column_objection(RUN_GPUS, gpus) ? NAN : gpus);
 }
@@ -140,7 +140,7 @@ static void read_record(struct reading *reading, const cJSON *record) {
     run_variant(run, "prefix_length", json_at(load, "standardized/prefix/prefix_len/value"), "0");
     reading_date(reading, run, json_at(record, "run/time/start|metrics/time/start"));
     if (of_inference_perf && !isnan(run_number(run, RUN_CONCURRENCY))) {
-        value_clear(&run->values[RUN_REQUEST_RATE]); /* it is the number of requests */
+        run_clear(run, RUN_REQUEST_RATE); /* it is the number of requests */
     }
     if (of_inference_perf) {
         inference_perf_check_tpot(run);

@@ -27,7 +27,8 @@ static void set_up_process(void) {
     mem_init(out_of_memory);
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a write error like any other */
 #ifdef BENCHDB_MIMALLOC
-    mi_option_enable(mi_option_large_os_pages); /* a large import then has far fewer page faults */
+    mi_option_set_enabled_default(mi_option_large_os_pages,
+                                  true); /* a large import then has far fewer page faults */
 #endif
 }
 

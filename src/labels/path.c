@@ -121,8 +121,7 @@ void labels_from_path(struct run *run) {
         if (column_is_resolved(column)) {
             const struct claim *own =
                 evidence_find(&run->evidence, columns[column].name, run->rank);
-            value_clear(&run->values[column]);
-            run->values[column] = own ? value_copy(&own->value) : VALUE_NULL;
+            run_put(run, column, own ? value_copy(&own->value) : VALUE_NULL);
         }
     }
     size_t first = run->evidence.count;

@@ -94,7 +94,7 @@ void key_to_text(const struct key *key, char text[KEY_TEXT_SIZE]) {
 uint64_t key_number(const char text[KEY_TEXT_SIZE]) {
     uint64_t number = 0;
     for (int i = 0; i < 16 && text[i]; i++) {
-        number = number << 4 | (uint64_t)((text[i] > '9' ? text[i] + 9 : text[i]) & 15);
+        number = number << 4 | (uint64_t)((text[i] + 9 * (text[i] >> 6 & 1)) & 15); /* no branch */
     }
     return number;
 }

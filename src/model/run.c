@@ -7,7 +7,7 @@ struct run *run_new_finished(void) {
     struct run *run = mem_resize(NULL, 1, sizeof *run);
     *run = (struct run){.rank = RANK_RECORD, .identity.grade = GRADE_ORIGINAL, .study = ""};
     for (enum column column = 0; column < COLUMN_COUNT; column++) {
-        run->values[column] = VALUE_NULL;
+        run->numbers[column] = NAN;
     }
     return run;
 }
@@ -38,10 +38,8 @@ void run_free(struct run *run) {
     if (!run) {
         return;
     }
-    for (enum column column = 0; column < COLUMN_COUNT; column++) {
-        if (run->values[column].text) {
-            free(run->values[column].text);
-        }
+    for (size_t slot = 0; slot < TEXT_SLOTS; slot++) {
+        free(run->texts[slot]);
     }
     for (size_t i = 0; i < run->measures.count; i++) {
         free(run->measures.items[i].name);
@@ -64,9 +62,20 @@ double run_sent(const struct run *run) {
     return run_number(run, RUN_COMPLETED) + fmax(run_number(run, RUN_FAILED), 0);
 }
 
+void run_put(struct run *run, enum column column, struct value value) {
+    size_t slot = text_slots[column];
+    free(slot ? run->texts[slot] : value.text);
+    run->texts[slot] = slot ? value.text : NULL;
+    run->numbers[column] = slot ? NAN : value.number;
+}
+
+void run_clear(struct run *run, enum column column) {
+    run_put(run, column, VALUE_NULL);
+}
+
 void run_set(struct run *run, enum column column, double number) {
     if (isfinite(number) && (number != 0 || columns[column].type != TYPE_SIZE)) {
-        run->values[column].number = number;
+        run->numbers[column] = number;
     }
 }
 
@@ -80,9 +89,8 @@ void run_set_text(struct run *run, enum column column, const char *text) {
     if (text && *text) {
         struct text clean = {0};
         text_add_utf8(&clean, text);
-        value_clear(&run->values[column]);
-        run->values[column].text =
-            column == RUN_ERROR ? redact_error(clean.data) : text_take(&clean);
+        char *safe = column == RUN_ERROR ? redact_error(clean.data) : text_take(&clean);
+        run_put(run, column, (struct value){NAN, safe});
         text_free(&clean);
     }
 }

@@ -27,13 +27,13 @@ struct request {
 
 /* As the table request_totals describes them. */
 struct request_totals {
-    size_t ok;
-    size_t empty;
+    uint32_t ok;
+    uint32_t empty;
+    uint32_t without_ttft;
+    uint32_t without_tpot;
+    uint32_t without_e2e;
     bool complete;
     bool cut;
-    size_t without_ttft;
-    size_t without_tpot;
-    size_t without_e2e;
     double output_tokens;
     double chunks;
     double median_ttft_ms;
@@ -106,8 +106,29 @@ struct grouping {
     char point[KEY_TEXT_SIZE];
 };
 
+/* Each column of text has a slot of its own, from 1. Slot 0, which stays NULL, is that of all
+ * others.
+ */
+enum text_slot {
+    NO_TEXT,
+#define STORED(id, name, type, ...) SLOT_##id, LAST_SLOT_##id = SLOT_##id - ((type) != TYPE_TEXT),
+#define DERIVED(...)
+#include "model/columns.def"
+#undef STORED
+    TEXT_SLOTS
+};
+
+static const unsigned char text_slots[COLUMN_COUNT] = {
+#define STORED(id, name, type, ...) (type) == TYPE_TEXT ? SLOT_##id : NO_TEXT,
+#include "model/columns.def"
+#undef STORED
+#undef DERIVED
+};
+
+/* An import holds all its runs in memory, so this is kept small. */
 struct run {
-    struct value values[COLUMN_COUNT];
+    char *texts[TEXT_SLOTS];
+    double numbers[COLUMN_COUNT];
     enum rank rank; /* of the labels that the record itself gives */
     struct evidence evidence;
     cJSON *extra;
@@ -136,13 +157,13 @@ struct run {
     uint64_t arguments; /* a hash of the argument line before a block; 0 without one */
     bool load_in_path;  /* the format can't state its load, so a word of the path may */
 
+    bool requests_apart; /* they are a sample, or from a file of their own that may be cut short */
+    bool continues;      /* its requests are a later part of another run's, on that one's clock */
     struct {
         struct request *items;
         size_t count;
         size_t capacity;
     } requests;
-    bool requests_apart; /* they are a sample, or from a file of their own that may be cut short */
-    bool continues;      /* its requests are a later part of another run's, on that one's clock */
     struct request_totals totals;
     struct {
         double *items; /* ms */
@@ -168,11 +189,37 @@ void run_free(struct run *run);
 void run_drop_bulk(struct run *run);
 
 static inline double run_number(const struct run *run, enum column column) {
-    return run->values[column].number;
+    return run->numbers[column];
 }
 
 static inline const char *run_text(const struct run *run, enum column column) {
-    return run->values[column].text;
+    return run->texts[text_slots[column]];
+}
+
+static inline bool run_knows(const struct run *run, enum column column) {
+    return run_text(run, column) || !isnan(run_number(run, column));
+}
+
+/* The run keeps owning its text. */
+static inline struct value run_value(const struct run *run, enum column column) {
+    return (struct value){run_number(run, column), run->texts[text_slots[column]]};
+}
+
+/* Takes over the value, unchecked. One of the wrong type makes the column unknown. */
+void run_put(struct run *run, enum column column, struct value value);
+void run_clear(struct run *run, enum column column);
+
+/* As the column `worked` of runs. */
+static inline bool run_worked(const struct run *run) {
+    return run_number(run, RUN_COMPLETED) != 0 && !run_text(run, RUN_ERROR);
+}
+
+/* Many runs lie all over memory, so a pass over them has the next one's columns fetched ahead. */
+static inline void run_prefetch(const struct run *run) {
+    enum { LINE = 64 };
+    for (size_t at = 0; at < offsetof(struct run, settings); at += LINE) {
+        __builtin_prefetch((const char *)run + at);
+    }
 }
 
 /* The requests that it sent; NaN if unknown. */

@@ -157,7 +157,7 @@ static void derive_outcome(struct run *run) {
     if (run_number(run, RUN_COMPLETED) == 0) {
         for (enum column column = 0; column < COLUMN_COUNT; column++) {
             if (column_has(column, IS_LATENCY)) {
-                value_clear(&run->values[column]);
+                run_clear(run, column);
             }
         }
     }
@@ -165,7 +165,7 @@ static void derive_outcome(struct run *run) {
 
 void run_clear_latency(struct run *run, enum column mean) {
     for (enum column i = 0; i < (enum column)STAT_COUNT; i++) {
-        value_clear(&run->values[mean + i]);
+        run_clear(run, mean + i);
     }
 }
 
@@ -222,7 +222,7 @@ static void labels_to_evidence(struct run *run) {
         json_put(run->extra, "gpu_name", cJSON_CreateString(hardware));
     }
     for (enum column column = 0; column < COLUMN_COUNT; column++) {
-        if (column_is_resolved(column) && !value_is_null(&run->values[column])) {
+        if (column_is_resolved(column) && run_knows(run, column)) {
             evidence_text(&run->evidence, run->rank, column, run_text(run, column));
             evidence_number(&run->evidence, run->rank, column, run_number(run, column));
         }

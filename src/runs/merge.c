@@ -28,15 +28,15 @@ static void fill_object(char **text, const char *other) {
 }
 
 static void take_value(struct run *run, const struct run *other, enum column column) {
-    if (!value_is_null(&other->values[column])) {
-        value_clear(&run->values[column]);
-        run->values[column] = value_copy(&other->values[column]);
+    if (run_knows(other, column)) {
+        struct value value = run_value(other, column);
+        run_put(run, column, value_copy(&value));
     }
 }
 
 void merge_fill(struct run *run, const struct run *other) {
     for (enum column column = 0; column < COLUMN_COUNT; column++) {
-        if (value_is_null(&run->values[column]) && !column_is_resolved(column)) {
+        if (!run_knows(run, column) && !column_is_resolved(column)) {
             take_value(run, other, column);
         }
     }

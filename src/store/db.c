@@ -82,6 +82,11 @@ void db_pause_inserts(struct store *store, const char *table) {
     free(name);
 }
 
+void db_resume_inserts(struct store *store) {
+    db_exec(store, text_string(&store->paused));
+    text_free(&store->paused);
+}
+
 void db_forget_statements(struct store *store) {
     while (store->prepared.count) {
         sqlite3_finalize(store->prepared.items[--store->prepared.count].statement);

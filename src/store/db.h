@@ -107,8 +107,9 @@ void db_read_query(struct store *store, const char *name, struct rows *rows);
 /* Takes over a statement's text, and returns an equal one that lives as long as the store. */
 const char *db_keep_sql(struct store *store, char *sql);
 
-/* Drops the trigger on new rows of a table until the transaction is committed. */
+/* Drops the trigger on new rows of a table until they are resumed, as a commit does. */
 void db_pause_inserts(struct store *store, const char *table);
+void db_resume_inserts(struct store *store);
 
 /* Finalizes the cached statements. */
 void db_forget_statements(struct store *store);
@@ -119,6 +120,9 @@ void db_exec(struct store *store, const char *sql);
 /* Notes a failing result code; true for a good one, as long as the store hasn't failed. */
 bool db_check(struct store *store, int result);
 bool db_failed(const struct store *store);
+
+/* An empty warehouse in memory, which may have failed. Its messages name `path`. */
+struct store *db_open_scratch(const char *path);
 
 /* The files of schema/. File N turns format N into format N + 1. */
 struct migrations {

@@ -38,8 +38,7 @@ bool db_is_current(struct store *store, const char *kind);
  */
 void db_create_empty_live_views(struct store *store);
 
-/* Stores the figures that are missing, inside the caller's transaction. If they are many, it first
- * commits that and begins another. */
+/* Stores the figures that are missing, inside the caller's transaction. */
 void db_store_figures(struct store *store);
 
 #endif

@@ -78,6 +78,9 @@ static void open_connection(struct store *store, bool exists) {
     if (db_check(store, sqlite3_open_v2(in_memory ? ":memory:" : file, &store->db, flags, NULL))) {
         configure(store);
     }
+    if (!exists) { /* it has no readers yet, and memory costs more to get than a page to write */
+        db_exec(store, "PRAGMA cache_size = -2048");
+    }
     free(file);
 }
 
@@ -122,6 +125,15 @@ struct store *store_open(const char *path, enum store_mode mode, struct error *e
     return store;
 }
 
+struct store *db_open_scratch(const char *path) {
+    struct store *store = mem_zeroed(1, sizeof *store);
+    store->path = mem_strdup(path);
+    store->mode = STORE_REHEARSE;
+    open_connection(store, false);
+    db_migrate(store, migrations_built_in());
+    return store;
+}
+
 void store_close(struct store *store) {
     if (!store) {
         return;
@@ -154,14 +166,9 @@ void store_begin(struct store *store) {
     }
 }
 
-static void resume_triggers(struct store *store) {
-    db_exec(store, text_string(&store->paused));
-    text_free(&store->paused);
-}
-
 bool store_commit_batch(struct store *store, struct error *error) {
     if (!db_failed(store) && store->mode < STORE_REHEARSE && !sqlite3_get_autocommit(store->db)) {
-        resume_triggers(store);
+        db_resume_inserts(store);
         db_exec(store, "COMMIT");
     }
     return store_ok(store, error);
@@ -170,7 +177,7 @@ bool store_commit_batch(struct store *store, struct error *error) {
 bool store_commit(struct store *store, struct error *error) {
     if (store->mode < STORE_REHEARSE && !store->is_copy) {
         store_begin(store);
-        resume_triggers(store);
+        db_resume_inserts(store);
         db_store_figures(store);
     }
     return store_commit_batch(store, error);

@@ -1,7 +1,7 @@
 """Each finding has a case that trips it, and a near one that doesn't."""
 
-from harness import Case
-from synthetic import aiperf, aiperf_requests, alike, gpu_sidecar, guidellm, sglang, vllm
+from harness import EXAMPLES, Case
+from synthetic import aiperf, aiperf_requests, alike, gpu_sidecar, guidellm, lines, sglang, vllm
 
 GOOD = alike(300)
 
@@ -169,6 +169,22 @@ class Checks(Case):
                 for said in (self.said, self.benchdb("report").stderr):
                     self.assertEqual(said.endswith('see "benchdb report checks"\n'), is_warning)
                 self.assertEqual(self.findings(f"good{index}", passing), [])
+
+    def test_large_import_stores_the_same_points_and_findings_on_several_threads_as_on_one(self):
+        for index, (_, tripping, _, _) in enumerate(CASES):
+            for name, content in tripping.items():
+                self.write(f"r/runs/l4/load/case{index}/{name}", content)
+        for curve in range(9):
+            self.write(f"r/many{curve}.jsonl", lines(*(
+                vllm(alike(2), duration=2 + (500 * curve + i) / 997, max_concurrency=i % 170 + 1) for i in range(500))))
+        stored = []
+        for jobs in (1, 2, 3):
+            self.db.unlink(missing_ok=True)
+            self.benchdb("import", "r", EXAMPLES, "--jobs", jobs)
+            stored.append(self.shell("SELECT * FROM benchdb_points; SELECT * FROM benchdb_findings", "-quote"))
+            self.assertEqual(self.count("benchdb_live_findings") + self.count("benchdb_live_points"), 0)
+        self.assertEqual(stored, [stored[0]] * 3)
+        self.assertLessEqual({case[0] for case in CASES}, set(self.column("SELECT code FROM checks")))
 
     def test_table_ends_by_telling_warnings_from_notes(self):
         self.findings("both", one(clean(alike(10), 2.0), **{"c1-s1.gpu.csv": log(0x20, 20)}))

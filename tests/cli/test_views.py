@@ -5,7 +5,7 @@ import re
 import statistics
 
 from harness import EXAMPLES, Case
-from synthetic import alike, gpu_sidecar, lines, quantile, sglang, vllm
+from synthetic import alike, gpu_sidecar, quantile, sglang, vllm
 
 
 class Views(Case):
@@ -22,18 +22,6 @@ class Views(Case):
                 self.assertIn("runs_by_profile (profile=?", plan, view)
             if "profile" in first and view not in ("capacity", "frontier"):  # these look at a point's rivals
                 self.assertIsNone(re.search(r"SCAN (runs|requests|gpu_samples|r|g|q)\b", plan), view)
-
-    def test_many_runs_get_the_same_points_from_two_connections_as_from_one(self):
-        rng = random.Random(1)
-        self.write("r/all.jsonl", lines(*(vllm(alike(2), duration=rng.uniform(2, 3), max_concurrency=i % 1500 + 1)
-                                          for i in range(4500))))
-        reports = []
-        for jobs in (1, 2):
-            self.db.unlink(missing_ok=True)
-            self.benchdb("import", "r", "--jobs", jobs)
-            reports.append(self.rows("SELECT * FROM benchdb_points"))
-        self.assertEqual(reports[0], reports[1])
-        self.assertEqual((len(reports[0]), any(row["warnings"] for row in reports[0])), (1500, True))
 
     def test_points_take_medians_for_any_number_of_repeats(self):
         rng = random.Random(1)

@@ -159,13 +159,25 @@ static void rows_fill_each_others_gaps_but_not_an_originals(void **state) {
     }
 }
 
+static void fill_column(struct run *run, enum column column) {
+    bool is_text = columns[column].type == TYPE_TEXT;
+    run_put(
+        run, column,
+        (struct value){(double)column + 0.5, is_text ? mem_strdup(columns[column].name) : NULL});
+}
+
+static bool is_filled(const struct run *run, enum column column) {
+    return columns[column].type == TYPE_TEXT
+               ? text_equal(run_text(run, column), columns[column].name)
+               : run_number(run, column) == (double)column + 0.5;
+}
+
 /* Which also shows that no two columns' names have the same tag. */
 static void every_column_is_unpacked_as_it_was_packed_and_a_cut_record_is_refused(void **state) {
     (void)state;
     struct record record = record_of(&(struct given){1, 0.1, 411.3, .hardware = "l4"}, 7);
     for (enum column column = 0; column < COLUMN_COUNT; column++) {
-        value_clear(&record.run->values[column]);
-        record.run->values[column].number = (double)column + 0.5;
+        fill_column(record.run, column);
     }
     struct text bytes = {0};
     pack_record(&bytes, &record);
@@ -173,7 +185,7 @@ static void every_column_is_unpacked_as_it_was_packed_and_a_cut_record_is_refuse
         struct record back = {0};
         assert_int_equal(unpack_record(bytes.data, bytes.length - lost, &back), !lost);
         for (enum column column = 0; column < COLUMN_COUNT; column++) {
-            assert_true(run_number(back.run, column) == (double)column + 0.5);
+            assert_true(is_filled(back.run, column));
         }
         assert_string_equal(evidence_best(&back.run->evidence, "hardware")->value.text, "l4");
         run_free(back.run);
@@ -181,11 +193,10 @@ static void every_column_is_unpacked_as_it_was_packed_and_a_cut_record_is_refuse
     for (enum column column = 0; column < COLUMN_COUNT; column++) {
         struct record one = {.run = run_new_finished()};
         struct record back = {0};
-        one.run->values[column].number = 1;
+        fill_column(one.run, column);
         text_truncate(&bytes, 0);
         pack_record(&bytes, &one);
-        assert_true(unpack_record(bytes.data, bytes.length, &back) &&
-                    run_number(back.run, column) == 1);
+        assert_true(unpack_record(bytes.data, bytes.length, &back) && is_filled(back.run, column));
         run_free(one.run);
         run_free(back.run);
     }

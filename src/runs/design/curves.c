@@ -5,7 +5,7 @@
 
 /* Unknown columns add nothing, so a column added later leaves existing keys as they are. */
 static void add_column(struct key *key, const struct run *run, enum column column) {
-    if (column != COLUMN_COUNT && !value_is_null(&run->values[column])) {
+    if (column != COLUMN_COUNT && run_knows(run, column)) {
         key_add_text(key, columns[column].name);
         key_add_text(key, run_text(run, column));
         key_add_number(key, run_number(run, column));

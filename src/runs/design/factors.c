@@ -136,7 +136,7 @@ static void add_form(struct tallies *all, const struct form *form) {
     for (enum column column = 0; column <= RUN_OSL; column++) {
         bool of_requests = column == RUN_DATASET || column == RUN_ISL || column == RUN_OSL;
         bool of_setup = column == RUN_MODEL || column_makes_setup(form, column);
-        if (value_is_null(&form->run->values[column]) ||
+        if (!run_knows(form->run, column) ||
             (column == RUN_PROFILE && !evidence_best(&form->run->evidence, "profile")) ||
             !(of_requests || of_setup || column_makes_setup(NULL, column))) {
             continue;

@@ -24,7 +24,7 @@ double requests_in_flight(const struct member *member) {
 void put_load(struct member *member, const char *name, double x) {
     struct run *run = member->run;
     put_text(run, RUN_X_NAME, name);
-    run->values[RUN_X_VALUE].number = x;
+    run->numbers[RUN_X_VALUE] = x;
     double rate = run_number(run, RUN_REQUEST_RATE);
     double cap = run_number(run, RUN_CONCURRENCY);
     enum column fixed = member->has_fixed_rate                             ? RUN_REQUEST_RATE

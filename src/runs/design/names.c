@@ -96,7 +96,7 @@ static const struct field *part_of(const struct setup *setup, size_t distance) {
 }
 
 static void spell_label(struct text *out, const struct run *run, enum column column) {
-    if (value_is_null(&run->values[column])) {
+    if (!run_knows(run, column)) {
         return;
     }
     const char *name = columns[column].name;
@@ -295,7 +295,7 @@ static void tell_apart(struct setup *setups, size_t count) {
 /* 0 for a label that isn't part of its set-up. */
 static uint64_t hash_label(const struct setup *setup, enum column column) {
     const struct curve *curve = setup->curve;
-    return column_makes_setup(curve->form, column) && !value_is_null(&curve->run->values[column])
+    return column_makes_setup(curve->form, column) && run_knows(curve->run, column)
                ? hash_column(curve->run, column)
                : 0;
 }

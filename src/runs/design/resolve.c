@@ -43,16 +43,13 @@ enum role owners_role(const struct run *run, const char *factor) {
 }
 
 uint64_t hash_column(const struct run *run, enum column column) {
-    const struct value *value = &run->values[column];
-    return value->text ? hash_text(value->text) : hash_number(value->number);
+    const char *text = run_text(run, column);
+    return text ? hash_text(text) : hash_number(run_number(run, column));
 }
 
 void put_text(struct run *run, enum column column, const char *text) {
-    struct value *value = &run->values[column];
-    if (!text_equal(value->text, text)) {
-        char *copy = mem_strdup(text);
-        free(value->text);
-        value->text = copy;
+    if (!text_equal(run_text(run, column), text)) {
+        run_put(run, column, (struct value){NAN, mem_strdup(text)});
     }
 }
 
@@ -136,13 +133,13 @@ static void put_columns(struct run *run, const struct winners *winners) {
             claim = NULL;
         }
         const char *text = claim ? claim->value.text : NULL;
-        run->values[column].number = claim ? claim->value.number : NAN;
-        if (text || run->values[column].text) {
+        run->numbers[column] = claim ? claim->value.number : NAN;
+        if (text || run_text(run, column)) {
             put_text(run, column, text && *text ? text : NULL);
         }
     }
     const struct claim *profile = winners->of[RUN_PROFILE];
-    const char *hardware = run->values[RUN_HARDWARE].text;
+    const char *hardware = run_text(run, RUN_HARDWARE);
     bool pooled = profile && winners->rules && owners_role(run, "profile") == ROLE_REPEAT;
     put_text(run, RUN_PROFILE,
              profile && !pooled ? profile->value.text
@@ -197,7 +194,7 @@ static void resolve_gpus(struct run *run, const struct winners *winners) {
     const struct claim *decode = gpus_of_role(run, winners, RUN_DECODE_GPUS, &derived[1]);
     bool is_derived = prefill == &derived[0] || decode == &derived[1];
     if (winners->of[RUN_DECODE_GPUS] && roles_are_refuted(run)) {
-        run->values[RUN_PREFILL_GPUS] = run->values[RUN_DECODE_GPUS] = VALUE_NULL;
+        run->numbers[RUN_PREFILL_GPUS] = run->numbers[RUN_DECODE_GPUS] = NAN;
         prefill = decode = NULL;
     }
     const struct claim *tp = winners->of[RUN_TP];
@@ -241,7 +238,7 @@ static void resolve_load(struct member *member, const struct winners *winners) {
     member->load_is_stated = name || x;
     double number = NAN;
     for (size_t i = 0; i < COUNT(loads); i++) {
-        double *value = &run->values[loads[i]].number;
+        double *value = &run->numbers[loads[i]];
         *value = *value >= NO_LIMIT && loads[i] != RUN_BATCH_SIZE ? NAN : *value;
         name = name || isnan(*value) ? name : columns[loads[i]].name;
         number = !isnan(*value) && text_equal(name, columns[loads[i]].name) ? *value : number;
@@ -276,8 +273,7 @@ static void drop_idle_settings(const struct run *run, struct winners *winners) {
 static uint64_t hash_labels(const struct run *run) {
     uint64_t hash = 0;
     for (enum column column = 0; column <= RUN_OSL; column++) {
-        const struct value *value = &run->values[column];
-        if ((value->text || !isnan(value->number)) && columns[column].role & IN_SERIES &&
+        if (run_knows(run, column) && columns[column].role & IN_SERIES &&
             !is_spelled_later(column) && column != RUN_X_NAME) {
             hash += mix(column, hash_column(run, column));
         }

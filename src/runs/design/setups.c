@@ -59,7 +59,7 @@ void find_bases(struct work *work) {
         struct curve *curve = work->curves.items[i];
         curve->base = mix(hash_text(curve->model), hash_words(curve->form, true));
         for (enum column column = 0; column <= RUN_OSL; column++) {
-            if (!value_is_null(&curve->run->values[column]) && column != RUN_COMMIT_ID &&
+            if (run_knows(curve->run, column) && column != RUN_COMMIT_ID &&
                 column != RUN_FRAMEWORK_VERSION && column_makes_setup(curve->form, column)) {
                 curve->base += mix(column, hash_column(curve->run, column));
             }
@@ -69,7 +69,7 @@ void find_bases(struct work *work) {
 
 bool curve_has_tie(const struct curve *curve, size_t tie) {
     enum column column = tie_labels[tie].column;
-    return !value_is_null(&curve->run->values[column]) &&
+    return run_knows(curve->run, column) &&
            (!(columns[column].role & IN_POINT) || column == curve->fixed_load);
 }
 

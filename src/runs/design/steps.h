@@ -212,13 +212,10 @@ struct work {
 
 /* For a pass over all runs. They lie all over memory, so it has the next ones fetched meanwhile. */
 static inline struct member *member_at(const struct work *work, size_t index) {
-    enum { AHEAD = 4, LINE = 64 };
+    enum { AHEAD = 4 };
     if (index + AHEAD < work->count) {
         const struct run *run = work->members[index + AHEAD].run;
-        for (size_t at = 0; at < (RUN_TOTAL_OUTPUT_TOKENS + 1) * sizeof(struct value); at += LINE) {
-            __builtin_prefetch((const char *)run + at);
-        }
-        __builtin_prefetch(&run->evidence);
+        run_prefetch(run);
         __builtin_prefetch(&run->grouping);
         __builtin_prefetch(work->members[index + AHEAD / 2].run->evidence.items);
     }

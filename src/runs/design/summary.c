@@ -159,7 +159,7 @@ static char *line_of(struct outline *outline) {
 static bool has_factor(const struct form *form, const char *name) {
     enum column column = column_find(name);
     bool found = evidence_best(&form->run->evidence, name) || text_in(name, "date repeat") ||
-                 (column != COLUMN_COUNT && !value_is_null(&form->run->values[column]));
+                 (column != COLUMN_COUNT && run_knows(form->run, column));
     for (EACH_USE(use, form)) {
         found = found || !strcasecmp(name, use->factor) || !strcasecmp(name, use->word->text) ||
                 !strcasecmp(name, use->word->stem);

@@ -27,7 +27,7 @@ static void add_request_words(struct text *out, const struct form *form) {
     text_free(&words);
     for (enum column column = 0; form->has_rules && column <= RUN_OSL; column++) {
         if (column_makes_setup(NULL, column) && !column_makes_setup(form, column) &&
-            !value_is_null(&form->run->values[column])) {
+            run_knows(form->run, column)) {
             text_join(out, " ", columns[column].name);
             text_add(out, "=");
             spell_column(out, form->run, column);

@@ -61,14 +61,14 @@ static void add_named(struct text *bytes, char letter, const char *text) {
 static void add_columns(struct text *bytes, const struct run *run, bool labels) {
     pthread_once(&tags_made, make_tags);
     for (enum column column = 0; column < COLUMN_COUNT; column++) {
-        const struct value *value = &run->values[column];
-        if ((value->text || !isnan(value->number)) && column_is_resolved(column) == labels) {
-            char field[1 + sizeof *tags + sizeof(double)] = {value->text ? 't' : 'n'};
+        if (run_knows(run, column) && column_is_resolved(column) == labels) {
+            struct value value = run_value(run, column);
+            char field[1 + sizeof *tags + sizeof(double)] = {value.text ? 't' : 'n'};
             memcpy(field + 1, &tags[column], sizeof *tags);
-            memcpy(field + 1 + sizeof *tags, &value->number, sizeof(double));
-            text_append(bytes, field, sizeof field - (value->text ? sizeof(double) : 0));
-            if (value->text) {
-                add_text(bytes, value->text);
+            memcpy(field + 1 + sizeof *tags, &value.number, sizeof(double));
+            text_append(bytes, field, sizeof field - (value.text ? sizeof(double) : 0));
+            if (value.text) {
+                add_text(bytes, value.text);
             }
         }
     }
@@ -178,11 +178,7 @@ static void take_column(struct cursor *cursor, struct run *run, bool is_text) {
         cursor->column = cursor->column + 1 < COLUMN_COUNT ? cursor->column + 1 : 0;
     }
     cursor->damaged |= tags[cursor->column] != tag;
-    struct value *value = &run->values[cursor->column];
-    if (value->text) {
-        value_clear(value);
-    }
-    *value = take_value(cursor, is_text);
+    run_put(run, cursor->column, take_value(cursor, is_text));
 }
 
 static void take_claim(struct cursor *cursor, struct evidence *evidence, bool is_text) {

@@ -3,28 +3,17 @@
 #include "base/parallel.h"
 #include "read/json.h"
 #include "store/write/inserter.h"
+#include "store/write/new_curves.h"
 #include "store/write/packing.h"
 
 #include <stdatomic.h>
 
 enum part { FIGURES = 1 << 0, LABELS = 1 << 1, WHOLE = FIGURES | LABELS };
 
-/* The values of a row of runs: the table's columns, and then these. */
-enum {
-    EXTRA = COLUMN_COUNT,
-    SERIES_ID,
-    POINT_ID,
-    SOURCE_ID,
-    POSITION,
-    RUN_KEY,
-    SUPERSEDED,
-    RUN_ID,
-    WIDTH
-};
-
 /* What is to be written of a group. */
 struct change {
     enum part parts;
+    struct run_row row;
     int64_t figures_digest;
     int64_t labels_digest;
     struct text claims;
@@ -36,8 +25,9 @@ struct writer {
     const struct groups *groups;
     struct change *changes; /* one for each group */
     const char *updates[WHOLE];
-    atomic_bool has_column[COLUMN_COUNT]; /* some new run does; the INSERT leaves the others out */
-    bool is_known[WIDTH];
+    atomic_bool
+        has_column[COLUMN_COUNT]; /* some changed run does; the INSERT leaves the others out */
+    bool is_known[CELL_COUNT];
     struct inserter runs;
     struct inserter claims;
     struct map ids; /* of the curves and points met so far, by their keys */
@@ -45,26 +35,24 @@ struct writer {
 
 static enum part part_of(int place) {
     bool is_label =
-        place > EXTRA || column_has((enum column)place, LABELLED | RESOLVED | IN_SERIES);
+        place > CELL_EXTRA || column_has((enum column)place, LABELLED | RESOLVED | IN_SERIES);
     return is_label ? LABELS : FIGURES;
 }
 
 /* An UPDATE of one part, or for the whole the start of an INSERT. */
 static const char *make_sql(const struct writer *writer, enum part part) {
-    static const char *const others[] = {"extra",  "series_id", "point_id",   "source_id",
-                                         "record", "run_key",   "superseded", "run_id"};
     struct text names = {0};
     struct text marks = {0};
-    for (int place = 0; place < (part == WHOLE ? WIDTH : RUN_ID); place++) {
+    for (int place = 0; place < (part == WHOLE ? CELL_COUNT : CELL_RUN_ID); place++) {
         if (part == WHOLE ? writer->is_known[place] : part & part_of(place)) {
-            text_join(&names, ", ", place < EXTRA ? columns[place].name : others[place - EXTRA]);
+            text_join(&names, ", ", run_cell_name(place));
             text_addf(&marks, "%s?%d", marks.length ? ", " : "", place + 1);
         }
     }
     char *sql = part == WHOLE
                     ? text_format("INSERT OR FAIL INTO main.runs (%s)", names.data)
                     : text_format("UPDATE OR FAIL main.runs SET (%s) = (%s) WHERE run_id = ?%d",
-                                  names.data, marks.data, RUN_ID + 1);
+                                  names.data, marks.data, CELL_RUN_ID + 1);
     text_free(&names);
     text_free(&marks);
     return db_keep_sql(writer->store, sql);
@@ -77,85 +65,91 @@ static int64_t id_of(struct writer *writer, const char *key, bool is_point) {
     if (*id) {
         return *id;
     }
-    *id = DB_INTEGER(store,
-                     is_point ? "SELECT point_id FROM benchdb_point_keys WHERE point_key = ?"
-                              : "SELECT series_id FROM benchdb_series_keys WHERE series_key = ?",
-                     {TEXT(key)});
-    if (!*id && DB_RUN(store,
-                       is_point ? "INSERT OR FAIL INTO benchdb_point_keys (point_key) VALUES (?)"
-                                : "INSERT OR FAIL INTO benchdb_series_keys (series_key) VALUES (?)",
-                       {TEXT(key)})) {
-        *id = sqlite3_last_insert_rowid(store->db);
-    }
+    bool is_new =
+        DB_RUN(store,
+               is_point ? "INSERT OR IGNORE INTO benchdb_point_keys (point_key) VALUES (?)"
+                        : "INSERT OR IGNORE INTO benchdb_series_keys (series_key) VALUES (?)",
+               {TEXT(key)});
+    *id = is_new
+              ? sqlite3_last_insert_rowid(store->db)
+              : DB_INTEGER(store,
+                           is_point
+                               ? "SELECT point_id FROM benchdb_point_keys WHERE point_key = ?"
+                               : "SELECT series_id FROM benchdb_series_keys WHERE series_key = ?",
+                           {TEXT(key)});
     return *id;
 }
 
-static void fill_row(struct writer *writer, const struct group *group, struct bind row[WIDTH]) {
-    const struct run *run = group_run(group);
-    for (int column = 0; column < COLUMN_COUNT; column++) {
-        row[column] = (struct bind)VALUE(&run->values[column]);
-        if (run->values[column].text) {
-            __builtin_prefetch(run->values[column].text); /* it is bound a few rows later */
+/* Finds the ids of each row that is to be written. Returns the rows of the curves that are new,
+ * unless their figures rest on requests or samples. */
+static struct run_rows place_rows(struct writer *writer) {
+    struct run_rows fresh = {.is_known = writer->is_known};
+    int64_t last_curve =
+        DB_INTEGER(writer->store, "SELECT max(series_id) FROM benchdb_series_keys");
+    for (size_t i = 0; i < writer->groups->count; i++) {
+        const struct group *group = &writer->groups->items[i];
+        struct change *change = &writer->changes[i];
+        if (!change->parts) {
+            continue;
+        }
+        const struct grouping *grouping = &group_run(group)->grouping;
+        change->row = (struct run_row){group, id_of(writer, grouping->curve, false),
+                                       id_of(writer, grouping->point, true)};
+        if (change->row.series_id > last_curve && group->state == GROUP_CURRENT &&
+            !group->bulk[BULK_REQUESTS]) {
+            *LIST_PUSH(&fresh) = change->row;
         }
     }
-    __builtin_prefetch(run->extra_text);
-    row[EXTRA] = (struct bind)TEXT(run->extra_text);
-    row[SERIES_ID] = (struct bind)INT(id_of(writer, run->grouping.curve, false));
-    row[POINT_ID] = (struct bind)INT(id_of(writer, run->grouping.point, true));
-    row[SOURCE_ID] = (struct bind)INT(group->members[0]->file);
-    row[POSITION] = (struct bind)INT(run->record);
-    row[RUN_KEY] = (struct bind)TEXT(run->identity.key);
-    row[SUPERSEDED] = (struct bind)INT(group->state == GROUP_SUPERSEDED);
-    row[RUN_ID] = (struct bind)INT(group->run_id);
+    return fresh;
 }
 
 static void start_inserting(struct writer *writer) {
     size_t width = 0;
-    for (int place = 0; place < WIDTH; place++) {
+    for (int place = 0; place < CELL_COUNT; place++) {
         width += writer->is_known[place] =
-            place >= EXTRA || atomic_load(&writer->has_column[place]);
+            place >= CELL_EXTRA || atomic_load(&writer->has_column[place]);
     }
     writer->runs = inserter_start(writer->store, make_sql(writer, WHOLE), width);
 }
 
-static void insert_row(struct writer *writer, const struct group *group) {
-    struct bind row[WIDTH];
-    fill_row(writer, group, row);
+static void insert_row(struct writer *writer, const struct run_row *row) {
     struct bind *next = inserter_row(&writer->runs);
-    for (int place = 0; place < WIDTH; place++) {
+    for (int place = 0; place < CELL_COUNT; place++) {
         if (writer->is_known[place]) {
-            *next++ = row[place];
+            *next = run_cell(row, place);
+            __builtin_prefetch(next++->text); /* it is bound a few rows later */
         }
     }
 }
 
-static void update_row(struct writer *writer, const struct group *group, enum part part) {
-    struct bind row[WIDTH] = {0};
-    fill_row(writer, group, row);
+static void update_row(struct writer *writer, const struct run_row *row, enum part part) {
     writer->updates[part] = writer->updates[part] ? writer->updates[part] : make_sql(writer, part);
     sqlite3_stmt *statement = DB_QUERY(writer->store, writer->updates[part]);
-    for (int place = 0; place < WIDTH; place++) {
-        db_bind(writer->store, statement, place + 1, &row[place]);
+    for (int place = 0; place < CELL_COUNT; place++) {
+        struct bind cell = run_cell(row, place);
+        db_bind(writer->store, statement, place + 1, &cell);
     }
     db_run(writer->store, statement);
 }
 
-static void update_figures(struct writer *writer, const struct group *group) {
-    update_row(writer, group, FIGURES);
-    DB_RUN(writer->store, "DELETE FROM benchdb_settings WHERE run_id = ?", {INT(group->run_id)});
-    DB_RUN(writer->store, "DELETE FROM benchdb_measures WHERE run_id = ?", {INT(group->run_id)});
+static void update_figures(struct writer *writer, const struct run_row *row) {
+    int64_t run_id = row->group->run_id;
+    update_row(writer, row, FIGURES);
+    DB_RUN(writer->store, "DELETE FROM benchdb_settings WHERE run_id = ?", {INT(run_id)});
+    DB_RUN(writer->store, "DELETE FROM benchdb_measures WHERE run_id = ?", {INT(run_id)});
 }
 
 /* Its environment goes along to a new profile. */
-static void update_labels(struct writer *writer, const struct group *group) {
+static void update_labels(struct writer *writer, const struct run_row *row) {
     struct store *store = writer->store;
+    const struct group *group = row->group;
     DB_RUN(
         store,
         "INSERT OR IGNORE INTO environments (profile, document) SELECT ?, document FROM environments"
         " WHERE profile = (SELECT profile FROM main.runs WHERE run_id = ?)",
         {TEXT(run_text(group_run(group), RUN_PROFILE)), INT(group->run_id)});
     DB_RUN(store, "INSERT OR FAIL INTO benchdb_editing VALUES (?)", {INT(group->run_id)});
-    update_row(writer, group, LABELS);
+    update_row(writer, row, LABELS);
     DB_RUN(store, "DELETE FROM benchdb_editing WHERE run_id = ?", {INT(group->run_id)});
 }
 
@@ -240,9 +234,9 @@ static void find_change(void *context, size_t index) {
             ? LABELS
             : 0;
     atomic_bool *has_column = ((struct writer *)context)->has_column;
-    for (int column = 0; !was && column < COLUMN_COUNT; column++) {
+    for (enum column column = 0; change->parts && column < COLUMN_COUNT; column++) {
         if (!atomic_load_explicit(&has_column[column], memory_order_relaxed) &&
-            !value_is_null(&group_run(group)->values[column])) {
+            run_knows(group_run(group), column)) {
             atomic_store(&has_column[column], true);
         }
     }
@@ -252,15 +246,15 @@ static void find_change(void *context, size_t index) {
     }
 }
 
-static void write_change(struct writer *writer, const struct group *group,
-                         const struct change *change) {
+static void write_change(struct writer *writer, const struct change *change) {
+    const struct group *group = change->row.group;
     if (!group->was) {
-        insert_row(writer, group);
+        insert_row(writer, &change->row);
     } else if (change->parts & FIGURES) {
-        update_figures(writer, group);
+        update_figures(writer, &change->row);
     }
     if (group->was && change->parts & LABELS) {
-        update_labels(writer, group);
+        update_labels(writer, &change->row);
     }
     if (change->parts & FIGURES) {
         insert_settings_and_measures(writer->store, group);
@@ -270,6 +264,21 @@ static void write_change(struct writer *writer, const struct group *group,
     }
     INSERTER_ADD(&writer->claims, INT(group->run_id), TEXT(change->claims.data),
                  BLOB(&change->said), INT(change->figures_digest), INT(change->labels_digest));
+}
+
+static void write_changes(void *context) {
+    struct writer *writer = context;
+    const struct change *end = writer->changes + writer->groups->count;
+    for (const struct change *change = writer->changes; change < end; change++) {
+        if (change + 1 < end && change[1].parts) {
+            run_prefetch(group_run(change[1].row.group));
+        }
+        if (change->parts) {
+            write_change(writer, change);
+        }
+    }
+    inserter_finish(&writer->runs);
+    inserter_finish(&writer->claims);
 }
 
 static size_t supersede(const struct ledger *ledger) {
@@ -300,19 +309,15 @@ size_t run_rows_write(struct ledger *ledger) {
                             .changes = mem_zeroed(count, sizeof(struct change)),
                             .claims = inserter_start(store, "INSERT OR FAIL INTO benchdb_runs", 5)};
     parallel_for(count, RUNS_AT_ONCE, find_change, &writer);
-    start_inserting(&writer);
     if (!ledger->runs.count &&
         count > RUNS_AT_ONCE) { /* there is nothing stored for them to outdate */
         db_pause_inserts(store, "runs");
         DB_RUN(store, "DELETE FROM benchdb_current");
     }
-    for (size_t i = 0; i < count; i++) {
-        if (writer.changes[i].parts) {
-            write_change(&writer, &ledger->groups.items[i], &writer.changes[i]);
-        }
-    }
-    inserter_finish(&writer.runs);
-    inserter_finish(&writer.claims);
+    start_inserting(&writer);
+    struct run_rows fresh = place_rows(&writer);
+    new_curves_write(store, &fresh, write_changes, &writer);
+    free(fresh.items);
     for (size_t i = 0; i < count; i++) {
         text_free(&writer.changes[i].claims);
         text_free(&writer.changes[i].said);
