@@ -1,8 +1,4 @@
--- The design of each imported folder. It speaks of all that folder's runs, so a filter that leaves
--- some of them out leaves it out too.
+-- The design of each imported folder.
 SELECT study, summary
 FROM benchdb_designs
-WHERE (SELECT count(*) FROM runs) = (SELECT count(*) FROM main.runs)
-    OR study NOT IN (
-        SELECT study FROM main.runs CROSS JOIN benchdb_files USING (source_id)
-        WHERE NOT superseded AND run_id NOT IN (SELECT run_id FROM runs))
+WHERE @is_whole_study

@@ -283,6 +283,15 @@ class Chart(ExplorerCase):
         seen = self.drawn("#tab=chart&colour=common_model&x=input_length&y=median_ttft_ms")
         self.assertEqual((seen["marks"], seen["joins"]), (6, 4))
 
+    def test_first_chart_goes_along_what_varies_and_names_the_points_that_it_lacks(self):
+        self.make_page(self.write("a.csv", "users,input_len,ttft_mean_ms,tpot_mean_ms\n"
+                                  "1,100,50.5,10.1\n1,4000,900.5,12.3\n1,8000,,14.2\n"))
+        self.open("#tab=chart")
+        self.assertEqual(self.find("#chart").get_attribute("aria-label"),
+                         "Chart of TTFT mean (ms) against input tokens")
+        self.assertRegex(self.text("#chart-notes"), r"Not drawn.*: 1 point \(\w+, 1 at once\)")
+        self.assertEqual(sorted(row["TPOT meanms"] for row in self.table("#points")), ["10.1", "12.3", "14.2"])
+
     def test_slo_far_off_does_not_flatten_the_curve(self):
         for load, ttft in ((1, 0.01), (2, 0.05)):
             self.run_of("a", load, 100, requests=alike(ttft=ttft))

@@ -25,6 +25,11 @@ return {
     .map(part => part.outerHTML),
   collisions: all("svg").flatMap(chart => all("text", chart).filter((text, i, texts) =>
     texts.slice(0, i).some(other => meet(box(text), box(other)))).map(text => text.textContent)),
+  covered: all("svg").flatMap(chart => all("text", chart).filter(text =>
+    all("g:not(.line) > path[stroke-width='2']", chart).some(key => {
+      const [a, b] = [box(text), box(key)];
+      return a.left < b.right && b.left < a.right && a.top < b.top && b.top < a.bottom;
+    })).map(text => text.textContent)),
   loaded: performance.getEntriesByType("resource").length,
   paper: getComputedStyle(document.querySelector("svg rect")).fill,
   inks: [...new Set([...all("svg text").map(text => getComputedStyle(text).fill),
@@ -45,6 +50,16 @@ return [...row.cells].filter(cell => {
 }).map(cell => cell.textContent);
 """
 
+# The words under the set-ups' names that lie within a table's frame, likewise.
+ECHOES = """
+const frame = document.querySelector(arguments[0]), edges = frame.getBoundingClientRect();
+frame.scrollLeft = arguments[1];
+return [...frame.querySelectorAll("th small")].filter(words => {
+  const {left, right, height} = words.getBoundingClientRect();
+  return height > 0 && left >= edges.left && right <= edges.right;
+}).map(words => getComputedStyle(words, "::before").content).filter(words => words !== "none");
+"""
+
 
 def luminance(colour):
     """As WCAG defines it."""
@@ -62,7 +77,8 @@ class Screen(BrowserCase):
     def measure(self, width, **device):
         self.open("#tab=chart", width=width, **device)
         seen = self.js(MEASURE)
-        self.expect(seen, charts=(self.dir / "page.html").read_text().count("<svg"), loaded=0, cut=[], collisions=[])
+        self.expect(seen, charts=(self.dir / "page.html").read_text().count("<svg"), loaded=0, cut=[], collisions=[],
+                    covered=[])
         self.assertLessEqual(seen["width"], width)
         return seen
 
@@ -107,6 +123,28 @@ class Screen(BrowserCase):
             self.assertTrue(self.js("""const frame = document.querySelector(arguments[0]);
                 return [...frame.querySelectorAll('.flag')].every(cell =>
                     cell.getBoundingClientRect().right <= frame.getBoundingClientRect().right + 1)""", table))
+
+    def test_remarks_and_warnings_stand_under_the_name_on_a_phone(self):
+        self.write("runs/lab/load/a/c1-s1.jsonl", sglang(alike(40) + [(0, [], 0, "refused")], 4))
+        self.write("runs/lab/load/b/c1-s1.jsonl", sglang(alike(40), 4.01))
+        self.write("runs/lab/load/c/c1-s1.jsonl", sglang(alike(ttft=5), 60))
+        self.make_page("runs", "--demand-rps", 500)
+        for fragment, table, wanted, script in (
+                ("", "#best .scroll", "tied", False), ("#tab=table", "#points .scroll", "borderline", True),
+                ("#tab=ranking", "#ranking .scroll", "tied", True)):
+            self.open(fragment, width=390, script=script)
+            for scrolled in (0, 1000):
+                self.assertRegex("|".join(self.js(ECHOES, table, scrolled)),
+                                 f"{wanted}.*failed requests.*fails: slow first token", table)
+            self.open(fragment, script=script)
+            self.assertEqual(self.js(ECHOES, table, 0), [])
+
+    def test_wide_names_and_a_limit_at_the_foot_of_a_chart_overprint_nothing(self):
+        for name in ("MMM=WWW+MMM", "node=mmmmmmmmm+wwwwwwwww", "Q4", "Q8=NODES=4", "W" * 50):
+            self.write(f"{name}.csv", "users,input_len,ttft_mean_ms\n" + "".join(
+                f"1,{length},{length + len(name)}.5\n" for length in (1024, 8192, 131072)))
+        self.make_page(".")
+        self.assertGreater(self.measure(1400)["charts"], 0)
 
     def test_summary_needs_no_script_and_no_dead_control_shows(self):
         self.make_page(EXAMPLES / "runs")

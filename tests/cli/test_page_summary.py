@@ -45,7 +45,7 @@ def section(page, name):
 
 
 def cells(element, kind="ranking"):
-    """Of the workloads' tables of that kind: "ranking" or "more capacity"."""
+    """Of the workloads' tables of that kind: "ranking", "more capacity" or "more loads"."""
     return [[words(cell) for cell in row] for part in element.iter() if part.get("class", "").startswith(kind)
             for row in part.iter("tr") if row.find("td") is not None]
 
@@ -159,9 +159,17 @@ class Answers(PageCase):
     def test_overloaded_run_is_not_crowned(self):
         self.point("calm", 1, throughput=100)
         self.point("swamped", 64, throughput=900, ttft=105)
-        self.assertEqual([row[:5] for row in cells(self.page())], [
-            ["1. calm", "1 at once", "100", "100", ""],
-            ["swamped", "64 at once", "", "", "fails: slow first token"]])
+        self.assertEqual([row[:6] for row in cells(self.page())], [
+            ["1. calm", "1 at once", "100", "100", "100", ""],
+            ["swamped", "64 at once", "", "", "900", "fails: slow first token"]])
+
+    def test_table_has_figures_where_nobody_meets_the_slo(self):
+        for config, load, throughput in (("a", 1, 100), ("a", 8, 700), ("b", 1, 300)):
+            self.point(config, load, throughput=throughput, ttft=5, gpus=2)
+        page = self.page()
+        self.assertIn("output per GPU at any latency", words(section(page, "best")))
+        self.assertEqual([row[:3] for row in cells(page)],
+                         [["a", "1 at once", "350" + "8 at once"], ["b", "1 at once", "150"]])
 
     def test_models_and_workloads_are_ranked_apart(self):
         self.point("a", 1, model="one")
@@ -188,7 +196,7 @@ class Answers(PageCase):
         self.point("a", 1, throughput=60, ttft=0.1)
         self.point("a", 2, throughput=120, ttft=0.5)
         self.assertEqual(cells(self.page(), "more capacity")[0][1:],
-                         ["2 at once", "20", "100%", "meets", "run a higher load"])
+                         ["2 at once", "20", "100%", "run a higher load", "meets"])
         self.assertEqual(cells(self.page("--slo-ttft-ms", 300), "more capacity")[0][1:7],
                          ["1 at once", "10", "100%", "2 at once", "0%", "slow first token"])
 
@@ -203,8 +211,10 @@ class Answers(PageCase):
         self.write("a.json", [batch_row(1, 100), batch_row(4, 200)])
         page = self.page()
         self.assertEqual(len(page.findall(".//span[@class='answer']/span")), 1)
-        self.assertEqual([row[1:] for row in cells(page)],
+        self.assertEqual([row[1:] for row in cells(page)], [["batch of 4", "20"]])
+        self.assertEqual([row[1:] for row in cells(page, "more loads")],
                          [["batch of 1", "100", "100", "1"], ["batch of 4", "200", "50", "2"]])
+        self.assertNotIn("SLO", words(page.find(".//header")))
 
     def test_filters_reach_every_part(self):
         source = self.source("--profile", "h100", folder=EXAMPLES / "runs")
@@ -215,6 +225,78 @@ class Answers(PageCase):
     def test_empty_selection_says_so(self):
         self.point("a", 1)
         self.assertIn("No runs are selected", words(self.page("--where", "0")))
+
+
+class Factors(PageCase):
+    def listed(self, page):
+        return {row[0].text: (words(row[1]), row[2].text.strip()) for row in section(page, "factors").iter("tr")
+                if row.find("td") is not None}
+
+    def test_table_has_each_factor_with_its_values_and_role(self):
+        for engine in ("vllm", "sglang"):
+            for length in (100, 2000):
+                self.write(f"lab/{engine}/{length}.csv", "users,input_len,output_tok_s\n" + "".join(
+                    f"{users},{length},{users * len(engine) + 1000 / length}\n" for users in (1, 4, 16)))
+        page = self.page(folder=self.dir / "lab")
+        rows = self.listed(page)
+        self.assertEqual(set(rows), set(self.column("SELECT name FROM factors")))
+        self.assertLessEqual({("2 sglang, vllm", "set-up"), ("2 100, 2000", "workload"), ("3 1, 4, 16", "load")},
+                             set(rows.values()))
+        self.assertIsNotNone(section(page, "brief").find(".//a[@href='#factors']"))
+
+    def test_filter_keeps_the_values_that_it_left_out_off_the_page(self):
+        for config in ("open", "shown", "secret"):
+            self.point(config, 1, throughput=100 + len(config))
+        self.assertIn("secret", words(section(self.page(), "factors")))
+        self.assertNotIn("secret", self.source("--config", "*n"))
+
+    def test_table_that_is_cut_short_keeps_every_role(self):
+        names = ",".join(f"mode_{chr(97 + i // 26)}{chr(97 + i % 26)}" for i in range(30))
+        self.write("a.csv", f"users,{names},output_tok_s\n" + "".join(
+            f"{users},{','.join([word] * 30)},{users * len(word)}.5\n"
+            for word in ("red", "blue", "green") for users in (1, 8)))
+        page = self.page()
+        self.assertEqual([role for _, role in self.listed(page).values()], ["set-up"] * 23 + ["load"])
+        self.assertIn("Left out here: 7 of 31", words(page))
+
+
+class Lengths(PageCase):
+    def sweep(self, config, lengths=(500, 4000, 16000), model="m", **keys):
+        for length in lengths:
+            self.write(f"runs/{model}/{config}/in{length}{keys.get('dataset_name', '')}.jsonl", sglang(
+                alike(ttft=length / 10000), 1 + len(config) + length / 1000, input_tokens=length,
+                server_info={"model_path": model}, **keys))
+
+    def drawn(self, page):
+        """The lines of each chart of TTFT: their set-up, their colour, and how many marks they join."""
+        return [[(words(marks(group)[0]).split("\n")[0], group.get("color"), len(numbers(group[0][0])) // 2)
+                 for group in chart.findall(".//g[@class='line']/..")]
+                for chart in charts(section(page, "lengths"), "Time to first token")]
+
+    def test_setup_is_one_line_in_its_own_colour_and_its_marks_lead_to_its_points(self):
+        for model, configs in (("one", ("a", "bb")), ("two", ("bb", "ccc"))):
+            for config in configs:
+                self.sweep(config, model=model)
+        self.sweep("once", (500,), "one")
+        page = self.page()
+        colours = {words(marks(group)[0]).split("\n")[0]: group.get("color")
+                   for group in section(page, "best").findall(".//g[@class='line']/..")}
+        self.assertEqual([sorted(lines) for lines in self.drawn(page)],
+                         [[(name, colours[name], 3) for name in names] for names in (("a", "bb"), ("bb", "ccc"))])
+        line = marks(charts(section(page, "lengths"), "Time to first token")[0])[:3]
+        self.assertEqual([mark.get("class") for mark in line], [None, None, "hollow failing"])
+        self.assertEqual([int(mark.get("data-point")) for mark in line], self.column(
+            "SELECT point_id FROM points WHERE model = 'one' AND setup = 'bb' ORDER BY input_length"))
+
+    def test_no_line_joins_two_datasets(self):
+        self.sweep("a", (500, 4000), dataset_name="sonnet")
+        self.sweep("a", (1000, 2000, 8000), dataset_name="sharegpt")
+        self.assertEqual([[joined for *_, joined in lines] for lines in self.drawn(self.page())], [[3], [2]])
+
+    def test_means_are_drawn_where_a_file_has_nothing_else(self):
+        self.write("a.csv", "users,input_len,ttft_mean_ms,tpot_mean_ms\n1,100,50.5,10.1\n1,4000,900.5,12.3\n")
+        self.assertEqual([texts(chart, "axis")[1] for chart in section(self.page(), "lengths").iter("svg")],
+                         ["mean TPOT (ms)", "mean TTFT (ms)"])
 
 
 class Charts(PageCase):

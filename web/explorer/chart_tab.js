@@ -7,7 +7,7 @@ import {columns, columnsNamed, explain, textOf, titleOf} from "./columns.js";
 import {words} from "./data.js";
 import {fill, find, make, note, offer, part} from "./dom.js";
 import {describeFilters} from "./filter.js";
-import {counted, pointName, warningNames, withDecimals} from "./format.js";
+import {counted, listSome, pointName, warningNames, withDecimals} from "./format.js";
 import {groupBy, isUnknown, order} from "./lists.js";
 import {palette} from "./medium.js";
 import {photograph, plot} from "./plot.js";
@@ -22,11 +22,11 @@ import * as view from "./view.js";
 const MOST_JOINED_CURVES = 150;
 const MOST_TICK_LETTERS = 28;
 
-/** Without a choice, the first that most of the points have. */
+/** Without a choice, the first that most of the points have, and that varies among them. */
 const USUAL = {
-    x: ["median_intvty", "x", "input_length", "setup"],
+    x: ["median_intvty", "x", "depth", "input_length", "setup"],
     y: ["output_tput_per_cluster_gpu", "output_throughput", "total_throughput", "per_utt_ms", "mean_e2e_ms",
-        "median_ttft_ms", "mean_ttft_ms", "n"],
+        "median_ttft_ms", "mean_ttft_ms", "mean_tpot_ms", "n"],
     colour: ["setup"],
 };
 
@@ -50,8 +50,12 @@ let drawn;
  */
 function choose(key, points) {
     const usual = columnsNamed(...USUAL[key]);
-    const column = columnsNamed(view.get(key))[0] || usual.find(
-        each => 2 * points.filter(point => !isUnknown(each.value(point))).length >= points.length) || usual[0];
+    /** @param {number} levels the fewest different values */
+    const firstWith = levels => usual.find(each => {
+        const values = points.map(each.value).filter(value => !isUnknown(value));
+        return 2 * values.length >= points.length && new Set(values).size >= levels;
+    });
+    const column = columnsNamed(view.get(key))[0] || firstWith(2) || firstWith(1) || usual[0];
     offer(find(key, HTMLSelectElement), columns.map(each => [each.name, titleOf(each)]), column.name);
     return column;
 }
@@ -113,18 +117,18 @@ function lineKey(across) {
 
 /**
  * What a reader could otherwise misread.
- * @param {Point[]} points
  * @param {Point[]} placed
+ * @param {Point[]} others that are not drawn
  * @param {Column[]} axes
  */
-function cautions(points, placed, axes) {
+function cautions(placed, others, axes) {
     const workloads = new Set(placed.map(point => LENGTHS.has(axes[0].name) ? point.common_model : point.group)).size;
     const verdicts = new Set(placed.map(verdictOf));
     return [
         workloads > 1 && `These points are of ${workloads} different models or workloads, which can't be held ` +
             "against each other. Filter by model and workload to compare set-ups.",
-        placed.length < points.length &&
-            `Not drawn, for lack of a value that fits these axes: ${counted(points.length - placed.length, "point")}.`,
+        others.length > 0 && `Not drawn, for lack of a value that fits these axes: ${
+            counted(others.length, "point")} (${listSome(others.map(pointName), "; ")}).`,
         axes.some(column => column.name === "x") && new Set(placed.map(point => point.x_name)).size > 1 &&
             "The loads are of different kinds, such as requests at once and requests a second.",
         ...Object.entries(MARK_NOTES).map(([verdict, text]) => verdicts.has(verdict) && text),
@@ -152,7 +156,8 @@ export function setUpChartTab() {
 /** @param {Point[]} points */
 export function drawChartTab(points) {
     const [x, y, colour] = [makeAxis("x", points), makeAxis("y", points), choose("colour", points)];
-    const placed = points.filter(point => !Number.isNaN(x.place(point) + y.place(point)));
+    const isPlaced = (/** @type {Point} */ point) => !Number.isNaN(x.place(point) + y.place(point));
+    const placed = points.filter(isPlaced);
     const keyOf = lineKey(x.column);
     const isLoose = !colour.isLabel || !x.column.isNumeric || !y.column.isNumeric ||
         new Set(placed.map(keyOf)).size > MOST_JOINED_CURVES;
@@ -172,7 +177,7 @@ export function drawChartTab(points) {
         return {...group, dots, isLoose};
     });
     const isNamed = lines.every(line => line.label);
-    const notes = cautions(points, placed, [x.column, y.column]);
+    const notes = cautions(placed, points.filter(point => !isPlaced(point)), [x.column, y.column]);
     const canvas = find("chart", HTMLCanvasElement);
     const locate = plot(canvas, {x, y, lines});
     canvas.setAttribute("aria-label", `Chart of ${y.title} against ${x.title}`);

@@ -12,7 +12,8 @@ import {watchMedium} from "./medium.js";
 import {drawFigures} from "./plot.js";
 import {drawPointsTable, inTableOrder, setUpPointsTable} from "./points_table.js";
 import {describeSlo, faults, readQuestion} from "./question.js";
-import {drawRankingTab, setUpRankingTab} from "./ranking_tab.js";
+import {setUpRankingForm} from "./ranking_form.js";
+import {drawRankingTab} from "./ranking_tab.js";
 import {copy} from "./save.js";
 import {setUpSummary} from "./summary.js";
 import {drawLogsTab, hasLooseLogs} from "./traces.js";
@@ -37,7 +38,8 @@ function drawStatus(selected) {
         make("b", {}, !selected.length ? "No point matches."
             : `${selected.length < points.length ? `${rounded(selected.length)} of ` : ""}` +
                 `${counted(points.length, "point")}, on ${counted(curves, "curve")}.`),
-        make("span", {class: "note"}, filters && ` Chosen by ${filters}.`, ` SLO: ${describeSlo()}.`),
+        make("span", {class: "note"}, filters && ` Chosen by ${filters}.`,
+            points.some(point => point.served > 0) && ` SLO: ${describeSlo()}.`),
         faults() !== "" && make("b", {class: "warning"}, ` ${faults()}`)]);
 }
 
@@ -75,7 +77,8 @@ function draw() {
 }
 
 document.documentElement.classList.add("running");
-[setUpSummary, setUpFilterBar, setUpPointsTable, setUpChartTab, setUpRankingTab, setUpDetails].forEach(each => each());
+[setUpSummary, setUpFilterBar, setUpPointsTable, setUpChartTab, setUpRankingForm, setUpDetails]
+    .forEach(each => each());
 part("copy-link").addEventListener("click", () => copy(part("copy-link"), view.link()));
 part("reset").addEventListener("click", () => view.set(view.clearing(key => key !== "tab")));
 watchMedium(() => {

@@ -21,7 +21,8 @@ const MOST_BASELINES = 300;
 const USUAL = ["output_tput_per_cluster_gpu", "output_throughput", "median_intvty", "median_ttft_ms", "p99_ttft_ms",
     "median_tpot_ms", "goodput_rps", "usd_per_m_output_tokens", "per_utt_ms", "speedup", "verdict", "warnings"];
 /** Each is shown too if a point has it and lacks the other. */
-const STAND_INS = [["total_throughput", "output_throughput"], ["mean_e2e_ms", "median_ttft_ms"]];
+const STAND_INS = [["total_throughput", "output_throughput"], ["mean_ttft_ms", "median_ttft_ms"],
+    ["mean_tpot_ms", "median_tpot_ms"], ["mean_e2e_ms", "median_ttft_ms"]];
 
 const KINDS = new Map([["verdict", "words flag"], ["warnings", "words warning flag"]]);
 

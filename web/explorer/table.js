@@ -44,6 +44,13 @@ function heading({title, unit = "", help = "", kind = "", sortKey}) {
 }
 
 /**
+ * What a phone shows under the set-up's name in place of that cell; see web/page.css.
+ * @param {Element} cell
+ */
+const echo = cell => cell.matches(".flag:not(:empty)") && make("small", {"data-words": `${cell.textContent}`,
+    class: `echo ${cell.matches(".warning") ? "warning" : (cell.firstElementChild || {className: ""}).className}`});
+
+/**
  * @template Row
  * @param {Field<Row>[]} fields
  * @param {Row[]} rows
@@ -58,9 +65,8 @@ function makeOne(fields, rows, bandOf) {
                 make("th", {colspan: `${fields.length}`},
                     make("span", {}, band, Boolean(sentence) && make("p", {}, sentence)))));
         }
-        body.append(make("tr", {}, ...fields.map((field, place) => place
-            ? make("td", {class: field.kind || ""}, ...field.cell(row))
-            : make("th", {scope: "row"}, ...field.cell(row)))));
+        const cells = fields.slice(1).map(field => make("td", {class: field.kind || ""}, ...field.cell(row)));
+        body.append(make("tr", {}, make("th", {scope: "row"}, ...fields[0].cell(row), ...cells.map(echo)), ...cells));
     });
     return make("div", {class: "scroll", tabindex: "0"},
         make("table", {class: "pinned"}, make("thead", {}, make("tr", {}, ...fields.map(heading))), body));

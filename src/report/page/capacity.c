@@ -12,8 +12,8 @@ static const struct grid_column parts[] = {
     {NULL, "fails at", NULL, "n"},
     {NULL, "good there", NULL, "n"},
     {NULL, "what broke", NULL, "words"},
-    {NULL, "verdict", NULL, "words"},
     {NULL, "what to measure next", NULL, "words"},
+    {NULL, "verdict", NULL, "words flag"},
 };
 
 static void add_row(struct grid *grid, const struct html_setup *setup, const struct rows *rows,
@@ -30,8 +30,8 @@ static void add_row(struct grid *grid, const struct html_setup *setup, const str
     grid_add_text(grid, failing_load);
     grid_add_figure(grid, "", 100 * rows_number(rows, row, "failing_attainment"), "%");
     grid_add_text(grid, breach);
-    grid_add_text(grid, text_equal(verdict, "unsure") ? "not proven" : verdict);
     grid_add_text(grid, rows_text(rows, row, "next_step"));
+    grid_add_text(grid, text_equal(verdict, "unsure") ? "not proven" : verdict);
     free(failing_load);
     free(breach);
 }

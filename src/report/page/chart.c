@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-/* In pixels. Text can't be measured here, so LETTER is a generous mean width. */
+/* In pixels. */
 enum {
     WIDTH = CHART_WIDTH,
     MARGIN = 14,
@@ -17,7 +17,6 @@ enum {
     KEY = 28
 };
 enum { MOST_LINES = 4, LARGEST_MARK = 2 };
-static const double LETTER = 6.6;
 
 static const struct {
     const char *attributes;
@@ -82,9 +81,21 @@ void chart_text(struct text *out, double x, double y, const char *attributes, co
     text_add(out, "</text>");
 }
 
+/* Text can't be measured here, so this goes by a wide font, DejaVu Sans. */
+static double mean_letter(const char *string) {
+    double sum = 0;
+    for (const char *at = string; *at; at++) {
+        sum += strchr(" .,:;/()-'fijlrtIJ", *at) ? 4.4
+               : strchr("mwMW=+~#%@<>", *at)     ? 11
+               : *at >= 'A' && *at <= 'Z'        ? 8.4
+                                                 : 7.2;
+    }
+    return *string ? sum / (double)strlen(string) : 1;
+}
+
 /* Returns the height of the last line. */
 static double draw_wrapped(struct text *out, double x, double y, const char *string) {
-    size_t width = (size_t)((WIDTH - MARGIN - x) / LETTER);
+    size_t width = (size_t)((WIDTH - MARGIN - x) / mean_letter(string));
     for (int line = 1;; line++) {
         size_t length = display_fit(string, width);
         char *part = text_format("%.*s%s", (int)length, string,
@@ -166,6 +177,7 @@ static void draw_rule(struct text *out, const struct frame *frame, const struct 
         return;
     }
     struct strings words = strings_split(side->rule, ' ');
+    y = fmin(y, frame->top + PLOT_HEIGHT - LINE); /* clear of the last tick */
     for (size_t i = 0; i < words.count; i++) {
         chart_text(out, RIGHT + 4, y + 4 + 13 * ((double)i - (double)(words.count - 1) / 2),
                    " class=\"rule\" font-size=\"10\"", words.items[i]);
@@ -279,7 +291,7 @@ struct legend {
 
 static void draw_entry(struct text *out, struct legend *legend, const char *label, size_t style,
                        const struct chart_point *key) {
-    double width = KEY + LETTER * (double)display_width(label);
+    double width = KEY + mean_letter(label) * (double)display_width(label);
     if (legend->x > MARGIN && legend->x + width > WIDTH - MARGIN) {
         *legend = (struct legend){MARGIN, legend->y + LINE + 2};
     }

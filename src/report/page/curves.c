@@ -1,8 +1,6 @@
 /* The charts with a line for each set-up: the frontier, and figures against load. */
-#include "analysis/findings.h"
 #include "base/mem.h"
-#include "model/kinds.h"
-#include "report/page/chart.h"
+#include "report/page/marks.h"
 #include "report/page/sections.h"
 #include "report/page/words.h"
 
@@ -11,27 +9,21 @@
 /* The marks of one chart are shared out among its set-ups. */
 enum { MOST_MARKS = 320, MOST_MARKS_IN_LINE = 64 };
 
+/* What is drawn against the load. */
 static const struct curve {
     const char *column;
-    const char *title;
-    const char *label;
-    enum chart_scale scale;
-    const char *limit;  /* its column in slo */
-    const char *unless; /* it is drawn only if a set-up lacks this column */
+    const char *unless; /* it is drawn only if a set-up lacks all of these */
 } curves[] = {
-    {"output_throughput", "Output throughput", "output (tokens/s)", CHART_FROM_ZERO, NULL, NULL},
-    {"total_throughput", "Total throughput", "input and output (tokens/s)", CHART_FROM_ZERO, NULL,
-     "output_throughput"},
-    {"p99_ttft_ms", "Time to first token, slowest 1%", "TTFT, 99th percentile (ms)", CHART_LATENCY,
-     "ttft_ms", NULL},
-    {"median_ttft_ms", "Time to first token", "median TTFT (ms)", CHART_LATENCY, "ttft_ms",
-     "p99_ttft_ms"},
-    {"median_tpot_ms", "Time per output token", "median TPOT (ms)", CHART_LATENCY, "tpot_ms", NULL},
-    {"median_e2e_ms", "Time for a whole reply", "median time (ms)", CHART_LATENCY, "e2e_ms",
-     "median_ttft_ms"},
-    {"per_utt_ms", "Batch scaling: cost", "time per utterance (ms)", CHART_FROM_ZERO, NULL, NULL},
-    {"speedup", "Batch scaling: speedup", "over the smallest batch (×)", CHART_FROM_ZERO, NULL,
-     NULL},
+    {"output_throughput", ""},
+    {"total_throughput", "output_throughput"},
+    {"p99_ttft_ms", ""},
+    {"median_ttft_ms", "p99_ttft_ms"},
+    {"mean_ttft_ms", "p99_ttft_ms median_ttft_ms"},
+    {"median_tpot_ms", ""},
+    {"mean_tpot_ms", "median_tpot_ms"},
+    {"median_e2e_ms", "median_ttft_ms"},
+    {"per_utt_ms", ""},
+    {"speedup", ""},
 };
 
 struct drawing {
@@ -41,14 +33,6 @@ struct drawing {
     size_t most; /* marks in a line */
     struct strings *charts;
 };
-
-static void finish(const struct drawing *drawing, struct chart *chart) {
-    struct text svg = {0};
-    chart_finish(&svg, chart);
-    if (svg.length) {
-        strings_adopt(drawing->charts, text_take(&svg));
-    }
-}
 
 /* A set-up has the same style, and the same neighbours, in every chart. */
 static void start_line(struct chart *chart, const struct html_workload *workload, size_t index) {
@@ -64,53 +48,6 @@ static void start_line(struct chart *chart, const struct html_workload *workload
         text_free(&subtitle);
     }
     chart_add_line(chart, workload->setups[index].name, workload->setups[index].style);
-}
-
-static enum chart_verdict verdict_at(const struct drawing *drawing, size_t row) {
-    const struct rows *misses = &drawing->data->rows[HTML_MISSES];
-    size_t miss = html_row_with(misses, "point_id", rows_number(drawing->points, row, "point_id"));
-    const char *verdict = rows_text(misses, miss, "verdict");
-    return !verdict                        ? CHART_MEETS
-           : text_equal(verdict, "likely") ? CHART_LIKELY
-           : text_equal(verdict, "fails")  ? CHART_FAILS
-                                           : CHART_OPEN;
-}
-
-static void add_reading(struct text *tip, const char *label, double value) {
-    text_addf(tip, "\n%s: ", label);
-    html_number(tip, value);
-}
-
-/* `x_label` is NULL where x is the load. */
-static void add_mark(struct chart *chart, const struct drawing *drawing,
-                     const struct html_setup *setup, size_t row, struct chart_point point,
-                     const char *x_label) {
-    if (isfinite(point.y)) {
-        struct text tip = {0};
-        char *load = html_load_name(drawing->points, row, "x");
-        const char *warnings = rows_text(drawing->points, row, "warnings");
-        size_t runs = (size_t)rows_number(drawing->points, row, "n");
-        text_addf(&tip, "%s\n%s, %zu run%s", setup->name, load, runs, html_plural(runs));
-        if (x_label) {
-            add_reading(&tip, x_label, point.x);
-        }
-        add_reading(&tip, chart->y.label, point.y);
-        if (point.low < point.high) {
-            add_reading(&tip, "range", point.low);
-            text_add(&tip, " to ");
-            html_number(&tip, point.high);
-        }
-        if (warnings) {
-            text_add(&tip, "\nwarnings: ");
-            finding_add_names(&tip, warnings);
-        }
-        point.tip = text_take(&tip);
-        point.verdict = verdict_at(drawing, row);
-        point.warned = warnings != NULL;
-        point.id = rows_number(drawing->points, row, "point_id");
-        free(load);
-    }
-    chart_add_point(chart, point);
 }
 
 struct trade {
@@ -154,7 +91,8 @@ static void add_trades(struct chart *chart, const struct drawing *drawing,
     qsort(trades, count, sizeof *trades, compare_trades);
     for (size_t i = 0; i < count; i++) {
         if (chart_keeps(i, count, drawing->most)) {
-            add_mark(chart, drawing, setup, trades[i].row, trades[i].point, chart->x.label);
+            html_add_mark(chart, drawing->data, setup, trades[i].row, trades[i].point,
+                          chart->x.label);
         }
     }
     free(trades);
@@ -177,15 +115,19 @@ static void draw_frontier(const struct drawing *drawing, bool per_gpu) {
         add_trades(&chart, drawing, &drawing->workload->setups[i], per_gpu, false);
         add_trades(&chart, drawing, &drawing->workload->setups[i], per_gpu, true);
     }
-    finish(drawing, &chart);
+    html_finish_chart(drawing->charts, &chart);
     free(rule);
 }
 
-static bool has_figure(const struct rows *points, const struct html_setup *setup,
-                       const char *column) {
-    for (size_t row = setup->points.first; row < setup->points.end; row++) {
-        if (!isnan(rows_number(points, row, column))) {
-            return true;
+/* `columns` has spaces between them. */
+static bool has_any(const struct rows *points, const struct html_setup *setup,
+                    const char *columns) {
+    for (size_t column = 0; column < points->names.count; column++) {
+        bool is_named = text_in(points->names.items[column], columns);
+        for (size_t row = setup->points.first; is_named && row < setup->points.end; row++) {
+            if (rows_at(points, row, column)->type != CELL_NULL) {
+                return true;
+            }
         }
     }
     return false;
@@ -194,43 +136,32 @@ static bool has_figure(const struct rows *points, const struct html_setup *setup
 static void draw_curve(const struct drawing *drawing, const struct curve *curve,
                        const char *x_name) {
     const struct rows *points = drawing->points;
-    double limit = curve->limit ? html_slo(drawing->data, curve->limit) : NAN;
-    char *rule = text_format("SLO %g ms", limit);
-    char *low = text_format("%s_min", curve->column);
-    char *high = text_format("%s_max", curve->column);
-    struct chart chart = {.title = curve->title,
-                          .x = {.label = html_load_axis(x_name), .scale = CHART_LOAD},
-                          .y = {curve->label, curve->scale, rule, limit}};
-    bool wanted = !curve->unless || (text_equal(curve->limit, "e2e_ms") && !isnan(limit));
-    for (size_t i = 0; i < drawing->workload->count && !wanted; i++) {
-        const struct html_setup *setup = &drawing->workload->setups[i];
-        wanted =
-            !has_figure(points, setup, curve->unless) && has_figure(points, setup, curve->column);
+    const struct html_workload *workload = drawing->workload;
+    char rule[HTML_RULE_SIZE];
+    struct chart chart =
+        html_start_chart(drawing->data, curve->column, workload->setups->points.first, rule);
+    chart.x = (struct chart_side){.label = html_load_axis(x_name), .scale = CHART_LOAD};
+    bool wanted = text_equal(curve->column, "median_e2e_ms") && !isnan(chart.y.rule_at);
+    for (const struct html_setup *at = workload->setups;
+         at < workload->setups + workload->count && !wanted; at++) {
+        wanted = !has_any(points, at, curve->unless) && has_any(points, at, curve->column);
     }
-    for (size_t i = 0; i < drawing->workload->count && wanted; i++) {
-        const struct html_setup *setup = &drawing->workload->setups[i];
-        struct html_span span = setup->points;
+    for (size_t i = 0; i < workload->count && wanted; i++) {
+        struct html_span span = workload->setups[i].points;
         if (!text_equal(rows_text(points, span.first, "x_name"), x_name)) {
             continue;
         }
-        chart.y.rule = kind_has(rows_text(points, span.first, "kind"), KIND_SERVED) ? rule : NULL;
-        start_line(&chart, drawing->workload, i);
+        start_line(&chart, workload, i);
         for (size_t row = span.first; row < span.end; row++) {
             double x = rows_number(points, row, "x");
-            struct chart_point point = {
-                .x = isnan(x) && text_equal(x_name, "request_rate") ? INFINITY : x,
-                .y = rows_number(points, row, curve->column),
-                .low = rows_number(points, row, low),
-                .high = rows_number(points, row, high)};
+            x = isnan(x) && text_equal(x_name, "request_rate") ? INFINITY : x;
             if (chart_keeps(row - span.first, span.end - span.first, drawing->most)) {
-                add_mark(&chart, drawing, setup, row, point, NULL);
+                html_add_mark(&chart, drawing->data, &workload->setups[i], row,
+                              html_point_at(points, row, curve->column, x), NULL);
             }
         }
     }
-    finish(drawing, &chart);
-    free(rule);
-    free(low);
-    free(high);
+    html_finish_chart(drawing->charts, &chart);
 }
 
 void html_draw_curves(struct strings *charts, cJSON *card, const struct html_data *data,

@@ -1,9 +1,11 @@
 #include "report/page/data.h"
 
+#include "analysis/pivot.h"
 #include "analysis/ranking.h"
 #include "base/mem.h"
 #include "base/order.h"
 #include "report/page/styles.h"
+#include "report/page/sweeps.h"
 #include "report/text/display.h"
 
 #include <math.h>
@@ -23,6 +25,7 @@ static const struct {
     [HTML_RANKING] = {RANKING_VIEW, RANKING_ORDER, NULL},
     [HTML_CAPACITY] = {"capacity", "series_id", NULL},
     [HTML_FINDINGS] = {"page_findings", "-severity,code,path", NULL},
+    [HTML_FACTORS] = {"page_factors", "place,turn", NULL},
 };
 
 struct view_request html_source_request(const char *name, const char *sort) {
@@ -121,6 +124,11 @@ static char *list_shown(const struct html_data *data) {
             text_addf(&ids, "%s%.0f", ids.length ? "," : "", workload->setups[i].series_id);
         }
     }
+    for (size_t s = 0; s < data->sweeps.count && s < HTML_MOST_SWEEPS; s++) {
+        for (size_t i = 0; i < data->sweeps.items[s].count; i++) {
+            text_addf(&ids, ",%.0f", data->sweeps.items[s].items[i].setup->series_id);
+        }
+    }
     return text_take(&ids);
 }
 
@@ -144,6 +152,7 @@ bool html_data_read(struct html_data *data, struct store *store, struct error *e
     }
     find_setups(data);
     find_workloads(data);
+    html_find_sweeps(data, pivot_axis_of(store));
     struct view_request at_speed = {.name = "at_intvty_marked",
                                     .embedded = true,
                                     .whole = true,
@@ -164,7 +173,12 @@ void html_data_free(struct html_data *data) {
     for (size_t i = 0; i < data->setups.count; i++) {
         free(data->setups.items[i].workload);
     }
+    for (size_t i = 0; i < data->sweeps.count; i++) {
+        free(data->sweeps.items[i].title);
+        free(data->sweeps.items[i].items);
+    }
     rows_free(&data->at_speed);
+    free(data->sweeps.items);
     free(data->setups.items);
     free(data->workloads.items);
 }

@@ -9,6 +9,7 @@ enum html_source {
     HTML_POINTS, /* a curve is together, with rising load */
     HTML_RANKING,
     HTML_FINDINGS, /* warnings first, and those of one code together */
+    HTML_FACTORS,
     /* These have only the curves that the summary has room for: */
     HTML_FRONTIER, /* by point_id */
     HTML_MISSES,   /* by point_id */
@@ -16,8 +17,8 @@ enum html_source {
     HTML_SOURCE_COUNT,
 };
 
-/* The summary has room for so many workloads, and so many set-ups of each. */
-enum { HTML_MOST_WORKLOADS = 60, HTML_MOST_SETUPS = 48 };
+/* The summary has room for so many workloads, so many set-ups of each, and so many sweeps. */
+enum { HTML_MOST_WORKLOADS = 60, HTML_MOST_SETUPS = 48, HTML_MOST_SWEEPS = 12 };
 
 struct html_span {
     size_t first;
@@ -42,6 +43,21 @@ struct html_workload {
     size_t points;
 };
 
+/* A point of a sweep. */
+struct html_step {
+    const struct html_setup *setup;
+    size_t row; /* in HTML_POINTS */
+    double length;
+};
+
+/* Points that differ only in their set-up and in the length that was varied. */
+struct html_sweep {
+    char *title;
+    struct html_step *items; /* a set-up's are together, by rising length, and it has several */
+    size_t count;
+    size_t capacity;
+};
+
 struct html_data {
     const struct html_request *request;
     struct rows rows[HTML_SOURCE_COUNT];
@@ -55,6 +71,12 @@ struct html_data {
         size_t count;
         size_t capacity;
     } workloads;
+    struct {
+        const char *length;       /* the column of HTML_POINTS */
+        struct html_sweep *items; /* the largest first; none where it is the load that varies */
+        size_t count;
+        size_t capacity;
+    } sweeps;
     struct rows at_speed; /* each curve at the request's interactivity, by series_id */
 };
 

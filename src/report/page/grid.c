@@ -30,6 +30,8 @@ cJSON *grid_add_text(struct grid *grid, const char *text) {
     const char *class = next_column(grid)->class;
     cJSON *cell = fill_object(grid->cells, NULL);
     fill_text(cell, "class", class);
+    fill_flag(cell, "is_flag", text && *text && text_ends_with(class, "flag"));
+    fill_flag(cell, "is_warning", strstr(class, "warning"));
     fill_text(cell, "text", text);
     return cell;
 }

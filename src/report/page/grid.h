@@ -12,7 +12,7 @@ struct grid_column {
     const char *name; /* of the rows' column that grid_add_figures() takes; else NULL */
     const char *heading;
     const char *unit;
-    const char *class; /* "n" for figures */
+    const char *class; /* "n" for figures; it ends in "flag" for words that must stay in sight */
 };
 
 /* Starts with only its columns. */
@@ -26,7 +26,8 @@ struct grid {
 /* Starts a row. It frees `load`, which may be NULL. */
 cJSON *grid_add_row(struct grid *grid, const struct html_setup *setup, char *load);
 
-/* Each adds the next cell. NULL and NaN give an empty one. */
+/* Each adds the next cell. NULL and NaN give an empty one. A cell may be given a `below`, which
+ * is a smaller second line. */
 cJSON *grid_add_text(struct grid *grid, const char *text);
 cJSON *grid_add_figure(struct grid *grid, const char *before, double figure, const char *after);
 

@@ -39,8 +39,13 @@ static void fill_number(cJSON *page, const char *name, double number) {
 
 /* What the page was asked, and so what its answers rest on. */
 static void fill_question(cJSON *page, const struct html_data *data) {
+    const struct rows *points = &data->rows[HTML_POINTS];
     struct text slo = {0};
-    ranking_describe_slo(&slo, &data->rows[HTML_SUMMARY]);
+    for (size_t row = 0; row < rows_count(points) && !slo.length; row++) {
+        if (rows_number(points, row, "served") == 1) {
+            ranking_describe_slo(&slo, &data->rows[HTML_SUMMARY]);
+        }
+    }
     fill_take(page, "slo", &slo);
     fill_text(page, "filters", data->request->filters);
     fill_flag(page, "by_cost", data->request->by_cost);
@@ -90,6 +95,8 @@ static void write_page(struct text *out, cJSON *page, const struct html_data *da
     if (data->setups.count) {
         fill_scope(page, data);
         html_fill_workloads(fill_object(page, "workloads"), data);
+        html_fill_lengths(page, data);
+        html_fill_factors(page, &data->rows[HTML_FACTORS]);
         html_fill_findings(fill_object(page, "findings"), data);
     }
     if (rows_count(&explorer->history.changes)) {

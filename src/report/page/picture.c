@@ -3,7 +3,6 @@
 #include "base/mem.h"
 #include "report/page/chart.h"
 #include "report/page/sections.h"
-#include "report/pivot_forms.h"
 
 #include <math.h>
 #include <string.h>
@@ -50,65 +49,38 @@ bool picture_finish(struct text *out, struct text *charts, bool whole, struct er
     return count || FAIL(error, "there is nothing to draw");
 }
 
-bool picture_add_lengths(struct text *charts, struct store *store, bool *whole,
-                         struct error *error) {
-    struct strings figures = strings_split("output_throughput,median_ttft_ms,mean_ttft_ms", ',');
-    struct pivot_request request = {figures, pivot_axis_of(store), "setup", NULL};
-    struct rows points = {0};
-    bool by_length = !text_equal(request.rows, "x");
-    bool ok = by_length ? pivot_read(store, &request, &points, error) : store_ok(store, error);
-    for (size_t i = 0, before = 0; ok && by_length && i < figures.count; i++) {
-        if (i == 2 && charts->length > before) { /* the mean only stands in for the median */
-            break;
-        }
-        struct pivot pivot = {0};
-        before = charts->length;
-        request.figures = (struct strings){.items = &figures.items[i], .count = 1};
-        if (pivot_make(&points, &request, &pivot, &(struct error){0})) {
-            *whole &= pivot_draw(charts, &pivot, NULL);
-        }
-        pivot_free(&pivot);
-    }
-    rows_free(&points);
-    strings_free(&figures);
-    return ok;
-}
-
-static bool draw_workloads(struct text *out, struct store *store, double at_intvty,
-                           struct error *error) {
-    struct html_data data = {.request = &(struct html_request){.at_intvty = at_intvty}};
-    struct strings drawings = {0};
-    bool ok = html_data_read(&data, store, error);
+/* Returns whether all is drawn. */
+static bool draw_workloads(struct strings *charts, const struct html_data *data) {
     bool whole = true;
-    for (size_t i = 0, drawn = 0; ok && i < data.workloads.count; i++) {
-        struct html_workload workload = data.workloads.items[i];
-        size_t start = drawings.count;
+    for (size_t i = 0, drawn = 0; i < data->workloads.count; i++) {
+        struct html_workload workload = data->workloads.items[i];
+        size_t start = charts->count;
         bool has_room = drawn < MOST_WORKLOADS && i < HTML_MOST_WORKLOADS;
         whole = whole && has_room && workload.count <= HTML_MOST_SETUPS;
         workload.count = workload.count < HTML_MOST_SETUPS ? workload.count : HTML_MOST_SETUPS;
         if (has_room) {
-            html_draw_curves(&drawings, NULL, &data, &workload, true);
-            drawn += drawings.count > start;
+            html_draw_curves(charts, NULL, data, &workload, true);
+            drawn += charts->count > start;
         }
     }
-    struct text charts = {0};
-    for (size_t i = 0; i < drawings.count; i++) {
-        text_add(&charts, drawings.items[i]);
-    }
-    strings_free(&drawings);
-    ok = ok && picture_finish(out, &charts, whole, error);
-    text_free(&charts);
-    html_data_free(&data);
-    return ok;
+    return whole;
 }
 
 bool picture_of_report(struct text *out, struct store *store, double at_intvty,
                        struct error *error) {
-    struct text charts = {0};
-    bool whole = true;
-    bool ok = picture_add_lengths(&charts, store, &whole, error) &&
-              (charts.length ? picture_finish(out, &charts, whole, error)
-                             : draw_workloads(out, store, at_intvty, error));
-    text_free(&charts);
+    struct html_data data = {.request = &(struct html_request){.at_intvty = at_intvty}};
+    bool ok = html_data_read(&data, store, error);
+    if (ok) {
+        struct strings drawings = {0};
+        struct text charts = {0};
+        bool whole = html_draw_lengths(&drawings, &data);
+        whole = drawings.count ? whole : draw_workloads(&drawings, &data);
+        for (size_t i = 0; i < drawings.count; i++) {
+            text_add(&charts, drawings.items[i]);
+        }
+        strings_free(&drawings);
+        ok = picture_finish(out, &charts, whole, error);
+    }
+    html_data_free(&data);
     return ok;
 }

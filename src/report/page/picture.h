@@ -8,13 +8,9 @@
  * they are `whole`, it says that some were left out. Fails if there is none. */
 bool picture_finish(struct text *out, struct text *charts, bool whole, struct error *error);
 
-/* Where a length varies and the load doesn't, adds charts over that length. Clears `whole` if some
- * are left out. */
-bool picture_add_lengths(struct text *charts, struct store *store, bool *whole,
-                         struct error *error);
-
-/* Those, or else the main chart of each workload: throughput against interactivity, or else against
- * the load. `at_intvty` is as in an html_request. */
+/* Where a length varies and the load doesn't, the charts over that length. Otherwise the main chart
+ * of each workload: throughput against interactivity, or else against the load. `at_intvty` is as
+ * in an html_request. */
 bool picture_of_report(struct text *out, struct store *store, double at_intvty,
                        struct error *error);
 

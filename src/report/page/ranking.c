@@ -24,6 +24,19 @@ static void add_at_speed(struct grid *grid, const struct rows *rows, double seri
                     isnan(per_gpu) ? " in all" : "");
 }
 
+/* The set-up's best figure at any latency, with its load where that is not the row's. */
+static void add_free_score(struct grid *grid, const struct ranking *ranking, size_t row) {
+    const struct rows *rows = ranking->rows;
+    double score = rows_number(rows, row, "free_score");
+    cJSON *cell = grid_add_figure(grid, ranking_is_by_cost(ranking) ? "$" : "", score, "");
+    if (!isnan(score) &&
+        !cell_equal(rows_cell(rows, row, "free_x"), rows_cell(rows, row, "judged_x"))) {
+        char *load = html_load_name(rows, row, "free_x");
+        fill_text(cell, "below", load);
+        free(load);
+    }
+}
+
 /* The load has a column of its own, so a row that doesn't meet the SLO needs fewer words than in
  * the terminal. */
 static void add_remark(struct grid *grid, const struct ranking *ranking, size_t row) {
@@ -98,8 +111,14 @@ void html_fill_ranking(cJSON *card, const struct html_data *data,
     bool has_own_column =
         !figure || text_in(figure, "output_tput_per_cluster_gpu output_throughput " COST_FIGURE);
     char *speed = text_format("%g tokens/s per user", data->request->at_intvty);
+    const char *unit = text_equal(of_score.unit, "tok/s") ? "tokens/s" : of_score.unit;
+    char *free_title = text_format("%s at any latency", score_title);
+    bool all_meet = true;
+    for (size_t row = winner; row < end; row++) {
+        all_meet = all_meet && ranking_meets(rows, row);
+    }
     const struct grid_column parts[] = {
-        {has_own_column ? "" : "score", score_title, of_score.unit, "n"},
+        {has_own_column ? "" : "score", score_title, unit, "n"},
         {"output_tput_per_cluster_gpu", "output per GPU", "tokens/s", "n"},
         {"output_throughput", "output", "tokens/s", "n"},
         {"usd_per_m_output_tokens", "cost", "1M output tokens", "n"},
@@ -107,6 +126,7 @@ void html_fill_ranking(cJSON *card, const struct html_data *data,
         {"gpus_needed", "GPUs", "needed", "n"},
         {"usd_per_hour", "cost", "an hour", "n"},
         {NULL, "per GPU at", speed, "n"},
+        {NULL, free_title, unit, "n"},
         {NULL, "remark", NULL, "words flag"},
         {NULL, "warnings", NULL, "words warning flag"},
     };
@@ -121,10 +141,16 @@ void html_fill_ranking(cJSON *card, const struct html_data *data,
         }
         grid_add_figures(&grid, rows, at->place);
         add_at_speed(&grid, &data->at_speed, at->series_id);
+        if (all_meet) {
+            grid_add_text(&grid, NULL);
+        } else {
+            add_free_score(&grid, &ranking, at->place);
+        }
         add_remark(&grid, &ranking, at->place);
         grid_add_warnings(&grid, rows, at->place);
     }
     grid_finish(&grid, card, "table", "load");
     free(score_title);
+    free(free_title);
     free(speed);
 }

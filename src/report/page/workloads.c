@@ -43,8 +43,8 @@ static void fill_shared(cJSON *card, const struct rows *points,
     fill_take(card, "shared", &shared);
 }
 
-/* For runs that no SLO is about, such as offline ones. */
-static void fill_points(cJSON *card, const struct rows *points,
+/* The figures at each load, for runs that no SLO is about, such as offline ones. */
+static void fill_points(cJSON *card, const char *name, const struct rows *points,
                         const struct html_workload *workload) {
     static const struct grid_column parts[] = {
         {"output_throughput", "output", "tokens/s", "n"},
@@ -56,8 +56,10 @@ static void fill_points(cJSON *card, const struct rows *points,
     };
     struct grid grid = {.columns = parts, .width = COUNT(parts)};
     size_t count = 0;
+    size_t all = 0;
     for (const struct html_setup *at = workload->setups; at < workload->setups + workload->count;
          at++) {
+        all += at->points.end - at->points.first;
         for (size_t row = at->points.first; row < at->points.end && count < MOST_POINTS;
              row++, count++) {
             grid_add_row(&grid, at, html_load_name(points, row, "x"));
@@ -65,10 +67,9 @@ static void fill_points(cJSON *card, const struct rows *points,
             grid_add_warnings(&grid, points, row);
         }
     }
-    grid_finish(&grid, card, "table", "load");
-    if (count < workload->points) {
-        FILL_NOTE(card, "Left out of the table: the last %zu of %zu points.",
-                  workload->points - count, workload->points);
+    grid_finish(&grid, card, name, "load");
+    if (count < all) {
+        FILL_NOTE(card, "Left out of the table: the last %zu of %zu points.", all - count, all);
     }
 }
 
@@ -81,6 +82,7 @@ static void fill_charts(cJSON *card, const struct html_data *data, struct html_w
         fill_text(i ? fill_list(card, "charts") : card, i ? NULL : "chart", charts.items[i]);
     }
     fill_flag(card, "has_charts", charts.count > 1);
+    fill_flag(card, "loads_vary", workload.points > all);
     if (charts.count && workload.count < all) {
         FILL_NOTE(card, "The charts show the first %d of %zu set-ups.", CHART_LINES, all);
     }
@@ -102,16 +104,17 @@ static void fill_card(cJSON *card, const struct html_data *data, size_t index) {
     fill_format(card, "point", "%.0f",
                 rows_number(points, whole->setups->points.first, "point_id"));
     fill_shared(card, points, whole);
-    if (rivals) {
+    if (!rivals) {
+        fill_text(card, "no_winner", "Only earlier commits or versions of set-ups were measured");
+        fill_points(card, "table", points, whole);
+    } else {
         html_fill_verdict(card, data, &listed);
-    } else {
-        fill_text(card, "no_winner", "Not ranked, since no live requests were served");
-    }
-    if (!rivals || !kind_has(rows_text(points, whole->setups->points.first, "kind"), KIND_SERVED)) {
-        fill_points(card, points, whole);
-    } else {
         html_fill_ranking(card, data, &listed);
-        html_fill_capacity(card, data, &listed);
+        if (kind_has(rows_text(points, whole->setups->points.first, "kind"), KIND_SERVED)) {
+            html_fill_capacity(card, data, &listed);
+        } else {
+            fill_points(card, "loads", points, &listed);
+        }
         if (listed.count < rivals) {
             FILL_NOTE(card, "Left out of the tables: the last %zu of %zu set-ups.",
                       rivals - listed.count, rivals);
