@@ -289,7 +289,7 @@ class Chart(ExplorerCase):
         self.open("#tab=chart")
         self.assertEqual(self.find("#chart").get_attribute("aria-label"),
                          "Chart of TTFT mean (ms) against input tokens")
-        self.assertRegex(self.text("#chart-notes"), r"Not drawn.*: 1 point \(\w+, 1 at once\)")
+        self.assertRegex(self.text("#chart-notes"), r"Not drawn.*: 1 point.*, 1 at once \(Unknown model · 8000/")
         self.assertEqual(sorted(row["TPOT meanms"] for row in self.table("#points")), ["10.1", "12.3", "14.2"])
 
     def test_slo_far_off_does_not_flatten_the_curve(self):

@@ -139,6 +139,13 @@ class Screen(BrowserCase):
             self.open(fragment, script=script)
             self.assertEqual(self.js(ECHOES, table, 0), [])
 
+    def test_change_has_its_commit_in_sight_on_a_phone(self):
+        self.make_page(EXAMPLES)
+        self.open(width=390)
+        cell = self.find("#changes td:last-child")
+        self.assertIn(self.json("history")[0]["commit_id"], cell.text)
+        self.assertLess(cell.rect["x"] + cell.rect["width"], 390)
+
     def test_wide_names_and_a_limit_at_the_foot_of_a_chart_overprint_nothing(self):
         for name in ("MMM=WWW+MMM", "node=mmmmmmmmm+wwwwwwwww", "Q4", "Q8=NODES=4", "W" * 50):
             self.write(f"{name}.csv", "users,input_len,ttft_mean_ms\n" + "".join(

@@ -186,7 +186,7 @@ class InTheBrowser(RankingCase, BrowserCase):
     def test_figures_are_shown_where_nobody_meets_the_slo(self):
         self.make_page(self.write("a.csv", "users,output_tok_s,ttft_p50_ms\n1,50.5,300\n8,210,900\n"))
         self.open("#tab=ranking&ttft=100")
-        self.assertEqual([row["best at any latency"] for row in self.table("#ranking")], ["210output tokens/s"])
+        self.assertEqual([row["without the SLO"] for row in self.table("#ranking")], ["210output tokens/s"])
 
     def test_setups_without_a_price_are_named(self):
         self.make_page(EXAMPLES / "runs")

@@ -160,14 +160,14 @@ class Answers(PageCase):
         self.point("calm", 1, throughput=100)
         self.point("swamped", 64, throughput=900, ttft=105)
         self.assertEqual([row[:6] for row in cells(self.page())], [
-            ["1. calm", "1 at once", "100", "100", "100", ""],
+            ["1. calm", "1 at once", "100", "100", "", ""],
             ["swamped", "64 at once", "", "", "900", "fails: slow first token"]])
 
     def test_table_has_figures_where_nobody_meets_the_slo(self):
         for config, load, throughput in (("a", 1, 100), ("a", 8, 700), ("b", 1, 300)):
             self.point(config, load, throughput=throughput, ttft=5, gpus=2)
         page = self.page()
-        self.assertIn("output per GPU at any latency", words(section(page, "best")))
+        self.assertIn("output per GPU without the SLO", words(section(page, "best")))
         self.assertEqual([row[:3] for row in cells(page)],
                          [["a", "1 at once", "350" + "8 at once"], ["b", "1 at once", "150"]])
 

@@ -7,7 +7,7 @@ import {columns, columnsNamed, explain, textOf, titleOf} from "./columns.js";
 import {words} from "./data.js";
 import {fill, find, make, note, offer, part} from "./dom.js";
 import {describeFilters} from "./filter.js";
-import {counted, listSome, pointName, warningNames, withDecimals} from "./format.js";
+import {counted, pointName, warningNames, withDecimals} from "./format.js";
 import {groupBy, isUnknown, order} from "./lists.js";
 import {palette} from "./medium.js";
 import {photograph, plot} from "./plot.js";
@@ -20,11 +20,15 @@ import * as view from "./view.js";
 /** @typedef {import("./columns.js").Column} Column */
 
 const MOST_JOINED_CURVES = 150;
+const MOST_UNDRAWN = 50;
 const MOST_TICK_LETTERS = 28;
 
-/** Without a choice, the first that most of the points have, and that varies among them. */
+/**
+ * Without a choice, the first that most of the points have, and that varies among them.
+ * Where most curves have one load, a length comes first.
+ */
 const USUAL = {
-    x: ["median_intvty", "x", "depth", "input_length", "setup"],
+    x: ["median_intvty", "x", "input_length", "setup"],
     y: ["output_tput_per_cluster_gpu", "output_throughput", "total_throughput", "per_utt_ms", "mean_e2e_ms",
         "median_ttft_ms", "mean_ttft_ms", "mean_tpot_ms", "n"],
     colour: ["setup"],
@@ -49,13 +53,14 @@ let drawn;
  * @param {Point[]} points
  */
 function choose(key, points) {
-    const usual = columnsNamed(...USUAL[key]);
+    const loadsVary = 4 * new Set(points.map(point => point.series_id)).size <= 3 * points.length;
+    const usual = columnsNamed(...key === "x" && !loadsVary ? ["depth", "input_length"] : [], ...USUAL[key]);
     /** @param {number} levels the fewest different values */
     const firstWith = levels => usual.find(each => {
         const values = points.map(each.value).filter(value => !isUnknown(value));
         return 2 * values.length >= points.length && new Set(values).size >= levels;
     });
-    const column = columnsNamed(view.get(key))[0] || firstWith(2) || firstWith(1) || usual[0];
+    const column = columnsNamed(view.get(key))[0] || firstWith(2) || firstWith(1) || usual[usual.length - 1];
     offer(find(key, HTMLSelectElement), columns.map(each => [each.name, titleOf(each)]), column.name);
     return column;
 }
@@ -127,14 +132,20 @@ function cautions(placed, others, axes) {
     return [
         workloads > 1 && `These points are of ${workloads} different models or workloads, which can't be held ` +
             "against each other. Filter by model and workload to compare set-ups.",
-        others.length > 0 && `Not drawn, for lack of a value that fits these axes: ${
-            counted(others.length, "point")} (${listSome(others.map(pointName), "; ")}).`,
+        others.length > 0 &&
+            `Not drawn, for lack of a value that fits these axes: ${counted(others.length, "point")}.`,
         axes.some(column => column.name === "x") && new Set(placed.map(point => point.x_name)).size > 1 &&
             "The loads are of different kinds, such as requests at once and requests a second.",
         ...Object.entries(MARK_NOTES).map(([verdict, text]) => verdicts.has(verdict) && text),
         placed.some(point => point.warnings) && "A ring marks a point that has a warning.",
     ].flatMap(text => text || []);
 }
+
+/** @param {Point[]} points */
+const listUndrawn = points => make("details", {class: "more unprinted"}, make("summary", {}, "The points not drawn"),
+    make("ul", {}, ...points.slice(0, MOST_UNDRAWN)
+        .map(point => make("li", {}, `${pointName(point)} (${point.group})`)),
+        points.length > MOST_UNDRAWN && make("li", {}, `${points.length - MOST_UNDRAWN} more, which the table has`)));
 
 function saveChart() {
     photograph(drawn, words.light, picture => saveFile("chart.png", picture));
@@ -157,7 +168,7 @@ export function setUpChartTab() {
 export function drawChartTab(points) {
     const [x, y, colour] = [makeAxis("x", points), makeAxis("y", points), choose("colour", points)];
     const isPlaced = (/** @type {Point} */ point) => !Number.isNaN(x.place(point) + y.place(point));
-    const placed = points.filter(isPlaced);
+    const [placed, others] = [points.filter(isPlaced), points.filter(point => !isPlaced(point))];
     const keyOf = lineKey(x.column);
     const isLoose = !colour.isLabel || !x.column.isNumeric || !y.column.isNumeric ||
         new Set(placed.map(keyOf)).size > MOST_JOINED_CURVES;
@@ -177,7 +188,7 @@ export function drawChartTab(points) {
         return {...group, dots, isLoose};
     });
     const isNamed = lines.every(line => line.label);
-    const notes = cautions(placed, points.filter(point => !isPlaced(point)), [x.column, y.column]);
+    const notes = cautions(placed, others, [x.column, y.column]);
     const canvas = find("chart", HTMLCanvasElement);
     const locate = plot(canvas, {x, y, lines});
     canvas.setAttribute("aria-label", `Chart of ${y.title} against ${x.title}`);
@@ -192,6 +203,6 @@ export function drawChartTab(points) {
         make("i", {"data-mark": line.mark, "aria-hidden": "true", style: `color:${line.colour(palette())}`}),
         line.label)));
     fill(part("chart-notes"), [note([...notes, isNamed ? "" : "There are too many colours to name them.",
-        explain([x.column, y.column])].join(" "))]);
+        explain([x.column, y.column])].join(" ")), others.length > 0 && listUndrawn(others)]);
     drawPointsTable(points, [x.column, y.column]);
 }

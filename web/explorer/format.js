@@ -3,8 +3,6 @@
 import {words} from "./data.js";
 import {make} from "./dom.js";
 
-const MOST_LISTED = 4;
-
 const formats = Array.from({length: 8}, (_, decimals) =>
     new Intl.NumberFormat("en-US", {minimumFractionDigits: decimals, maximumFractionDigits: decimals}));
 
@@ -47,14 +45,6 @@ export const percent = share => Number.isNaN(share) ? "" : `${rounded(Number((10
  * @param {string} noun
  */
 export const counted = (count, noun) => `${rounded(count)} ${noun}${count === 1 ? "" : "s"}`;
-
-/**
- * The first few, and how many more there are.
- * @param {string[]} names
- * @param {string} between
- */
-export const listSome = (names, between = ", ") => names.slice(0, MOST_LISTED).join(between) +
-    (names.length > MOST_LISTED ? ` and ${rounded(names.length - MOST_LISTED)} more` : "");
 
 /** @param {string} codes joined by spaces */
 export const warningNames = codes => codes && codes.split(" ").map(code => words.findings[code].name).join(", ");

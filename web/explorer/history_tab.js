@@ -16,7 +16,7 @@ import * as view from "./view.js";
 const TRACKS_ON_A_PAGE = 6;
 const DAY = 86400; // s
 const metrics = columnsNamed("output_throughput", "total_throughput", "median_ttft_ms", "p99_ttft_ms",
-    "median_tpot_ms", "p99_tpot_ms", "median_e2e_ms", "mean_e2e_ms");
+    "mean_ttft_ms", "median_tpot_ms", "p99_tpot_ms", "mean_tpot_ms", "median_e2e_ms", "mean_e2e_ms");
 const changesOf = groupBy(changes, change => change.track);
 
 /** @param {Point} point */

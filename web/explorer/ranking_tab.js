@@ -52,7 +52,7 @@ const FIELDS = [
     {title: "replicas", kind: "n", cell: entry => [rounded(entry.replicas)]},
     {title: "GPUs", unit: "needed", kind: "n", cell: entry => [rounded(entry.gpusNeeded)]},
     {title: "cost", unit: "an hour", kind: "n", cell: entry => [dollars(entry.usdPerHour)]},
-    {title: "best at any latency", kind: "n", cell: freeScore},
+    {title: "without the SLO", kind: "n", cell: freeScore},
     {title: "remark", kind: "words flag", cell: entry => [remark(entry)]},
     {title: "warnings", kind: "words warning flag", cell: entry => [warningNames(entry.point.warnings)]},
 ];

@@ -1,11 +1,12 @@
 // A ranking in words: the remark on each entry, and the sentences on each contest.
 
-import {counted, listSome, rounded} from "./format.js";
+import {counted, rounded} from "./format.js";
 import {groupBy} from "./lists.js";
 import {question, verdictWords} from "./question.js";
 
 /** @typedef {import("./ranking.js").Entry} Entry */
 
+const MOST_NAMED = 4;
 const CLOSE = 1.1; // a lead under this is worth a second run
 
 /**
@@ -17,7 +18,10 @@ const lackOf = entry => !entry.met || !Number.isNaN(entry.score) ? ""
         : question.byCost && !Number.isNaN(entry.throughput) ? "no price" : "no figure";
 
 /** @param {Entry[]} entries */
-const nameSome = entries => listSome(entries.map(entry => entry.point.setup));
+function nameSome(entries) {
+    const names = entries.slice(0, MOST_NAMED).map(entry => entry.point.setup).join(", ");
+    return entries.length > MOST_NAMED ? `${names} and ${entries.length - MOST_NAMED} more` : names;
+}
 
 /** @param {Entry} entry */
 export function remark(entry) {

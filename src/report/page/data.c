@@ -92,7 +92,7 @@ static int compare_workloads(const void *left, const void *right) {
     const struct html_workload *a = left;
     const struct html_workload *b = right;
     int order = order_numbers((double)b->points, (double)a->points);
-    return order ? order : strcmp(a->title, b->title);
+    return order ? order : order_texts(a->title, b->title);
 }
 
 static void find_workloads(struct html_data *data) {

@@ -24,10 +24,12 @@ static void add_at_speed(struct grid *grid, const struct rows *rows, double seri
                     isnan(per_gpu) ? " in all" : "");
 }
 
-/* The set-up's best figure at any latency, with its load where that is not the row's. */
+/* The set-up's best figure where the SLO keeps it from that, with its load if that is not the
+ * row's. */
 static void add_free_score(struct grid *grid, const struct ranking *ranking, size_t row) {
     const struct rows *rows = ranking->rows;
     double score = rows_number(rows, row, "free_score");
+    score = score == rows_number(rows, row, "score") ? NAN : score;
     cJSON *cell = grid_add_figure(grid, ranking_is_by_cost(ranking) ? "$" : "", score, "");
     if (!isnan(score) &&
         !cell_equal(rows_cell(rows, row, "free_x"), rows_cell(rows, row, "judged_x"))) {
@@ -112,7 +114,7 @@ void html_fill_ranking(cJSON *card, const struct html_data *data,
         !figure || text_in(figure, "output_tput_per_cluster_gpu output_throughput " COST_FIGURE);
     char *speed = text_format("%g tokens/s per user", data->request->at_intvty);
     const char *unit = text_equal(of_score.unit, "tok/s") ? "tokens/s" : of_score.unit;
-    char *free_title = text_format("%s at any latency", score_title);
+    char *free_title = text_format("%s without the SLO", score_title);
     bool all_meet = true;
     for (size_t row = winner; row < end; row++) {
         all_meet = all_meet && ranking_meets(rows, row);
