@@ -157,4 +157,5 @@ DROP TABLE seen_files;
 DROP TABLE benchdb_kin;
 DROP TABLE benchdb_frozen;
 DROP INDEX sources_by_stem;
+CREATE INDEX benchdb_superseded_runs ON runs (superseded) WHERE superseded;
 CREATE INDEX benchdb_merged_sources ON sources (merged) WHERE merged;

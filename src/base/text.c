@@ -137,6 +137,19 @@ void text_add_utf8(struct text *text, const char *string) {
     text_add(text, start);
 }
 
+char *text_as_utf8(const char *string) {
+    const char *end = string;
+    while (*end && (unsigned char)*end < 0x80) {
+        end++;
+    }
+    if (!*end) {
+        return mem_strndup(string, (size_t)(end - string));
+    }
+    struct text clean = {0};
+    text_add_utf8(&clean, string);
+    return clean.data;
+}
+
 void text_truncate(struct text *text, size_t length) {
     if (length < text->length) {
         text->length = length;

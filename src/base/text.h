@@ -31,6 +31,9 @@ void text_add_integer(struct text *text, int64_t integer);
 /* Adds `string`, with U+FFFD in place of each byte that is not valid UTF-8. */
 void text_add_utf8(struct text *text, const char *string);
 
+/* The same, as a copy for the caller to free. */
+char *text_as_utf8(const char *string);
+
 void text_truncate(struct text *text, size_t length);
 
 /* Never NULL. */

@@ -46,14 +46,18 @@ static struct sidecar_file *sidecar_at(struct folders *folders, char *path, int6
 
 /* The path of the file, also if it is compressed; or NULL. Folders above the named ones may be
  * huge, so they are asked for the one name and never listed. */
-static char *find(const struct folder *folder, const char *name, struct stat *status) {
-    bool possible = folder_may_have(folder, name);
+static char *find(struct folder *folder, const char *name, struct stat *status) {
+    bool possible = !text_equal(folder->lacks, name) && folder_may_have(folder, name);
     for (size_t i = 0; possible && packings[i]; i++) {
         char *path = text_format("%s/%s%s", folder->parent ? folder->path : "", name, packings[i]);
         if (member_stat(path, status) && S_ISREG(status->st_mode)) {
             return path;
         }
         free(path);
+    }
+    if (possible) {
+        free(folder->lacks);
+        folder->lacks = mem_strdup(name);
     }
     return NULL;
 }
@@ -91,7 +95,7 @@ static struct strings list_names(struct sidecar_search *base, int level) {
 
 static bool use(struct sidecar_search *base, int level, const char *path, sidecar_reader *read) {
     const struct search *search = (struct search *)base;
-    const struct folder *folder = folder_at(base, level);
+    struct folder *folder = folder_at(base, level);
     struct stat status;
     char *found = folder ? find(folder, path, &status) : NULL;
     if (!found) {
@@ -154,7 +158,8 @@ static void find_near_label_files(struct folders *folders, const struct folder *
     }
     for (size_t i = 0; i < COUNT(unlisted); i++) {
         char *path = path_join(folder->path, unlisted[i]);
-        if ((*unlisted[i] == '.' || !folder->listed) && access(path, F_OK) == 0) {
+        if ((!folder->listed || (*unlisted[i] == '.' && folder->has_hidden)) &&
+            access(path, F_OK) == 0) {
             strings_add(&folders->near_label_files, path);
         }
         free(path);

@@ -81,6 +81,7 @@ void folder_list(struct folder *folder) {
     DIR *listing = packed ? NULL : opendir(folder->path);
     for (struct dirent *item; listing && (errno = 0, item = readdir(listing));) {
         struct stat status;
+        folder->has_hidden |= item->d_name[0] == '.' && !text_in(item->d_name, ". ..");
         /* A file that has gone since the listing, or a link to nothing, is passed over. */
         if (item->d_name[0] == '.' ||
             fstatat(dirfd(listing), item->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0) {
@@ -165,6 +166,7 @@ static void free_folder(void *item) {
     free(folder->prefixed.items);
     evidence_free(&folder->labels);
     label_file_free(folder->owns_label_file ? folder->label_file : NULL);
+    free(folder->lacks);
     free(folder->path);
     free(folder);
 }

@@ -45,6 +45,8 @@ struct folder {
     size_t sorted;     /* how many entries the listing gave */
     int failure;       /* errno, if it couldn't be listed */
     bool listed;
+    bool has_hidden; /* files, by its listing */
+    char *lacks;     /* the last name that was looked for in vain, as each folder below may do */
     struct {
         struct folder_entry *items; /* by bundle, then name; no hidden files, pipes or devices */
         size_t count;

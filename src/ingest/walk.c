@@ -35,27 +35,31 @@ static int compare_strings(const void *a, const void *b) {
     return strcmp(a, b);
 }
 
-static bool first_visit(struct walk *walk, const char *path) {
-    char *real = member_find(path) ? mem_strdup(path) : realpath(path, NULL);
+/* Returns its real path, which the walk keeps; or NULL if it was walked already. `within` is the
+ * real path of the folder that it lies in, if that is known and it is no link. */
+static const char *first_visit(struct walk *walk, const char *path, const char *within) {
+    char *real = member_find(path) ? mem_strdup(path)
+                 : within          ? path_join(within, path_name(path))
+                                   : realpath(path, NULL);
     if (!real) {
         add_fault(walk->plan, path, errno);
-        return false;
+        return NULL;
     }
     bool first = *(char **)mem_check(tsearch(real, &walk->visited, compare_strings)) == real;
     if (!first) {
         free(real);
     }
-    return first;
+    return first ? real : NULL;
 }
 
-static void walk_folder(struct walk *walk, const char *path);
+static void walk_folder(struct walk *walk, const char *path, const char *within);
 
 /* Walks an archive like a folder. False for any other file, and for one that is passed over. */
 static bool walk_archive(struct walk *walk, const char *path, bool named) {
     struct error error = {0};
     bool is_open = name_is_archive(path) && archive_open(path, named, &error);
     if (is_open) {
-        walk_folder(walk, path);
+        walk_folder(walk, path, NULL);
     } else if (error_is_set(&error)) {
         strings_adopt(&walk->plan->faults,
                       text_format("%s: %s", plan_shown(walk->plan, path), error.message));
@@ -63,8 +67,9 @@ static bool walk_archive(struct walk *walk, const char *path, bool named) {
     return is_open || error_is_set(&error);
 }
 
-static void walk_folder(struct walk *walk, const char *path) {
-    if (!first_visit(walk, path)) {
+static void walk_folder(struct walk *walk, const char *path, const char *within) {
+    const char *real = first_visit(walk, path, within);
+    if (!real) {
         return;
     }
     struct folder *folder = folders_get(&walk->plan->folders, path);
@@ -84,7 +89,7 @@ static void walk_folder(struct walk *walk, const char *path) {
         } else if (entry->is_link) {
             strings_add(&walk->links, inner);
         } else {
-            walk_folder(walk, inner);
+            walk_folder(walk, inner, real);
         }
         free(inner);
     }
@@ -178,7 +183,7 @@ bool plan_walk(struct plan *plan, struct error *error) {
             missing++;
         } else if (S_ISDIR(status.st_mode)) {
             strings_add(&plan->roots, path);
-            walk_folder(&walk, path);
+            walk_folder(&walk, path, NULL);
         } else if (walk_archive(&walk, path, true)) {
             strings_add(&plan->roots, path);
         } else {
@@ -188,7 +193,7 @@ bool plan_walk(struct plan *plan, struct error *error) {
     }
     for (size_t i = 0; i < walk.links.count; i++) {
         if (!leads_up(walk.links.items[i])) {
-            walk_folder(&walk, walk.links.items[i]);
+            walk_folder(&walk, walk.links.items[i], NULL);
         }
     }
     tdestroy(walk.visited, free);

@@ -86,9 +86,7 @@ void evidence_put(struct evidence *evidence, enum rank rank, const char *key, st
 }
 
 static struct value text_value(const char *text) {
-    struct text clean = {0};
-    text_add_utf8(&clean, text);
-    char *plain = text_take(&clean);
+    char *plain = text_as_utf8(text);
     text_plain_spaces(plain);
     return (struct value){NAN, plain};
 }

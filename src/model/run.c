@@ -87,11 +87,11 @@ void run_default(struct run *run, enum column column, double number) {
 
 void run_set_text(struct run *run, enum column column, const char *text) {
     if (text && *text) {
-        struct text clean = {0};
-        text_add_utf8(&clean, text);
-        char *safe = column == RUN_ERROR ? redact_error(clean.data) : text_take(&clean);
-        run_put(run, column, (struct value){NAN, safe});
-        text_free(&clean);
+        char *clean = text_as_utf8(text);
+        run_put(run, column, (struct value){NAN, clean});
+        if (column == RUN_ERROR) {
+            run_put(run, column, (struct value){NAN, redact_error(clean)});
+        }
     }
 }
 

@@ -87,6 +87,14 @@ void db_resume_inserts(struct store *store) {
     text_free(&store->paused);
 }
 
+int db_flush(struct store *store) {
+    sqlite3_file *file = NULL;
+    int result = sqlite3_file_control(store->db, "main", SQLITE_FCNTL_FILE_POINTER, (void *)&file);
+    return result == SQLITE_OK && file && file->pMethods
+               ? file->pMethods->xSync(file, SQLITE_SYNC_NORMAL)
+               : result;
+}
+
 void db_forget_statements(struct store *store) {
     while (store->prepared.count) {
         sqlite3_finalize(store->prepared.items[--store->prepared.count].statement);

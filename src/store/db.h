@@ -111,6 +111,10 @@ const char *db_keep_sql(struct store *store, char *sql);
 void db_pause_inserts(struct store *store, const char *table);
 void db_resume_inserts(struct store *store);
 
+/* Waits until the disk has the pages that have left the cache, so that a commit has fewer to wait
+ * for. Returns SQLite's result. */
+int db_flush(struct store *store);
+
 /* Finalizes the cached statements. */
 void db_forget_statements(struct store *store);
 

@@ -241,6 +241,37 @@ static void write_records(struct ledger *ledger) {
     }
 }
 
+struct settling {
+    struct ledger *ledger;
+    struct error error;
+    int flushed; /* SQLite's result */
+};
+
+enum { WORK_OUT, FLUSH };
+
+/* Working the runs out leaves the disk idle, so the records of a large import go there meanwhile.
+ */
+static void work_out_or_flush(void *context, size_t task) {
+    struct settling *settling = context;
+    struct ledger *ledger = settling->ledger;
+    if (task == FLUSH) {
+        settling->flushed = db_flush(ledger->store);
+    } else {
+        runs_work_out(ledger->records.items, ledger->records.count, &ledger->last_run_id,
+                      &ledger->groups, &ledger->design, &settling->error);
+    }
+}
+
+static bool work_out(struct ledger *ledger) {
+    struct settling settling = {.ledger = ledger};
+    bool is_large = ledger->last_record_id - ledger->stored_record_id > 8 * RUNS_AT_ONCE;
+    parallel_for(is_large && parallel_jobs() > 1 ? 2 : 1, 1, work_out_or_flush, &settling);
+    if (error_is_set(&settling.error)) {
+        ledger->store->error = settling.error;
+    }
+    return db_check(ledger->store, settling.flushed);
+}
+
 size_t ledger_settle(struct ledger *ledger) {
     struct store *store = ledger->store;
     if (!ledger->changed) {
@@ -248,9 +279,7 @@ size_t ledger_settle(struct ledger *ledger) {
     }
     ledger_load(ledger);
     add_surroundings(ledger);
-    if (db_failed(store) ||
-        !runs_work_out(ledger->records.items, ledger->records.count, &ledger->last_run_id,
-                       &ledger->groups, &ledger->design, &store->error)) {
+    if (db_failed(store) || !work_out(ledger)) {
         return 0;
     }
     write_records(ledger);
