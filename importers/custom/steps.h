@@ -28,6 +28,20 @@ void sheet_unfold(struct sheets *sheets, struct sheet *sheet);
 
 /* Drafting. It starts from the user's mapping, if the reading has one. */
 void sheet_draft(struct sheet *sheet, const struct reading *reading);
+void sheet_draft_fields(struct sheet *sheet);
+void sheet_draft_figures(struct sheet *sheet, const char *path);
+
+bool sheet_is_time_series(const struct sheet *sheet);
+
+/* Whether a field has that sense, or may turn out to. */
+bool sheet_may_have(const struct sheet *sheet, enum sense sense);
+
+/* Whether nothing in a row speaks of more than one request, and whether more shows it to be one. */
+bool sheet_may_be_requests(const struct sheet *sheet);
+bool sheet_lists_requests(const struct sheet *sheet);
+
+/* With `is_single`, a row without a load counts as one request. */
+bool sheet_shows_one_user(const struct sheet *sheet, bool is_single);
 
 /* Settles the open senses and units that arithmetic proves, and opens what it refutes. With
  * `is_single`, a row without a load counts as one request. */
