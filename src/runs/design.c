@@ -53,7 +53,7 @@ static void group(struct work *work, struct run *const *runs, size_t count, stru
     design_resolve(work);
     design_read_words(work);
     design_read_numbers(work);
-    design_settle_kin(work);
+    design_draft_curves(work);
     design_guard(work);
     design_find_curves(work, design);
 }

@@ -7,9 +7,10 @@ struct guard {
     struct map kept; /* the causes that words have in place of their own, by word_key() */
 };
 
-/* An id that has to stay does so in all of its study, and any other word among its kin. */
+/* An id that has to stay does so in all of its study, and any other word on its draft curve. */
 static uint64_t word_key(const struct member *member, const struct use *use) {
-    return mix(use->cause == IS_ID ? member->form->study->hash : member->kin, use->term->hash);
+    return mix(use->cause == IS_ID ? member->form->study->hash : member->draft_curve,
+               use->term->hash);
 }
 
 static bool is_in_doubt(const struct use *use) {
@@ -45,7 +46,7 @@ static void keep_recurring(struct guard *guard) {
     for (struct member *member = work->members; member < work->members + work->count; member++) {
         for (EACH_USE(use, member->form)) {
             if ((use->cause == IS_ID || use->cause == IS_COUNTER) &&
-                map_differs(&loads, mix(member->kin, use->term->hash), member->load.hash)) {
+                map_differs(&loads, mix(member->draft_curve, use->term->hash), member->load.hash)) {
                 keep(guard, member, use, use->cause == IS_ID ? UNEXPLAINED : TELLS_RUNS_APART);
             }
         }
@@ -57,7 +58,7 @@ static void keep_recurring(struct guard *guard) {
 /* Returns a hash of the run's point as things stand, and gives one of its words of that kind. Ids
  * that differ along with a repeat's mark are those of repeats. */
 static uint64_t hash_point(const struct member *member, enum cause kind, uint64_t *words) {
-    uint64_t point = mix(member->kin, member->load.hash);
+    uint64_t point = mix(member->draft_curve, member->load.hash);
     *words = 0;
     for (EACH_USE(use, member->form)) {
         point += use->was_guarded && !use->dropped ? use->term->hash : 0;
@@ -99,10 +100,10 @@ static void keep_idle(struct work *work) {
     for (size_t pass = 0; pass < 2; pass++) {
         for (size_t i = 0; i < work->count; i++) {
             struct form *form = work->members[i].form;
-            if (map_differs(&firsts, work->members[i].kin, form->hash)) {
-                *map_at(&joined, work->members[i].kin) = 1;
+            if (map_differs(&firsts, work->members[i].draft_curve, form->hash)) {
+                *map_at(&joined, work->members[i].draft_curve) = 1;
             }
-            form->is_joined |= map_get(&joined, work->members[i].kin) != 0;
+            form->is_joined |= map_get(&joined, work->members[i].draft_curve) != 0;
         }
     }
     for (size_t i = 0; i < work->forms.count; i++) {

@@ -141,7 +141,7 @@ static void part(struct member **members, size_t count, enum length length) {
     }
 }
 
-void part_by_lengths(struct member **members, size_t count, kin_step *next) {
+void part_by_lengths(struct member **members, size_t count, curve_step *next) {
     const struct run *run = members[0]->run;
     const char *load = members[0]->load.name;
     if (!isnan(run_number(run, RUN_BATCH_SIZE)) ||

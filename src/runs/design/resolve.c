@@ -228,7 +228,7 @@ static const char *stated_load(const struct run *run, const struct winners *winn
     return claim ? claim->value.text : NULL;
 }
 
-/* The load as the run alone shows it. Its kin may show another. */
+/* The load as the run alone shows it. Its draft curve may show another. */
 static void resolve_load(struct member *member, const struct winners *winners) {
     static const enum column loads[] = {RUN_REQUEST_RATE, RUN_CONCURRENCY, RUN_BATCH_SIZE};
     struct run *run = member->run;
@@ -344,7 +344,7 @@ static void make_form(struct work *work, struct member *member, struct form *for
     *study = (struct study){run->study, hash_text(run->study), study->forms + 1};
     *form = (struct form){
         .run = run,
-        .hash = member->kin,
+        .hash = member->draft_curve,
         .study = study,
         .labels = hash_labels(run),
         .in_layout = evidence_find(&run->evidence, columns[RUN_PROFILE].name, RANK_PATH_LABEL),
@@ -381,7 +381,7 @@ static void measure(struct member *member) {
     member->sent = run_sent(run);
 }
 
-/* Safe on any thread. The run's kin are so far those of its form. */
+/* Safe on any thread. The run's draft curve is so far its form. */
 static void resolve(void *work, size_t index) {
     struct member *member = member_at(work, index);
     struct winners winners;
@@ -390,7 +390,7 @@ static void resolve(void *work, size_t index) {
     resolve_gpus(member->run, &winners);
     resolve_load(member, &winners);
     drop_idle_settings(member->run, &winners);
-    member->kin = hash_form(member->run, &winners);
+    member->draft_curve = hash_form(member->run, &winners);
     measure(member);
     free(winners.settings.items);
 }
@@ -398,7 +398,8 @@ static void resolve(void *work, size_t index) {
 void design_resolve(struct work *work) {
     parallel_for(work->count, RUNS_AT_ONCE, resolve, work);
     for (struct member *member = work->members; member < work->members + work->count; member++) {
-        struct form *form = member->form = pool_get(&work->forms, member->kin, sizeof *form);
+        struct form *form = member->form =
+            pool_get(&work->forms, member->draft_curve, sizeof *form);
         if (!form->run) {
             make_form(work, member, form);
         }

@@ -118,7 +118,7 @@ struct form {
     double load;
     bool load_is_owners;
     bool has_guarded;
-    bool is_joined;   /* a run of it has kin of another form */
+    bool is_joined;   /* it shares a draft curve with another form */
     double only_load; /* of all its runs; NaN if it is unknown, and infinite if they have several */
     /* Without the dropped words; each may be NULL. */
     const char *sweep;
@@ -158,8 +158,8 @@ struct member {
     bool has_seed;
     bool mostly_failed;
     double measured[LENGTH_COUNT]; /* mean tokens; NaN if unknown */
-    double piece[LENGTH_COUNT];    /* the length that parts it from its kin; 0 if none does */
-    uint64_t kin;                  /* the same for runs that may share a curve */
+    double piece[LENGTH_COUNT];    /* the length that parts its draft curve; 0 if none does */
+    uint64_t draft_curve;          /* the same for runs that may share a curve */
     struct curve *curve;
 };
 
@@ -226,7 +226,7 @@ static inline struct member *member_at(const struct work *work, size_t index) {
 void design_resolve(struct work *work);
 void design_read_words(struct work *work);
 void design_read_numbers(struct work *work);
-void design_settle_kin(struct work *work);
+void design_draft_curves(struct work *work);
 void design_guard(struct work *work);
 void design_find_curves(struct work *work, struct design *design);
 /* Whether it added claims, after which the steps start again. */
@@ -274,7 +274,7 @@ static inline bool field_is_path(const struct field *field) {
 /* words.c */
 unsigned use_meanings(const struct field *field, const struct use *use);
 
-/* kin.c */
+/* draft_curves.c */
 uint64_t hash_curve(const struct member *member);
 
 /* loads.c */
@@ -294,8 +294,8 @@ size_t widest_gap(const void *items, size_t count, enum length length,
                   double (*at)(const void *items, size_t index, enum length length));
 
 /* Sets each one's `piece`, and passes the runs of each piece on. */
-typedef void kin_step(struct member **members, size_t count);
-void part_by_lengths(struct member **members, size_t count, kin_step *next);
+typedef void curve_step(struct member **members, size_t count);
+void part_by_lengths(struct member **members, size_t count, curve_step *next);
 
 /* curves.c: an order of pointers to curves that no order of runs changes. */
 int curve_by_key(const void *left, const void *right);
