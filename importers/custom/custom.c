@@ -150,4 +150,4 @@ void custom_try_mapping(const char *path, const struct mapping *mapping, bool *f
     reading_free(&reading);
 }
 
-const struct importer custom_importer = {.name = "custom", .version = 2};
+const struct importer custom_importer = {.name = "custom", .version = 3};

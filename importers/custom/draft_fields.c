@@ -33,6 +33,19 @@ static bool flags_a_failure(const struct field *field) {
     return is_ever_unset && field_largest(field) <= 1 && pattern_find(&name, field->name, NULL);
 }
 
+/* "max_temperature" beside "avg_temperature" may be no limit that someone set. */
+static bool is_peak_of_a_measure(const struct sheet *sheet, const struct field *field) {
+    uint64_t words = field->meaning.wording.words;
+    EACH_FIELD (other, sheet) {
+        if (words & W_MAX && other->meaning.sense == AS_MEASURE &&
+            other->meaning.wording.statistic == STAT_MEAN &&
+            other->meaning.wording.words == (words & ~W_MAX)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* What a field's own cells show. */
 static enum sense by_cells(const struct sheet *sheet, const struct field *field) {
     enum sense sense = field->meaning.sense;
@@ -48,6 +61,9 @@ static enum sense by_cells(const struct sheet *sheet, const struct field *field)
         uint64_t words = field->meaning.wording.words;
         if (sense == AS_SENT && holds_serial_numbers(sheet, field)) {
             return AS_ID;
+        }
+        if (sense == AS_SETTING && is_peak_of_a_measure(sheet, field)) {
+            return AS_UNKNOWN;
         }
         if ((words == W_PREFILL || words == W_DECODE) && sense == AS_UNKNOWN &&
             field_is_multiple(field, 1) && (field_largest(field) <= 16 || field_is_round(field))) {
@@ -119,7 +135,8 @@ static void draft_field(const struct sheet *sheet, struct field *field) {
     if (!field->key && by_cells(sheet, field) != meaning->sense) {
         field_settle(field, by_cells(sheet, field));
     }
-    if (!field->key && (meaning->sense == AS_SETTING || meaning->sense >= AS_UNKNOWN) &&
+    if (!field->key &&
+        (meaning->sense == AS_ID || meaning->sense == AS_SETTING || meaning->sense >= AS_UNKNOWN) &&
         !labels_key_names_build(field->name)) {
         field_keep_lasting(field);
     }

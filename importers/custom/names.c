@@ -3,29 +3,22 @@
 #include "base/mem.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "labels/spellings.h"
 #include "read/csv.h"
 
 #include <math.h>
 
-/* Names that are known whole. */
+/* Names that are known whole, beside the labels' usual spellings. */
 static const struct {
     const char *names;
     enum sense sense;
 } whole_names[] = {
-    {"model model_name model_id model_path llm hf_model", AS_MODEL},
-    {"framework engine engine_name runtime inference_engine serving_engine", AS_FRAMEWORK},
-    {"framework_version engine_version vllm_version sglang_version", AS_FRAMEWORK_VERSION},
-    {"precision quantization quantisation quant dtype", AS_PRECISION},
-    {"gpus ngpus chips", AS_GPUS},
-    {"tp tp_size tensor_parallel tensor_parallel_size tensor_parallelism", AS_TP},
-    {"pp_size pipeline_parallel pipeline_parallel_size", AS_PP},
-    {"dp dp_size data_parallel data_parallel_size", AS_DP},
-    {"ep ep_size expert_parallel_size", AS_EP},
-    {"dataset dataset_name", AS_DATASET},
-    {"commit commit_id git_commit git_sha commit_hash", AS_COMMIT_ID},
-    {"seed", AS_SEED},
-    {"random_input_len n_prompt", AS_ISL},
-    {"random_output_len n_gen n_predict num_predict", AS_OSL},
+    {"llm", AS_MODEL},
+    {"runtime", AS_FRAMEWORK},
+    {"dtype", AS_PRECISION},
+    {"chips", AS_GPUS},
+    {"n_prompt", AS_ISL},
+    {"n_gen n_predict num_predict", AS_OSL},
     {"prompt_n", AS_MEAN_INPUT},
     {"date timestamp timestamp_utc datetime measured_at created_at run_date", AS_MEASURED_AT},
     {"backend server", AS_SETTING},
@@ -263,9 +256,14 @@ static bool by_whole_name(const char *name, struct meaning *meaning) {
     while (i < COUNT(whole_names) && !text_in(plain, whole_names[i].names)) {
         i++;
     }
-    enum sense sense =
-        i < COUNT(whole_names) ? whole_names[i].sense : (enum sense)column_find(plain);
-    bool is_known = i < COUNT(whole_names) || (sense >= AS_PREFILL_GPUS && sense <= AS_DECODE_DP);
+    enum sense sense = (enum sense)column_find(plain);
+    /* Here "pp" is the prompt's processing. */
+    enum column label = text_equal(plain, "pp") ? COLUMN_COUNT : label_spelt(plain);
+    bool is_known = i < COUNT(whole_names) || label != COLUMN_COUNT ||
+                    (sense >= AS_PREFILL_GPUS && sense <= AS_DECODE_DP);
+    sense = i < COUNT(whole_names)  ? whole_names[i].sense
+            : label != COLUMN_COUNT ? (enum sense)label
+                                    : sense;
     free(plain);
     if (is_known) {
         *meaning = (struct meaning){sense, .scale = 1, .wording = meaning->wording};

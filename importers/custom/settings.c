@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "base/order.h"
 #include "importers/custom/steps.h"
+#include "read/words.h"
 
 void field_keep_lasting(struct field *field) {
     static struct pattern passing = {
@@ -149,14 +150,36 @@ static bool holds_for_runs(const struct sheet *sheet, const struct field *field,
            (distinct > 1 || !strchr(field->name, '.'));
 }
 
-static bool may_tell_apart(const struct sheet *sheet, const struct field *field) {
+/* Whether each of a few values was run at nearly each point, and once. No outcome falls so. */
+static bool was_swept(const struct sheet *sheet, const struct field *field,
+                      const uint64_t *points) {
+    size_t count = groups_count(sheet, points, NULL);
+    return count > 1 && 2 * count * field_distinct(sheet, field) <= 3 * sheet->rows.count &&
+           groups_count(sheet, points, field) == sheet->rows.count;
+}
+
+static bool may_tell_apart(const struct sheet *sheet, const struct field *field,
+                           const uint64_t *points) {
     static struct pattern path = {.source = "^\\S*/\\S*/|\\.(json|csv|log|txt)l?$"};
     const char *first = field_cell(field, 0).text;
-    bool is_remark = field_is(field, AS_REMARK) && field->meaning.wording.words & W_INCIDENTAL &&
-                     !field_has_numbers(field) && *field->name &&
-                     !(first && pattern_find(&path, first, NULL));
-    return is_remark || (field_is(field, AS_UNKNOWN) && field_looks_chosen(sheet, field)) ||
-           (field->meaning.is_open && field->meaning.others[0] == AS_REQUEST_RATE);
+    bool is_number = field_has_numbers(field);
+    switch (field->meaning.is_open ? AS_ERROR : field->meaning.sense) {
+    case AS_ID: /* unless it only numbers the rows */
+        return is_number ? field_distinct(sheet, field) < sheet->rows.count
+                         : !(first && word_is_hex(first));
+    case AS_UNKNOWN:
+        return field_looks_chosen(sheet, field);
+    case AS_MEASURE:
+        return is_plain_number(field) && !(field->meaning.wording.to_ms > 0) &&
+               was_swept(sheet, field, points);
+    case AS_REMARK:
+        return *field->name &&
+               (is_number ? field_looks_chosen(sheet, field) && was_swept(sheet, field, points)
+                          : field->meaning.wording.words & W_INCIDENTAL &&
+                                !(first && pattern_find(&path, first, NULL)));
+    default:
+        return field->meaning.is_open && field->meaning.others[0] == AS_REQUEST_RATE;
+    }
 }
 
 /* Rows that have the same labels are repeats only if no other field may have been chosen. Of those
@@ -169,8 +192,10 @@ static void add_needed_settings(struct sheet *sheet) {
     bool has_alike = groups_count(sheet, groups, NULL) < sheet->rows.count;
     for (size_t i = 0; has_alike && i < sheet->fields.count; i++) {
         const struct field *field = &sheet->fields.items[i];
-        values[i] = may_tell_apart(sheet, field) ? field_distinct(sheet, field) : 0;
-        groups_split(sheet, groups, values[i] > 1 ? field : NULL);
+        values[i] = may_tell_apart(sheet, field, groups) ? field_distinct(sheet, field) : 0;
+    }
+    for (size_t i = 0; i < sheet->fields.count; i++) {
+        groups_split(sheet, groups, values[i] > 1 ? &sheet->fields.items[i] : NULL);
     }
     for (size_t count = groups_count(sheet, groups, NULL); has_alike;) {
         size_t most = 0;

@@ -3,6 +3,7 @@
 #include "base/mem.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "labels/spellings.h"
 
 #include <stdio.h>
 
@@ -49,7 +50,7 @@ static const struct {
     {"achieved actual measured observed effective", W_ACHIEVED},
     {"max maximum", W_MAX},
     {"system sys aggregate aggregated agg overall", W_SYSTEM},
-    {"concurrency concurrent conc concur c users clients streams vus 并发 并发数", W_USERS},
+    {SPELT_USERS " c streams 并发 并发数", W_USERS},
     {"parallel", W_USERS | W_SLOTS},
     {"batch bs", W_BATCH},
     {"start started sent send attempted submitted", W_START},
@@ -57,8 +58,8 @@ static const struct {
     {"ratio", W_SHARE | W_NO_RUN},
     {"pct percent percentage %", W_SHARE | W_PERCENT | W_MEASURED},
     {"percentile percentiles pctl th q quantile quantiles", W_PERCENTILE},
-    {"run rep repeat repetition trial iteration iter round attempt", W_REPEAT},
-    {"id idx index i no rid uuid", W_INDEX},
+    {SPELT_REPEAT " " SPELT_RUN, W_REPEAT},
+    {SPELT_INDEX " rid uuid", W_INDEX},
     {"warmup warm_up", W_WARM_UP | W_NO_RUN},
     {"gpu gpus sku chip chips accelerator accelerators hardware hw card cards npu tpu", W_DEVICE},
     {"name type model", W_NAME | W_SETTING},

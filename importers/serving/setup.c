@@ -4,6 +4,7 @@
 
 #include "base/mem.h"
 #include "base/pattern.h"
+#include "labels/spellings.h"
 #include "model/settings.h"
 
 #include <ctype.h>
@@ -94,37 +95,17 @@ static void read_server_info(struct reading *reading, struct run *run, const cJS
     }
 }
 
-/* What users call the columns in `--metadata`. */
-static const struct {
-    const char *keys;
-    enum column column;
-} metadata_columns[] = {
-    {"input_len isl input_length random_input_len", RUN_ISL},
-    {"output_len osl output_length random_output_len", RUN_OSL},
-    {"gpu hardware gpu_type gpu_name", RUN_HARDWARE},
-    {"gpus num_gpus gpu_count", RUN_GPUS},
-    {"tp tp_size tensor_parallel tensor_parallel_size", RUN_TP},
-    {"pp pp_size pipeline_parallel_size", RUN_PP},
-    {"dp dp_size data_parallel_size", RUN_DP},
-    {"ep ep_size", RUN_EP},
-    {"framework engine", RUN_FRAMEWORK},
-    {"framework_version version vllm_version", RUN_FRAMEWORK_VERSION},
-    {"precision quantization", RUN_PRECISION},
-    {"dataset", RUN_DATASET},
-    {"model", RUN_MODEL},
-    {"commit commit_id", RUN_COMMIT_ID},
-    {"seed", RUN_SEED},
-    {"profile", RUN_PROFILE},
-    {"sweep", RUN_SWEEP},
-    {"config", RUN_CONFIG},
-};
-
 /* Keys that are read elsewhere, or that differ between repeats or along a curve. */
 static const char not_settings[] =
-    "date backend endpoint_type model_id tokenizer_id dataset_name tool tool_version request_rate "
+    "backend endpoint_type model_id tokenizer_id dataset_name tool tool_version request_rate "
     "burstiness best_of use_beam_search max_concurrency concurrency conc qps rate num_prompts "
-    "sharegpt_output_len run run_id run_number rep repeat trial iteration "
-    "timestamp time start_time end_time job_id duration completed failed rtfx accept_length error";
+    "sharegpt_output_len time start_time end_time duration completed failed rtfx accept_length error";
+
+/* "run=2" does, and "run=baseline" doesn't. */
+static bool marks_repeat(const char *key, const cJSON *item) {
+    return text_in(key, SPELT_RUN_KEYS " iteration") &&
+           (!json_string(item) || strpbrk(item->valuestring, "0123456789"));
+}
 
 static bool is_result(const char *key) {
     static const char *const marks[] = {"throughput",   "goodput", "total_",
@@ -139,22 +120,21 @@ static bool is_result(const char *key) {
 
 /* False if the value can't fill a column, so that it belongs in the variant. */
 static bool fill_column(struct run *run, const char *key, const cJSON *item) {
-    for (size_t i = 0; i < COUNT(metadata_columns); i++) {
-        enum column column = metadata_columns[i].column;
-        if (!text_in(key, metadata_columns[i].keys)) {
-            continue;
-        }
-        if (columns[column].type != TYPE_TEXT) {
-            bool fits = !column_objection(column, json_number(item));
-            run_default(run, column, fits ? json_number(item) : NAN);
-            return fits || text_starts_with(key, "random_");
-        }
-        if (!run_text(run, column)) {
-            run_set_text(run, column, json_text(item));
-        }
-        return true;
+    enum column column = text_in(key, "version")                ? RUN_FRAMEWORK_VERSION
+                         : text_in(key, "profile sweep config") ? column_find(key)
+                                                                : label_spelt(key);
+    if (column == COLUMN_COUNT) {
+        return false;
     }
-    return false;
+    if (columns[column].type != TYPE_TEXT) {
+        bool fits = !column_objection(column, json_number(item));
+        run_default(run, column, fits ? json_number(item) : NAN);
+        return fits || text_starts_with(key, "random_");
+    }
+    if (!run_text(run, column)) {
+        run_set_text(run, column, json_text(item));
+    }
+    return true;
 }
 
 static void read_metadata(struct reading *reading, struct run *run, const cJSON *record) {
@@ -173,7 +153,7 @@ static void read_metadata(struct reading *reading, struct run *run, const cJSON 
             }
         } else if (text_starts_with(key, "ramp_up_")) {
             run_variant(run, key, item, "");
-        } else if (reading_has_used(reading, item) || is_result(key)) {
+        } else if (reading_has_used(reading, item) || is_result(key) || marks_repeat(key, item)) {
             if (swept) {
                 fill_column(run, key, item);
             }

@@ -5,25 +5,12 @@
 #include "base/redact.h"
 #include "importers/kit/importer.h"
 #include "labels/rules.h"
+#include "labels/spellings.h"
 #include "read/number.h"
 #include "read/words.h"
 
 enum { LARGEST_NOTE = 64 << 10, MOST_NESTED = 1 };
 
-static const struct {
-    const char *keys;
-    enum column column;
-    bool of_workload_only; /* elsewhere the key may hold a measurement, or mean something else */
-} known[] = {
-    {"model model_id model_name", RUN_MODEL, false},
-    {"gpu gpu_name gpu_type gpu_model", RUN_HARDWARE, false},
-    {"tp tp_size tensor_parallel_size", RUN_TP, false},
-    {"precision quantization", RUN_PRECISION, false},
-    {"isl input_len input_length random_input_len", RUN_ISL, false},
-    {"osl output_len output_length random_output_len", RUN_OSL, false},
-    {"input_tokens prompt_tokens", RUN_ISL, true},
-    {"output_tokens", RUN_OSL, true},
-};
 static const char prefix_keys[] = "prefix_len prefix_length prefix_tokens shared_prefix_tokens";
 
 struct notes {
@@ -39,13 +26,23 @@ static void note(struct notes *notes, const char *key, const char *text) {
                  (struct value){NAN, mem_strdup(clashes ? "" : text)});
 }
 
+/* A count of GPUs may be the machine's, and tokens outside a workload's note may be measured. */
+static enum column column_of(const struct notes *notes, const char *key) {
+    if (notes->of_workload && text_in(key, "input_tokens prompt_tokens output_tokens")) {
+        return *key == 'o' ? RUN_OSL : RUN_ISL;
+    }
+    enum column column = label_spelt(key);
+    return column != COLUMN_COUNT &&
+                   text_in(columns[column].name, "model hardware tp precision isl osl")
+               ? column
+               : COLUMN_COUNT;
+}
+
 static void read_pair(struct notes *notes, const char *name, const char *text) {
     char *key = text_name_of_option(name);
-    for (size_t i = 0; i < COUNT(known); i++) {
-        if (text_in(key, known[i].keys) && (notes->of_workload || !known[i].of_workload_only) &&
-            !text_in(text, "none null auto")) {
-            note(notes, columns[known[i].column].name, text);
-        }
+    enum column column = column_of(notes, key);
+    if (column != COLUMN_COUNT && !text_in(text, "none null auto")) {
+        note(notes, columns[column].name, text);
     }
     double number;
     if (text_in(key, prefix_keys) && number_parse(text, &number) && number > 0) {

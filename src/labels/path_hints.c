@@ -3,6 +3,7 @@
 #include "base/mem.h"
 #include "labels/path.h"
 #include "labels/path_words.h"
+#include "labels/spellings.h"
 #include "model/hardware.h"
 
 #include <stdio.h>
@@ -10,13 +11,9 @@
 enum { MOST_WORKERS = 32 }; /* a larger ctx alone is a context length */
 
 static const struct {
-    const char *names;
     enum column column;
     double most; /* "pp512" is llama-bench's prompt test, not a pipeline */
-} sizes[] = {{"tp tp_size tensor_parallel_size", RUN_TP, 1024},
-             {"dp dp_size data_parallel_size", RUN_DP, 1024},
-             {"pp pp_size", RUN_PP, 16},
-             {"ep ep_size", RUN_EP, 1024}};
+} sizes[] = {{RUN_TP, 1024}, {RUN_DP, 1024}, {RUN_PP, 16}, {RUN_EP, 1024}};
 
 static const enum column counted_columns[] = {RUN_ISL, RUN_OSL, RUN_GPUS, RUN_PREFILL_GPUS,
                                               RUN_DECODE_GPUS};
@@ -90,8 +87,8 @@ static void read_lengths(struct hints *hints, const struct words *words) {
                  {"ip", "op", 1},
                  {"prompt", "gen output out", 16},
                  {"i il", "o ol", 16}};
-    double isl = named_length(words, "isl input_len input_length inputlen ilen in_len");
-    double osl = named_length(words, "osl output_len output_length outputlen olen out_len");
+    double isl = named_length(words, label_spellings(RUN_ISL));
+    double osl = named_length(words, label_spellings(RUN_OSL));
     for (size_t i = 0; i < COUNT(pairs) && isnan(isl) && isnan(osl); i++) {
         double in = named_length(words, pairs[i].in);
         if (in >= pairs[i].least_in && !isnan(osl = named_length(words, pairs[i].out))) {
@@ -222,7 +219,7 @@ static const struct hints *hints_of(const char *part, bool is_stem, double sent)
     read_lengths(hints, &words);
     read_gpus(hints, &words, is_stem);
     for (size_t i = 0; i < COUNT(sizes); i++) {
-        hints->sizes[i] = last_named(&words, sizes[i].names, &hints->compares[i]);
+        hints->sizes[i] = last_named(&words, label_spellings(sizes[i].column), &hints->compares[i]);
     }
     read_hardware(hints, &words, sent);
     words_free(&words);

@@ -3,6 +3,7 @@
 #include "base/mem.h"
 #include "labels/path_dates.h"
 #include "labels/rules.h"
+#include "labels/spellings.h"
 #include "model/kinds.h"
 
 #include <string.h>
@@ -18,10 +19,9 @@ static const struct {
     const char *before;
     const char *after;
 } load_names[] = {
-    {RUN_CONCURRENCY,
-     "max_concurrency max_conc maxconcurrency concurrency concurrent conc con mc cc c users",
-     "c conc concurrency users"},
-    {RUN_REQUEST_RATE, "request_rate req_rate requestrate rate qps rps rr r", "qps rps"},
+    {RUN_CONCURRENCY, "max_concurrency max_conc maxconcurrency " SPELT_USERS " con mc cc c",
+     SPELT_USERS " c"},
+    {RUN_REQUEST_RATE, "request_rate req_rate requestrate " SPELT_RATE " rr r", "qps rps"},
     {RUN_BATCH_SIZE, "batch_size batchsize batch bs b", ""},
 };
 
@@ -54,11 +54,11 @@ static size_t date_words(struct place *place) {
 
 static size_t repeat_words(struct place *place) {
     double number;
-    size_t taken = named(place, "repeat rep trial attempt round", &number);
+    size_t taken = named(place, SPELT_REPEAT, &number);
     if (taken) {
         return taken;
     }
-    taken = named(place, "run iter", &number);
+    taken = named(place, SPELT_RUN, &number);
     if (taken) {
         size_t dated = taken == 2 ? words_date(place->words, place->at + 1) : 0;
         return dated ? 1 + dated : number < MOST_REPEATS ? taken : 0;
@@ -120,9 +120,8 @@ static bool has_load(const struct run *run) {
 static size_t count_words(struct place *place) {
     struct run *run = place->run;
     double number;
-    size_t of_prompts = named(place, "num_prompts numprompts prompts np", &number);
-    size_t taken =
-        of_prompts ? of_prompts : named(place, "num_requests requests reqs req", &number);
+    size_t of_prompts = named(place, SPELT_PROMPTS, &number);
+    size_t taken = of_prompts ? of_prompts : named(place, SPELT_REQUESTS, &number);
     if (!taken || number != run_sent(run)) {
         return 0;
     }

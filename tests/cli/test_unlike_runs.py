@@ -90,6 +90,41 @@ class UnlikeRuns(Case):
                 f"{nth},{load},{40.37 * load + i}\n" for i, nth in enumerate(iterations) for load in (1, 8))))
             self.assertEqual(self.column("SELECT DISTINCT n FROM points"), repeats)
 
+    def column_import(self, name, values):
+        self.setUp()
+        loads = (1, 8) * (len(values) // 2)
+        return self.benchdb("import", self.write("a.csv", f"{name},concurrency,output_tok_s\n" + "".join(
+            f"{value},{load},{40.37 * load + i}\n" for i, (value, load) in enumerate(zip(values, loads))))).stderr
+
+    def test_column_whose_values_were_each_run_at_each_load_keeps_rows_apart(self):
+        for name, values, repeats in (("id", (1, 1, 2, 2), 1), ("id", ("plain", "plain", "eagle", "eagle"), 1),
+                                      ("port", (8001, 8001, 8002, 8002), 1), ("prefix_ratio", (0.1, 0.1, 0.9, 0.9), 1),
+                                      ("token_budget", (512, 512, 2048, 2048), 1), ("memory_gb", (24, 24, 48, 48), 1),
+                                      ("id", (1, 2, 3, 4), 2), ("id", ("3fa9c1", "77be02", "c0de15", "1b2c9e"), 2),
+                                      ("run_id", (1, 1, 2, 2), 2), ("memory_gb", (24, 31, 25, 33), 2),
+                                      ("accuracy", (0.913, 0.913, 0.907, 0.907), 2)):
+            self.column_import(name, values)
+            self.assertEqual(self.column("SELECT DISTINCT n FROM points"), [repeats], (name, values))
+
+    def test_id_that_recurs_is_a_repeat_by_the_line_that_the_import_prints(self):
+        self.assertIn("roles: {id: repeat}", self.column_import("id", (1, 1, 2, 2)))
+        self.write("benchdb.yaml", "roles: {id: repeat}")
+        self.benchdb("import", "a.csv")
+        self.assertEqual(self.column("SELECT n FROM points"), [2, 2])
+
+    def test_maximum_beside_its_mean_is_a_setting_only_where_it_tells_rows_apart(self):
+        self.benchdb("import", self.write("a.csv", "concurrency,output_tok_s,avg_temperature,max_temperature\n"
+                                                   "1,40.37,51.2,55\n8,290.11,60.4,63\n"))
+        self.assertEqual(self.count("series"), 1)
+        self.benchdb("import", self.write("b.csv", "concurrency,output_tok_s,avg_batch_size,max_batch_size\n"
+                                                   "64,940.37,14.2,16\n64,1290.11,27.4,32\n"))
+        self.assertEqual(self.count("series"), 3)
+
+    def test_run_that_metadata_names_by_a_word_is_no_repeat(self):
+        for names, repeats in ((("plain", "eagle"), [1, 1]), (("1", "2"), [2])):
+            self.assertEqual(self.repeats(vllm(alike(10), duration=2, run=names[0]),
+                                          vllm(alike(10), duration=2.1, run=names[1])), repeats)
+
     def test_guidellm_data_sets(self):
         reports = [guidellm({"type_": "constant", "rate": 2.0}) for _ in range(2)]
         for report, data in zip(reports, ("a.jsonl", "b.jsonl")):

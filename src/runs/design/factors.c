@@ -207,7 +207,8 @@ static int by_study_and_role(const void *left, const void *right) {
 /* Where the runs leave a doubt, says which, and returns the other role. */
 static const char *find_doubt(const struct tally *tally, const char **reason) {
     bool is_open = tally->role == ROLE_SETUP && tally->cause == UNEXPLAINED && !tally->reason;
-    if (tally->cause == TELLS_RUNS_APART && (tally->has_ids || text_equal(tally->name, "block"))) {
+    if (tally->cause == TELLS_RUNS_APART &&
+        (tally->has_ids || meanings_of(tally->name, strlen(tally->name)) & MEANS_INDEX)) {
         return role_names[ROLE_REPEAT];
     }
     if (is_open && tally->may_follow) {

@@ -1,5 +1,6 @@
 #include "runs/design/vocabulary.h"
 
+#include "labels/spellings.h"
 #include "read/number.h"
 #include "read/words.h"
 
@@ -9,17 +10,16 @@ static const struct {
     unsigned meanings;
     const char *words;
 } dictionary[] = {
-    {MEANS_SETUP, "tp dp ep gpu gpus xgpu node nodes v version build step steps iter epoch ckpt "
-                  "checkpoint fp bf int nvfp mxfp awq gptq q llama gemma phi qwen glm"},
+    {MEANS_SETUP, "tp dp ep gpu gpus xgpu node nodes v version build " SPELT_CHECKPOINT
+                  " fp bf int nvfp mxfp awq gptq q llama gemma phi qwen glm"},
     {MEANS_LENGTH, "i ip il itl p pp n o op ol otl tg gen"},
     {MEANS_LENGTH | MEANS_NOTHING, "in isl input inputlen inlen ilen prompt out osl output "
                                    "outputlen outlen olen len length tok tokens"},
-    {MEANS_COUNT, "n np nr p num number prompt prompts numprompts req reqs request requests "
-                  "num_prompts num_requests"},
-    {MEANS_LOAD, "concurrency conc users rate qps rps load"},
+    {MEANS_COUNT, SPELT_PROMPTS " " SPELT_REQUESTS " n nr p num number prompt request"},
+    {MEANS_LOAD, SPELT_USERS " " SPELT_RATE " load"},
     {MEANS_BATCH, "np bs batch"},
-    {MEANS_REPEAT, "run rep repeat repetition trial attempt run_number run_id job_id "
-                   "uuid timestamp date"},
+    {MEANS_REPEAT, SPELT_RUN_KEYS},
+    {MEANS_INDEX, SPELT_INDEX " block"},
     {MEANS_NOTHING, "result results summary outputs raw data bench benchmark benchmarks "
                     "benchmarking test tests run runs log logs report reports metrics stats "
                     "workload serving experiment experiments artifacts openai"},

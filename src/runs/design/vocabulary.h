@@ -14,6 +14,7 @@ enum meaning {
     MEANS_BATCH = 1 << 5,      /* may name the batch size of an offline run */
     MEANS_LOAD = 1 << 6,       /* names a load */
     MEANS_SIZE_CLASS = 1 << 7, /* short, long */
+    MEANS_INDEX = 1 << 11,     /* as a setting's key: it numbers repeats, or set-ups */
     /* These describe the requests, and so are the workload, */
     MEANS_WORKLOAD = 1 << 8, /* always */
     MEANS_REQUEST = 1 << 9,  /* where they vary */

@@ -38,8 +38,8 @@ static bool describes_requests(const struct reader *reader, unsigned meanings, b
             (meanings & MEANS_SIZE && !reader->form->has_lengths));
 }
 
-static bool counts_runs(const struct field *field) {
-    bool counts = field->key->meanings & MEANS_REPEAT;
+static bool is_numbering(const struct field *field) {
+    bool counts = true;
     for (size_t i = 0; counts && i < field->phrase->count; i++) {
         counts = field->uses[i].word->is_bare || field->uses[i].word->is_id;
     }
@@ -54,12 +54,12 @@ static enum cause cause_of_setting(const struct reader *reader, const struct fie
                            meanings & MEANS_REQUEST && setting_varies(reader, field))) {
         return IS_REQUEST_FIELD;
     }
-    return rank_is_users(field->rank)              ? SET_BY_USER
-           : reader->form->in_layout               ? UNEXPLAINED
-           : counts_runs(field)                    ? IS_REPEAT_FIELD
-           : text_equal(field->key->name, "block") ? IS_COUNTER
-           : meanings & MEANS_SETUP                ? IS_SETUP_WORD
-                                                   : UNEXPLAINED;
+    return rank_is_users(field->rank)                       ? SET_BY_USER
+           : reader->form->in_layout                        ? UNEXPLAINED
+           : meanings & MEANS_REPEAT && is_numbering(field) ? IS_REPEAT_FIELD
+           : meanings & MEANS_INDEX && is_numbering(field)  ? IS_COUNTER
+           : meanings & MEANS_SETUP                         ? IS_SETUP_WORD
+                                                            : UNEXPLAINED;
 }
 
 static void squeeze(struct text *out, const char *text, size_t length) {
