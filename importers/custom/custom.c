@@ -27,6 +27,8 @@ bool custom_names_runs(const struct strings *header) {
 }
 
 void custom_load(struct sheets *sheets, struct reading *reading, struct input *input) {
+    static struct pattern formula = {.source = "(?<!prompt_)eval_count`? ?/ ?\\(?`?eval_duration"};
+    bool defines_speed = pattern_search(&formula, input->data, input->end, NULL);
     sheets->is_json =
         custom_is_json(input) || name_has_suffix(path_name(reading->path), ".json .jsonl .ndjson");
     (sheets->is_json ? sheets_from_json : sheets_from_tables)(sheets, reading, input);
@@ -35,6 +37,7 @@ void custom_load(struct sheets *sheets, struct reading *reading, struct input *i
         if (!reading->mapping || !reading->mapping->bindings.count) {
             sheet_unfold(sheets, sheet);
         }
+        sheet->defines_speed = defines_speed && !sheets->is_json;
         sheet_draft(sheet, reading);
         if (sheet->lists_requests && sheet->parent) {
             sheet_prove_by_requests(sheet->parent, sheet);

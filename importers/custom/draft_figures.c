@@ -133,13 +133,21 @@ static void draft_by_company(struct sheet *sheet, bool is_alone) {
     bool has_prefill = sheet_field(sheet, AS_PREFILL_SPEED) || sheet_field(sheet, AS_PREFILL_TIME);
     bool has_phases = has_prefill || sheet_has_word(sheet, W_TTFT);
     bool is_one = fmax(sheet_most(sheet, AS_CONCURRENCY), sheet_most(sheet, AS_BATCH_SIZE)) == 1;
+    size_t speeds = 0;
+    EACH_FIELD (field, sheet) {
+        speeds +=
+            field->meaning.wording.words & W_PER_SECOND && field->meaning.sense != AS_PREFILL_SPEED;
+    }
     EACH_FIELD (field, sheet) {
         const struct meaning *meaning = &field->meaning;
         uint64_t words = meaning->wording.words;
         enum sense sense = meaning->sense;
         bool of_one = sheet->lists_requests || is_one || (is_alone && !(words & W_THROUGHPUT));
-        if ((sense == AS_MEAN_INTVTY || sense == AS_MEDIAN_INTVTY) && words & W_DECODE && of_one &&
-            (has_phases || is_one || sheet->lists_requests || !(words & W_GEN))) {
+        if (sheet->defines_speed && is_alone && speeds == 1 && words == (W_TOKENS | W_PER_SECOND) &&
+            meaning->is_open) {
+            field_settle(field, meaning->others[1]);
+        } else if ((sense == AS_MEAN_INTVTY || sense == AS_MEDIAN_INTVTY) && words & W_DECODE &&
+                   of_one && (has_phases || is_one || sheet->lists_requests || !(words & W_GEN))) {
             field_settle(field, sense);
         } else if (sense == AS_OUTPUT_THROUGHPUT && words & W_GEN && of_one && has_prefill &&
                    meaning->others[0]) {

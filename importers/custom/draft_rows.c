@@ -105,7 +105,8 @@ bool sheet_shows_one_user(const struct sheet *sheet, bool is_single) {
     enum { FEW = 10 };
     bool decodes = sheet_field(sheet, AS_MEAN_INTVTY) || sheet_field(sheet, AS_MEDIAN_INTVTY) ||
                    sheet_field(sheet, AS_DECODE_TIME);
-    if (decodes && (sheet_field(sheet, AS_PREFILL_SPEED) || sheet_field(sheet, AS_PREFILL_TIME))) {
+    if (decodes && (sheet->defines_speed || sheet_field(sheet, AS_PREFILL_SPEED) ||
+                    sheet_field(sheet, AS_PREFILL_TIME))) {
         return true;
     }
     if (!is_single || names_requests(sheet) ||

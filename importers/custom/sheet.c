@@ -126,7 +126,10 @@ void sheet_put(struct sheets *sheets, struct sheet *sheet, struct field *field, 
         *LIST_PUSH(&field->cells) = (struct datum){.number = NAN};
     }
     if (cell.text) {
+        const char *target = *cell.text == '[' ? strstr(cell.text, "](") : NULL;
+        cell.text += target != NULL; /* a Markdown link counts by its text */
         size_t length = strnlen(cell.text, LONGEST_TEXT);
+        length = target && target < cell.text + length ? (size_t)(target - cell.text) : length;
         char *copy = memcpy(arena_take(&sheet->texts, length + 1), cell.text, length);
         copy[length] = '\0';
         cell.text = copy;

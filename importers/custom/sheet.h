@@ -43,6 +43,7 @@ struct sheet {
     bool lists_requests;
     bool is_one_user;     /* one request ran at a time */
     bool chose_length[2]; /* its counts of input, and of output, are lengths that were asked for */
+    bool defines_speed;   /* the text around it gives the formula of one request's decode speed */
     bool is_time_series;  /* its rows are moments, and so no runs */
     struct {
         struct field *items;

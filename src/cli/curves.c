@@ -43,6 +43,13 @@ static void tell_designs(const struct census *census) {
     }
     for (size_t i = 0; i < census->doubts.count && i < MOST_DOUBTS; i++) {
         const struct doubt *doubt = &census->doubts.items[i];
+        if (text_equal(doubt->other_role, "setup")) {
+            say("  %s (%s) keeps set-ups from being rivals, though %s.", doubt->factor,
+                doubt->examples, doubt->reason);
+            say("  To rank them together, write in benchdb.yaml:  roles: {%s: setup}",
+                doubt->factor);
+            continue;
+        }
         say("  %s (%s) counts as set-up: %s.", doubt->factor, doubt->examples, doubt->reason);
         say("  If it is %s %s, write in benchdb.yaml:  roles: {%s: %s}",
             text_equal(doubt->other_role, "repeat") ? "a" : "the", doubt->other_role, doubt->factor,

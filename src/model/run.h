@@ -150,6 +150,7 @@ struct run {
     const char
         *study; /* the outermost imported folder that holds it; one string for all its runs */
     struct grouping grouping;
+    uint64_t row_labels; /* design_hash_row() of a table's row among its records; 0 without one */
     struct figures figures; /* if it restates */
     /* What may tell it from the other runs of its file, the outermost first: the headings above a
      * block, or the values of the user's own JSON around a record. */

@@ -47,6 +47,11 @@ struct design {
  * Neither their order nor an earlier call makes a difference. It replaces what `design` held, and
  * fails only if the owner's template can't name the set-ups. */
 bool design_runs(struct run *const *runs, size_t count, struct design *design, struct error *error);
+
+/* For a row of a home-made table, a hash of the table and of what the row says of its set-up; else
+ * 0. */
+uint64_t design_hash_row(const struct run *row);
+
 void design_free(struct design *design);
 
 #endif

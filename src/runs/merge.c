@@ -3,6 +3,7 @@
 #include "base/mem.h"
 #include "model/figures.h"
 #include "read/json.h"
+#include "runs/design.h"
 
 /* Adds the members that the JSON object in `*text` lacks. */
 static void fill_object(char **text, const char *other) {
@@ -114,6 +115,10 @@ void group_merge(struct group *group) {
     struct run *run = leader->run;
     if (leader->first_key && strlen(leader->first_key) < KEY_TEXT_SIZE) {
         memcpy(run->identity.key, leader->first_key, strlen(leader->first_key) + 1);
+    }
+    run->row_labels = 0;
+    for (size_t i = 0; i < group->count && !run->row_labels; i++) {
+        run->row_labels = design_hash_row(group->members[i]->run);
     }
     gather_said(group);
     memcpy(group->bulk, leader->bulk, sizeof group->bulk);

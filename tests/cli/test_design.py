@@ -94,6 +94,112 @@ class WhatItSays(DesignCase):
         self.assertEqual(self.names(), ["h100", "l4"])
 
 
+class Models(DesignCase):
+    def rivals(self):
+        """The set-ups that `best` ranks together, by the model that it names."""
+        groups = {}
+        for row in self.csv("best"):
+            groups.setdefault(row["model"], set()).add(row["setup"])
+        return groups
+
+    def serve(self, *models):
+        self.setUp()
+        for provider, model in zip(("north", "south", "east", "west", "inner", "outer"), models):
+            self.result(f"lab/{provider}.json", model_id=model)
+        return self.benchdb("import", "lab").stderr
+
+    def test_spellings_of_one_model_are_rivals(self):
+        self.serve("acme/Heron-2-70b-chat-hf", "accounts/co/models/heron-v2-70b-chat", "heron2-70b-4096",
+                   "meta.heron2-70b-chat-v1", "co/heron-2-70b-chat:02e509c789964a7e", "heron2:70b")
+        self.assertEqual({model: len(names) for model, names in self.rivals().items()}, {"acme/Heron-2-70b-chat-hf": 6})
+
+    def test_models_that_may_differ_are_no_rivals(self):
+        for models in (("acme/Heron-7B", "other/Heron-7B"), ("acme/Heron-7B", "acme/Heron-7B-Instruct"),
+                       ("acme/Heron-7B-Instruct", "/models/Heron-7B"), ("heron-7b", "heron-7b-chat"),
+                       ("heron-1.5b", "heron-15b"), ("heron-3-18b", "heron31-8b"), ("heron-7b", "heron-7b-fp8"),
+                       ("heron-7b-v0.1", "heron-7b-v0.3"), ("acme/Heron-R1", "heron-r1:latest")):
+            self.serve(*models)
+            self.assertEqual(len(self.rivals()), 2, models)
+
+    def test_spellings_meet_only_within_a_study(self):
+        self.result("one/a.json", model_id="acme/Heron-7B-Instruct")
+        self.result("two/b.json", model_id="heron:7b")
+        self.benchdb("import", "one", "two")
+        self.assertEqual(len(self.rivals()), 2)
+
+    def test_checkpoints_and_served_names_are_rivals_by_the_line_that_the_import_prints(self):
+        said = self.serve("/data/Heron-M2-W8A8", "acme/Heron-M2", "m")
+        self.assertEqual(len(self.rivals()), 3)
+        self.write("lab/benchdb.yaml", said[said.index("roles:"):].splitlines()[0])
+        self.assertNotIn("roles:", self.benchdb("import", "lab").stderr)
+        self.assertEqual(self.rivals(), {"Heron-M2": {"north", "south", "east"}})
+        self.assertNotIn("roles:", self.serve("acme/Heron-7B", "acme/Heron-70B", "m"))
+
+    def test_model_as_set_up_pools_nothing_and_names_the_checkpoint(self):
+        self.write("lab/benchdb.yaml", "roles: {model: setup}")
+        self.write("lab/all.csv", "model,concurrency,output_tok_s\nheron-7b-fp8,8,411.5\nheron-7b-awq,8,388.25\n")
+        self.benchdb("import", "lab")
+        self.assertEqual((self.rivals(), self.column("SELECT n FROM points")), ({"heron-7b": {"fp8", "awq"}}, [1, 1]))
+
+    def test_names_give_the_model_only_where_they_speak_of_several(self):
+        for names, models in ((("llama_3_3_70b_online", "llama_405b_online"), ["llama_3_3_70b", "llama_405b"]),
+                              (("qwen3/8b_tp1", "qwen3/32b_tp1"), ["qwen3-32b", "qwen3-8b"]),
+                              (("gemma_fast", "mistral_fast"), ["gemma", "mistral"]),
+                              (("plain", "qwen_7b_awq"), [None]), (("llama", "ollama"), [None]),
+                              (("draft_0.5b", "draft_1.5b"), [None]), (("b200", "b300"), [None])):
+            self.setUp()
+            for name in names:
+                self.result(f"lab/{name}.json", model_id=None)
+            self.benchdb("import", "lab")
+            self.assertEqual(self.column("SELECT DISTINCT model FROM series ORDER BY 1"), models)
+            self.assertEqual(len(self.rivals()), len(models))
+
+
+class OneName(DesignCase):
+    def test_name_that_lists_what_is_compared_names_no_set_up(self):
+        self.write("lab/A100_H100.csv", "gpu,concurrency,output_tok_s\nA100,8,411.5\nH100,8,788.25\n")
+        self.benchdb("import", "lab")
+        self.assertEqual(self.names(), ["a100", "h100"])
+
+    def test_number_after_the_hardware_that_counts_its_gpus_says_so(self):
+        self.result("lab/4090_1.json", gpu="RTX 4090", gpus="1")
+        self.result("lab/4090_2.json", gpu="RTX 4090", gpus="2")
+        self.benchdb("import", "lab")
+        self.assertEqual(self.names(), ["1gpu", "2gpu"])
+
+    def restate(self, rows):
+        """Each row is the table's own label, the name of the file that it restates or None, and a length."""
+        self.setUp()
+        table = "layout,concurrency,isl,output_throughput,median_ttft_ms\n"
+        for i, (layout, name, length) in enumerate(rows):
+            speed, ttft = 400.123456789012 + 17 * i, 80.987654321098 + i
+            table += f"{layout},8,{length},{speed},{ttft}\n"
+            if name:
+                self.result(f"lab/raw/{name}_isl{length}.json", model_id=None, output_throughput=speed,
+                            median_ttft_ms=ttft, input_tokens=length)
+        self.write("lab/all.csv", table)
+        self.benchdb("import", "lab")
+        self.assertEqual(self.count("current_runs"), len(rows))
+        return self.column("SELECT setup FROM results ORDER BY output_throughput")
+
+    def test_rows_take_the_name_of_the_runs_that_their_table_restates(self):
+        self.assertEqual(self.restate([("a", "wide", 128), ("b", "deep", 128), ("a", None, 4096), ("b", None, 4096)]),
+                         ["wide", "deep", "wide", "deep"])
+
+    def test_rows_keep_their_own_name_if_their_label_stands_for_two_set_ups(self):
+        names = self.restate([("a", "wide", 128), ("a", "deep", 128), ("a", None, 4096)])
+        self.assertEqual(len(set(names)), 3)
+
+    def test_numbered_folders_are_repeats_by_the_line_that_the_import_prints(self):
+        for name in ("01/c1", "01/c8", "02/c1", "02/c8"):
+            self.result(f"lab/{name}.json", int(name[-1]))
+        said = self.benchdb("import", "lab").stderr
+        self.assertEqual(self.count("series"), 2)
+        self.write("lab/benchdb.yaml", said[said.index("roles:"):].splitlines()[0])
+        self.benchdb("import", "lab")
+        self.assertEqual(self.column("SELECT n FROM points"), [2, 2])
+
+
 class Rules(DesignCase):
     def test_roles_and_names(self):
         self.table()

@@ -13,6 +13,13 @@ class Arithmetic(Reading):
         self.expect(self.run_of("a.csv", "users,latency_ms_mean,latency_ms_p99,tokens_per_sec_mean\n1,50,70,20.4\n"),
                     mean_e2e_ms=None, mean_tpot_ms=50, p99_tpot_ms=70, output_throughput=None)
 
+    def test_page_that_gives_ollamas_formula_has_one_users_decode_speed(self):
+        table = "| Model | t/s |\n|---|---|\n| [heron:7b](https://example.com/a) | **40.0** |\n"
+        self.expect(self.run_of("a.md", "Metric: `eval_count / eval_duration`\n\n" + table),
+                    model="heron:7b", concurrency=1, mean_tpot_ms=25, output_throughput=None)
+        for text in ("", "Metric: prompt_eval_count / prompt_eval_duration\n\n"):
+            self.assertIn("open", self.benchdb("import", self.write("b.md", text + table), status=1).stderr)
+
     def test_littles_law_gives_the_unit_and_the_rest_follow(self):
         for unit in (1, 1000):
             run = self.run_of("a.csv", "users,rps,ttft_p50,ttft_p99,e2e_p50,output_tok_s\n"

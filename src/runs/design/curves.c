@@ -56,6 +56,8 @@ static void add_run(struct curve *curve, const struct member *member) {
             curve->counts[i]++;
         }
     }
+    curve->has_originals |= !member->is_row;
+    curve->row = member->row > curve->row ? member->row : curve->row;
     curve->any_worked |= !member->mostly_failed;
 }
 

@@ -14,8 +14,9 @@ struct tally {
     bool may_follow;    /* the workload */
     bool has_ids;
     double largest;
-    bool across_loads;  /* a level occurs at several */
-    size_t loads;       /* at how many it occurs */
+    bool across_loads; /* a level occurs at several */
+    size_t loads;      /* at how many it occurs */
+    size_t numbered; /* the forms in which it is a whole number, and a part of the path by itself */
     size_t may_be_load; /* the forms in which it is a number, and that have no load */
     uint64_t hash;
     size_t levels;
@@ -125,6 +126,8 @@ static void add_field(struct tallies *all, const struct form *form, const struct
             add_text(all, tally, text_string(&all->scratch));
             count_form(tally, form);
             note_load(all, tally, form, use);
+            tally->numbered += scope.is_path && field->phrase->count == 1 && use->word->is_bare &&
+                               use->word->number == floor(use->word->number);
         }
     }
 }
@@ -209,6 +212,15 @@ static const char *find_doubt(const struct tally *tally, const char **reason) {
     bool is_open = tally->role == ROLE_SETUP && tally->cause == UNEXPLAINED && !tally->reason;
     if (tally->cause == TELLS_RUNS_APART &&
         (tally->has_ids || meanings_of(tally->name, strlen(tally->name)) & MEANS_INDEX)) {
+        return role_names[ROLE_REPEAT];
+    }
+    if (tally->study->models_may_be_one && text_equal(tally->name, columns[RUN_MODEL].name)) {
+        *reason = "its values may be names or checkpoints of one model";
+        return role_names[ROLE_SETUP];
+    }
+    if (is_open && 2 * tally->numbered > tally->forms && tally->across_loads &&
+        tally->largest > 1 && tally->largest <= (double)tally->levels) {
+        *reason = "it counts from 1, but each number recurs across loads";
         return role_names[ROLE_REPEAT];
     }
     if (is_open && tally->may_follow) {

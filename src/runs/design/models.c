@@ -18,7 +18,7 @@ size_t model_stem(const char *model, const char **start) {
     return (size_t)(end - at);
 }
 
-static bool is_hub_name(const char *model) {
+bool model_is_hub_name(const char *model) {
     const char *slash = strchr(model, '/');
     if (!slash || strchr("/.~", *model) || !slash[1] || strchr(slash + 1, '/')) {
         return false;
@@ -74,8 +74,8 @@ static bool names_owner(const char *path, const char *hub_name) {
 static const char *choose(const char *model, const struct curve *const *hubs, size_t count,
                           const char *first) {
     for (size_t i = 0; i < count; i++) {
-        if (is_hub_name(model) ? !strcasecmp(model, hubs[i]->model)
-                               : names_owner(model, hubs[i]->model)) {
+        if (model_is_hub_name(model) ? !strcasecmp(model, hubs[i]->model)
+                                     : names_owner(model, hubs[i]->model)) {
             return hubs[i]->model;
         }
     }
@@ -91,7 +91,7 @@ static void name_group(struct curve **curves, size_t count) {
     size_t hub_count = 0;
     for (size_t i = 0; i < count; i++) {
         if (!(hub_count && !strcasecmp(hubs[hub_count - 1]->model, curves[i]->model)) &&
-            is_hub_name(curves[i]->model)) {
+            model_is_hub_name(curves[i]->model)) {
             hubs[hub_count++] = curves[i];
         }
     }
@@ -110,6 +110,7 @@ static void name_group(struct curve **curves, size_t count) {
 void design_name_models(struct work *work) {
     size_t count = work->curves.count;
     struct curve **curves = (struct curve **)work->curves.items;
+    find_models_in_words(work);
     for (size_t i = 0; i < count; i++) {
         curves[i]->model = run_text(curves[i]->run, RUN_MODEL);
     }
@@ -120,4 +121,5 @@ void design_name_models(struct work *work) {
             name_group(curves + first, end - first);
         }
     }
+    join_model_spellings(work);
 }

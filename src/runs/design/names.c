@@ -80,6 +80,14 @@ static void spell_words(struct setup *setup, const struct field *field, struct c
         text_addf(&setup->piece, "%s=", field->uses->factor);
     }
     field_spell(&setup->piece, field, is_chosen, &choice);
+    /* All that is left of 4090_2 */
+    for (const struct use *use = field->uses + 1; use < field->uses + field->phrase->count; use++) {
+        if (use[-1].cause == RESTATES_LABEL && use->word->is_bare &&
+            text_equal(setup->piece.data, use->word->text) &&
+            use->word->number == run_number(setup->curve->run, RUN_GPUS)) {
+            text_add(&setup->piece, "gpu");
+        }
+    }
 }
 
 static void add_piece(struct setup *setup) {
@@ -275,6 +283,10 @@ static void tell_apart(struct setup *setups, size_t count) {
     static const enum column first[] = {RUN_FRAMEWORK, RUN_PRECISION, RUN_TP, RUN_GPUS};
     struct rivals rivals = {setups, count, {0}};
     count_holders(&rivals);
+    for (size_t i = 0; i < count; i++) {
+        text_add(&setups[i].piece, setups[i].curve->checkpoint ? setups[i].curve->checkpoint : "");
+    }
+    add_if_telling(&rivals);
     for (size_t i = 0; i < COUNT(first); i++) {
         offer_column(&rivals, first[i]);
     }
@@ -526,6 +538,7 @@ static int by_model_and_setup(const void *left, const void *right) {
     const struct curve *b = *(struct curve *const *)right;
     int order = order_texts(a->model, b->model);
     order = order ? order : ORDER(a->identity, b->identity);
+    order = order ? order : a->is_named_by_others - b->is_named_by_others;
     return order ? order : curve_by_key(left, right);
 }
 

@@ -1,5 +1,6 @@
 /* From a run's evidence to its columns and its form. For each key the lowest rank wins. */
 #include "base/parallel.h"
+#include "model/figures.h"
 #include "model/kinds.h"
 #include "read/number.h"
 #include "runs/design/steps.h"
@@ -341,7 +342,8 @@ static void make_form(struct work *work, struct member *member, struct form *for
     find_winners(member, &winners);
     drop_idle_settings(run, &winners);
     struct study *study = pool_get(&work->studies, hash_text(run->study), sizeof *study);
-    *study = (struct study){run->study, hash_text(run->study), study->forms + 1};
+    *study = (struct study){
+        .path = run->study, .hash = hash_text(run->study), .forms = study->forms + 1};
     *form = (struct form){
         .run = run,
         .hash = member->draft_curve,
@@ -379,6 +381,8 @@ static void measure(struct member *member) {
         member->measured[i] = completed > 0 ? total / completed : NAN;
     }
     member->sent = run_sent(run);
+    member->row = run->row_labels;
+    member->is_row = run_is_graded(run, GRADE_TABULATED);
 }
 
 /* Safe on any thread. The run's draft curve is so far its form. */

@@ -57,7 +57,8 @@ static uint64_t hash_words(const struct form *form, bool of_setup) {
 void find_bases(struct work *work) {
     for (size_t i = 0; i < work->curves.count; i++) {
         struct curve *curve = work->curves.items[i];
-        curve->base = mix(hash_text(curve->model), hash_words(curve->form, true));
+        curve->base = mix(hash_text(curve->model) + hash_text(curve->own_model),
+                          hash_words(curve->form, true));
         for (enum column column = 0; column <= RUN_OSL; column++) {
             if (run_knows(curve->run, column) && column != RUN_COMMIT_ID &&
                 column != RUN_FRAMEWORK_VERSION && column_makes_setup(curve->form, column)) {
@@ -208,4 +209,5 @@ void design_find_setups(struct work *work) {
         end = group_end(work->curves.items, first, count, by_base);
         break_ties(curves + first, end - first);
     }
+    join_restated_setups(work);
 }

@@ -113,6 +113,7 @@ struct form {
     size_t field_count;
     struct use *uses; /* of all its fields */
     size_t use_count;
+    const char *model;     /* that its words name, where its runs record none; else NULL */
     bool has_numbers;      /* some have slots */
     const char *load_name; /* of a load that only a word gives; else NULL */
     double load;
@@ -131,6 +132,7 @@ struct study {
     const char *path;
     uint64_t hash;
     size_t forms;
+    bool models_may_be_one;
 };
 
 /* A run in the design. */
@@ -155,6 +157,8 @@ struct member {
         uint64_t kind; /* a hash of the name and that limit */
         uint64_t hash; /* of all its numbers */
     } load;
+    uint64_t row; /* its run's row_labels */
+    bool is_row;
     bool has_seed;
     bool mostly_failed;
     double measured[LENGTH_COUNT]; /* mean tokens; NaN if unknown */
@@ -175,10 +179,16 @@ struct curve {
     uint64_t first_time;        /* 0 if a run has none */
     uint64_t last_time;
     bool any_worked;
+    bool has_originals; /* not all its runs are rows of a table */
+    uint64_t row;       /* the greatest row_labels of its runs */
     double sums[LENGTH_COUNT];
     size_t counts[LENGTH_COUNT];
 
     const char *model; /* the same under each of its names */
+    /* Where the owner makes the model a part of the set-up: its own, and what that adds to `model`.
+     */
+    const char *own_model;
+    const char *checkpoint;
     const char *dataset;
     const char *requests; /* the words that name its workload, or NULL */
     double asked[LENGTH_COUNT];
@@ -192,6 +202,7 @@ struct curve {
     uint64_t base;     /* a hash of the model, and of the labels and words that make its set-up */
     unsigned ties;     /* the further labels that its set-up needs, as bits for tie_labels[] */
     uint64_t identity; /* a hash of both */
+    bool is_named_by_others; /* it took the identity of runs that its table restates */
     const char *setup;
     const struct study *summarized_in;
 };
@@ -302,6 +313,14 @@ int curve_by_key(const void *left, const void *right);
 
 /* models.c: a model's name without its folders or owner, as a length from `*start`. */
 size_t model_stem(const char *model, const char **start);
+bool model_is_hub_name(const char *model);
+
+/* model_words.c and model_spellings.c */
+void find_models_in_words(struct work *work);
+void join_model_spellings(struct work *work);
+
+/* restated.c */
+void join_restated_setups(struct work *work);
 
 /* setups.c */
 bool use_names_setup(const struct use *use);

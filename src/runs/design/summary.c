@@ -112,9 +112,10 @@ static void add_loads(struct text *out, const struct outline *outline) {
         add_range(out, outline, LOADS);
         text_addf(out, " %s%s)",
                   text_equal(name, "concurrency") ? (outline->most[LOADS] == 1 ? "user" : "users")
-                  : text_equal(name, "request_rate") ? "requests/s"
-                  : text_equal(name, "batch_size")   ? "in a batch"
-                                                     : name,
+                  : text_equal(name, "request_rate")
+                      ? (outline->most[LOADS] == 1 ? "request/s" : "requests/s")
+                  : text_equal(name, "batch_size") ? "in a batch"
+                                                   : name,
                   outline->other_load ? outline->other_load : "");
     }
 }

@@ -1,5 +1,6 @@
 #include "runs/design/vocabulary.h"
 
+#include "base/pattern.h"
 #include "labels/spellings.h"
 #include "read/number.h"
 #include "read/words.h"
@@ -10,8 +11,12 @@ static const struct {
     unsigned meanings;
     const char *words;
 } dictionary[] = {
-    {MEANS_SETUP, "tp dp ep gpu gpus xgpu node nodes v version build " SPELT_CHECKPOINT
-                  " fp bf int nvfp mxfp awq gptq q llama gemma phi qwen glm"},
+    {MEANS_SETUP, "tp dp ep gpu gpus xgpu node nodes v version build " SPELT_CHECKPOINT},
+    {MEANS_SETUP | MEANS_PRECISION, "fp bf int nvfp mxfp awq gptq q iq"},
+    {MEANS_SETUP | MEANS_MODEL, "llama gemma phi qwen glm"},
+    {MEANS_MODEL,
+     "gpt mistral mixtral ministral deepseek kimi minimax nemotron falcon granite olmo tinyllama "
+     "codellama smollm internlm vicuna"},
     {MEANS_LENGTH, "i ip il itl p pp n o op ol otl tg gen"},
     {MEANS_LENGTH | MEANS_NOTHING, "in isl input inputlen inlen ilen prompt out osl output "
                                    "outputlen outlen olen len length tok tokens"},
@@ -73,6 +78,18 @@ static bool is_id(const char *word, size_t length, double number) {
            (length == strlen("00000000-0000-0000-0000-000000000000") && word[8] == '-');
 }
 
+/* Of a word with a number, beyond those of its letters. */
+static unsigned meanings_of_number(const char *word) {
+    static struct pattern kinds = {
+        .source = "(?i)^(?:((?:\\dx)?[\\d.]+b)|(\\d+bit|w\\d+a\\d+)|[\\d.]+gb)$"};
+    struct match match;
+    if (!strpbrk(word, "bBwW") || !pattern_find(&kinds, word, &match)) {
+        return 0;
+    }
+    return MEANS_SETUP | (match.groups[1].length ? MEANS_MODEL_SIZE : 0) |
+           (match.groups[2].length ? MEANS_PRECISION : 0);
+}
+
 static void read_word(struct word_info *word, struct arena *memory) {
     const char *digits = past_letters(word->text);
     const char *at = digits;
@@ -94,7 +111,7 @@ static void read_word(struct word_info *word, struct arena *memory) {
         size_t letters = (size_t)(past_letters(start) - start);
         word->stem = memcpy(arena_zeroed(memory, letters + 1, 1), start, letters);
         word->meanings = meanings_of(start, letters) & ~(unsigned)MEANS_NOTHING;
-        word->meanings |= start == unit && text_in(word->stem, "b gb bit") ? MEANS_SETUP : 0;
+        word->meanings |= meanings_of_number(word->text);
         word->shape = mix(hash_text(word->stem), isnan(word->second) ? 1U : 2U);
     }
 }

@@ -6,19 +6,22 @@
 #include "runs/design/pool.h"
 
 enum meaning {
-    MEANS_SETUP = 1 << 0,      /* tp, fp8; also the number that it names */
-    MEANS_LENGTH = 1 << 1,     /* may name a number of tokens */
-    MEANS_COUNT = 1 << 2,      /* may name the number of requests */
-    MEANS_REPEAT = 1 << 3,     /* as a setting's key */
-    MEANS_NOTHING = 1 << 4,    /* results, summary */
-    MEANS_BATCH = 1 << 5,      /* may name the batch size of an offline run */
-    MEANS_LOAD = 1 << 6,       /* names a load */
-    MEANS_SIZE_CLASS = 1 << 7, /* short, long */
-    MEANS_INDEX = 1 << 11,     /* as a setting's key: it numbers repeats, or set-ups */
+    MEANS_SETUP = 1 << 0,       /* tp, fp8; also the number that it names */
+    MEANS_LENGTH = 1 << 1,      /* may name a number of tokens */
+    MEANS_COUNT = 1 << 2,       /* may name the number of requests */
+    MEANS_REPEAT = 1 << 3,      /* as a setting's key */
+    MEANS_NOTHING = 1 << 4,     /* results, summary */
+    MEANS_BATCH = 1 << 5,       /* may name the batch size of an offline run */
+    MEANS_LOAD = 1 << 6,        /* names a load */
+    MEANS_SIZE_CLASS = 1 << 7,  /* short, long */
+    MEANS_INDEX = 1 << 8,       /* as a setting's key: it numbers repeats, or set-ups */
+    MEANS_MODEL = 1 << 9,       /* a family: qwen, llama3 */
+    MEANS_MODEL_SIZE = 1 << 10, /* 70b, 8x7b */
+    MEANS_PRECISION = 1 << 11,
     /* These describe the requests, and so are the workload, */
-    MEANS_WORKLOAD = 1 << 8, /* always */
-    MEANS_REQUEST = 1 << 9,  /* where they vary */
-    MEANS_SIZE = 1 << 10,    /* where no lengths are known */
+    MEANS_WORKLOAD = 1 << 12, /* always */
+    MEANS_REQUEST = 1 << 13,  /* where they vary */
+    MEANS_SIZE = 1 << 14,     /* where no lengths are known */
 };
 
 /* The meanings of a word or a key, in any letter case. */

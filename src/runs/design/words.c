@@ -278,6 +278,32 @@ static void note_setting(struct reader *reader, const struct form *form,
     }
 }
 
+/* A name that lists what is compared, as a100_h100 does, says nothing of a run by the others. */
+static void share_restating(struct work *work) {
+    struct map restating = {0};
+    for (size_t pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < work->forms.count; i++) {
+            const struct form *form = work->forms.items[i];
+            for (const struct field *part = form->fields; part < form->fields + form->path_parts;
+                 part++) {
+                for (size_t j = 0; j < part->phrase->count; j++) {
+                    struct use *use = &part->uses[j];
+                    if (pass ? !use_has(use, MAY_FOLLOW) : use->cause != RESTATES_LABEL) {
+                        continue;
+                    }
+                    uint64_t key = mix(form->study->hash + j, part->phrase->hash);
+                    if (!pass) {
+                        *map_at(&restating, key) = 1;
+                    } else if (map_get(&restating, key)) {
+                        use_explain(use, RESTATES_LABEL);
+                    }
+                }
+            }
+        }
+    }
+    map_free(&restating);
+}
+
 void design_read_words(struct work *work) {
     struct reader reader = {.work = work};
     for (size_t i = 0; i < work->forms.count; i++) {
@@ -304,6 +330,7 @@ void design_read_words(struct work *work) {
             read_field(&reader, j);
         }
     }
+    share_restating(work);
     text_free(&reader.model);
     map_free(&reader.forms_by_tool);
     map_free(&reader.size_classes);
