@@ -18,4 +18,7 @@ bool pivot_draw(struct text *charts, const struct pivot *pivot, const char *titl
 bool pivot_book(struct text *out, const struct pivot *pivot, const char *title,
                 struct error *error);
 
+/* How each of its columns looks. The caller frees them. */
+struct display *pivot_displays(const struct pivot *pivot);
+
 #endif

@@ -79,7 +79,7 @@ function repeats(point, runs) {
         ...columnsNamed("output_throughput", "median_ttft_ms", "p99_ttft_ms", "median_tpot_ms", "p99_tpot_ms",
             "mean_e2e_ms").map(({name, title, unit}) =>
             ({title, unit, kind: "n", cell: (/** @type {Run} */ run) => [rounded(figureOf(run, name))]})),
-        {title: "warnings", kind: "words warning",
+        {title: "warnings", kind: "words warning flag",
             cell: run => [warnings(run).map(({code}) => words.findings[code].name).join(", ")]},
     ];
     return [makeTable(withContent(fields, runs), runs)];

@@ -63,7 +63,7 @@ export function tell(entries) {
         ? unranked ? `No set-up can be ranked. ${unranked}`
             : `No set-up is shown to meet the SLO.${without}`
         : [`${winner.point.setup} is ${question.byCost ? "the cheapest" : "the best"}${
-            unranked && " of those that can be ranked"} (${load}).`, unranked,
+            unranked && " of those that can be ranked"} (${load}).`,
             ties > 0 && `It is tied with ${counted(ties, "other")}.`,
             rival && Number.isFinite(lead) && `It ${isLower
                 ? `${question.byCost ? "costs" : "takes"} ${Math.round(100 - 100 / lead)}% less`
@@ -72,6 +72,8 @@ export function tell(entries) {
                 "So small a lead needs repeats to be sure.",
             rival && winner.figure.endsWith("_throughput") && Number.isNaN(winner.point.gpus) &&
                 "Its GPU count is unknown, so it may lead by its size alone.",
+            winner.judged.verdict === "likely" && "That load likely meets the SLO, by an estimate from its summary.",
+            unranked,
             open > 0 && `${counted(open, "set-up")} might do better at a load that is not proven.`,
         ].filter(Boolean).join(" ");
 }

@@ -1,13 +1,13 @@
 #include "report/page/bars.h"
 
 #include "base/mem.h"
-#include "report/page/chart.h"
+#include "report/page/chart_parts.h"
 #include "report/text/display.h"
 
 #include <math.h>
 
 /* In pixels. */
-enum { MARGIN = 14, LEFT = 170, LONGEST = 230, STEP = 18, NAME_LETTERS = 23, GROUP_LETTERS = 66 };
+enum { LEFT = 170, LONGEST = 230, STEP = 18, NAME_LETTERS = 23, GROUP_LETTERS = 66 };
 
 /* Keeps the end of a name that is too long, where names mostly differ. */
 static void draw_name(struct text *out, double x, double y, const char *attributes,
@@ -32,7 +32,7 @@ void bars_finish(struct text *out, struct bars *bars, const char *title) {
         const struct bar *bar = &bars->items[nth];
         if (bar == bars->items || !text_equal(bar->group, bar[-1].group)) {
             y += STEP + 6;
-            draw_name(&body, MARGIN, y, " font-weight=\"600\"", bar->group, GROUP_LETTERS);
+            draw_name(&body, CHART_MARGIN, y, " font-weight=\"600\"", bar->group, GROUP_LETTERS);
         }
         y += STEP;
         double length = bar->value > 0 ? LONGEST * bar->value / most : 0;
@@ -48,7 +48,7 @@ void bars_finish(struct text *out, struct bars *bars, const char *title) {
         text_free(&number);
     }
     if (bars->count) {
-        chart_enclose(out, title, body.data, y + MARGIN);
+        chart_enclose(out, title, body.data, y + CHART_MARGIN);
     }
     for (size_t i = 0; i < bars->count; i++) {
         free(bars->items[i].group);

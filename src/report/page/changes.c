@@ -45,7 +45,7 @@ static void fill_change(cJSON *item, const struct rows *rows, size_t row) {
     fill_text(item, "setup", ranking_setup(rows, row));
     fill_text(item, "load", load);
     fill_text(item, "figure", figure);
-    fill_text(item, "unit", display_of(metric).unit);
+    fill_text(item, "unit", html_unit(metric));
     html_number(&text, rows_number(rows, row, "before"));
     text_add(&text, " → ");
     html_number(&text, rows_number(rows, row, "after"));

@@ -1,32 +1,12 @@
 #include "report/page/chart.h"
 
 #include "base/mem.h"
-#include "report/page/markup.h"
-#include "report/text/display.h"
+#include "report/page/chart_parts.h"
 
 #include <math.h>
 
-/* In pixels. */
-enum {
-    WIDTH = CHART_WIDTH,
-    MARGIN = 14,
-    LEFT = 78,
-    RIGHT = 438,
-    PLOT_HEIGHT = 210,
-    LINE = 15,
-    KEY = 28
-};
-enum { MOST_LINES = 4, LARGEST_MARK = 2 };
-
-static const struct {
-    const char *attributes;
-    const char *legend;
-} looks[CHART_VERDICT_COUNT] = {
-    [CHART_MEETS] = {"", NULL},
-    [CHART_LIKELY] = {" class=\"likely\" fill-opacity=\"0.35\"", "likely meets the SLO"},
-    [CHART_OPEN] = {" class=\"hollow\" fill=\"#ffffff\"", "not proven either way"},
-    [CHART_FAILS] = {" class=\"hollow failing\" fill=\"#ffffff\"", "fails the SLO"},
-};
+enum { LEFT = 78, RIGHT = 438, PLOT_HEIGHT = 210 }; /* pixels */
+enum { LARGEST_MARK = 2 };
 
 struct frame {
     struct axis x;
@@ -54,60 +34,12 @@ bool chart_keeps(size_t index, size_t count, size_t most) {
            index * (most - 1) / (count - 1) != (index - 1) * (most - 1) / (count - 1);
 }
 
-static bool is_drawn(const struct chart_point *point) {
-    return !isnan(point->x) && isfinite(point->y);
-}
-
-static bool has_points(const struct chart_line *line) {
-    for (size_t i = 0; i < line->count; i++) {
-        if (is_drawn(&line->items[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static double across(const struct frame *frame, double x) {
     return LEFT + (RIGHT - LEFT) * axis_place(&frame->x, x);
 }
 
 static double down(const struct frame *frame, double y) {
     return frame->top + PLOT_HEIGHT * (1 - axis_place(&frame->y, y));
-}
-
-void chart_text(struct text *out, double x, double y, const char *attributes, const char *string) {
-    text_addf(out, "<text x=\"%.1f\" y=\"%.1f\"%s>", x, y, attributes);
-    html_text(out, string);
-    text_add(out, "</text>");
-}
-
-/* Text can't be measured here, so this goes by a wide font, DejaVu Sans. */
-static double mean_letter(const char *string) {
-    double sum = 0;
-    for (const char *at = string; *at; at++) {
-        sum += strchr(" .,:;/()-'fijlrtIJ", *at) ? 4.4
-               : strchr("mwMW=+~#%@<>", *at)     ? 11
-               : *at >= 'A' && *at <= 'Z'        ? 8.4
-                                                 : 7.2;
-    }
-    return *string ? sum / (double)strlen(string) : 1;
-}
-
-/* Returns the height of the last line. */
-static double draw_wrapped(struct text *out, double x, double y, const char *string) {
-    size_t width = (size_t)((WIDTH - MARGIN - x) / mean_letter(string));
-    for (int line = 1;; line++) {
-        size_t length = display_fit(string, width);
-        char *part = text_format("%.*s%s", (int)length, string,
-                                 string[length] && line == MOST_LINES ? "…" : "");
-        chart_text(out, x, y, "", part);
-        free(part);
-        string += length;
-        if (!*string || line == MOST_LINES) {
-            return y;
-        }
-        y += LINE;
-    }
 }
 
 static void draw_ticks(struct text *out, const struct frame *frame) {
@@ -142,7 +74,7 @@ static void draw_side(struct text *out, const struct frame *frame, const struct 
     const struct axis *axis = on_x ? &frame->x : &frame->y;
     char *label = text_format("%s%s", side->label, axis->logarithmic ? ", log scale" : "");
     chart_text(out, on_x ? (LEFT + RIGHT) / 2.0 : -frame->top - PLOT_HEIGHT / 2.0,
-               on_x ? frame->top + PLOT_HEIGHT + 35 : MARGIN + 4,
+               on_x ? frame->top + PLOT_HEIGHT + 35 : CHART_MARGIN + 4,
                on_x ? " class=\"axis\" text-anchor=\"middle\""
                     : " class=\"axis\" text-anchor=\"middle\" transform=\"rotate(-90)\"",
                label);
@@ -177,7 +109,7 @@ static void draw_rule(struct text *out, const struct frame *frame, const struct 
         return;
     }
     struct strings words = strings_split(side->rule, ' ');
-    y = fmin(y, frame->top + PLOT_HEIGHT - LINE); /* clear of the last tick */
+    y = fmin(y, frame->top + PLOT_HEIGHT - CHART_LINE_HEIGHT); /* clear of the last tick */
     for (size_t i = 0; i < words.count; i++) {
         chart_text(out, RIGHT + 4, y + 4 + 13 * ((double)i - (double)(words.count - 1) / 2),
                    " class=\"rule\" font-size=\"10\"", words.items[i]);
@@ -200,7 +132,7 @@ static void size_marks(const struct frame *frame, const struct chart_panel *pane
         size_t above = spots.count;
         for (size_t p = 0; p < line->count; p++) {
             struct chart_point *at = &line->items[p];
-            if (!is_drawn(at)) {
+            if (!chart_is_drawn(at)) {
                 continue;
             }
             struct spot spot = {across(frame, at->x), down(frame, at->y)};
@@ -215,40 +147,6 @@ static void size_marks(const struct frame *frame, const struct chart_panel *pane
     free(spots.items);
 }
 
-static void draw_ring(struct text *out, double x, double y, double size) {
-    chart_style_open(out, CHART_WARNING);
-    text_addf(
-        out,
-        "<circle class=\"ring\" cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\" fill=\"none\" stroke=\"currentColor\" stroke-width=\"1.5\"/></g>",
-        x, y, 4 + 4 * size);
-}
-
-static void draw_mark(struct text *out, size_t style, double x, double y,
-                      const struct chart_point *point) {
-    if (point->warned) {
-        draw_ring(out, x, y, point->size);
-    }
-    text_addf(out, "<path d=\"M%.1f %.1f%s\"%s", x, y, chart_style_shape(style),
-              looks[point->verdict].attributes);
-    if (point->size > 1) {
-        text_addf(out, " transform=\"matrix(%g 0 0 %g %.1f %.1f)\" stroke-width=\"%.2f\"",
-                  point->size, point->size, x * (1 - point->size), y * (1 - point->size),
-                  1 / point->size);
-    }
-    if (point->id > 0) {
-        text_addf(out, " data-point=\"%.0f\"", point->id);
-    }
-    text_add(out, ">");
-    html_element(out, "title", point->tip);
-    text_add(out, "</path>\n");
-    if (point->verdict == CHART_FAILS) {
-        text_addf(
-            out,
-            "<path d=\"M%.1f %.1fl11 11m0-11l-11 11\" stroke-width=\"1.2\" pointer-events=\"none\"/>",
-            x - 5.5, y - 5.5);
-    }
-}
-
 static void draw_line(struct text *out, const struct frame *frame, const struct chart_line *line) {
     chart_style_open(out, line->style);
     text_add(
@@ -258,7 +156,7 @@ static void draw_line(struct text *out, const struct frame *frame, const struct 
     for (size_t p = 0; p < line->count; p++) {
         const struct chart_point *at = &line->items[p];
         if (!at->aside) {
-            bool on_line = is_drawn(at) && isfinite(at->x);
+            bool on_line = chart_is_drawn(at) && isfinite(at->x);
             if (on_line) {
                 text_addf(out, "%c%.1f %.1f", joined ? 'L' : 'M', across(frame, at->x),
                           down(frame, at->y));
@@ -269,7 +167,7 @@ static void draw_line(struct text *out, const struct frame *frame, const struct 
     text_add(out, "\"/>\n");
     for (size_t p = 0; p < line->count; p++) {
         const struct chart_point *at = &line->items[p];
-        if (!is_drawn(at)) {
+        if (!chart_is_drawn(at)) {
             continue;
         }
         double x = across(frame, at->x);
@@ -278,81 +176,16 @@ static void draw_line(struct text *out, const struct frame *frame, const struct 
                       "<path class=\"bar\" d=\"M%.1f %.1fh10m-5 0V%.1fm-5 0h10\" fill=\"none\"/>",
                       x - 5, down(frame, at->low), down(frame, at->high));
         }
-        draw_mark(out, line->style, x, down(frame, at->y), at);
+        chart_draw_mark(out, line->style, x, down(frame, at->y), at);
     }
     text_add(out, "</g></g>");
-}
-
-/* Where the next entry of a legend goes. Entries flow like words. */
-struct legend {
-    double x;
-    double y;
-};
-
-static void draw_entry(struct text *out, struct legend *legend, const char *label, size_t style,
-                       const struct chart_point *key) {
-    double width = KEY + mean_letter(label) * (double)display_width(label);
-    if (legend->x > MARGIN && legend->x + width > WIDTH - MARGIN) {
-        *legend = (struct legend){MARGIN, legend->y + LINE + 2};
-    }
-    chart_style_open(out, style);
-    text_add(out, "<g stroke=\"currentColor\">");
-    if (style < CHART_STYLES) {
-        text_addf(out, "<path d=\"M%.1f %.1fh22\" stroke-width=\"2\"/>", legend->x, legend->y - 4);
-    }
-    draw_mark(out, style < CHART_STYLES ? style : 0, legend->x + 11, legend->y - 4, key);
-    text_add(out, "</g></g>");
-    legend->y = draw_wrapped(out, legend->x + KEY, legend->y, label);
-    legend->x += width + 10;
-}
-
-/* Returns the height of the last line. */
-static double draw_legend(struct text *out, const struct chart_panel *panel, double y) {
-    struct legend legend = {MARGIN, y};
-    bool seen[CHART_VERDICT_COUNT] = {0};
-    struct chart_point ringed = {.size = 0.8};
-    for (size_t l = 0; l < panel->count; l++) {
-        const struct chart_line *line = &panel->items[l];
-        for (size_t p = 0; p < line->count; p++) {
-            const struct chart_point *at = &line->items[p];
-            seen[at->verdict] |= is_drawn(at);
-            ringed.warned |= is_drawn(at) && at->warned;
-        }
-        if (has_points(line)) {
-            draw_entry(out, &legend, line->label, line->style, &(struct chart_point){0});
-        }
-    }
-    for (enum chart_verdict verdict = CHART_LIKELY; verdict < CHART_VERDICT_COUNT; verdict++) {
-        if (seen[verdict]) {
-            draw_entry(out, &legend, looks[verdict].legend, CHART_FAINT,
-                       &(struct chart_point){.verdict = verdict});
-        }
-    }
-    if (ringed.warned) {
-        draw_entry(out, &legend, "has a warning", CHART_FAINT, &ringed);
-    }
-    return legend.y;
-}
-
-void chart_enclose(struct text *out, const char *title, const char *body, double height) {
-    text_addf(
-        out,
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %.0f\" font-family=\"system-ui,Helvetica,Arial,sans-serif\" font-size=\"11.5\" role=\"img\" aria-label=\"",
-        WIDTH, height);
-    html_text(out, title);
-    text_add(out, "\">\n");
-    chart_style_open(out, CHART_PAPER);
-    text_addf(out, "<rect width=\"%d\" height=\"%.0f\" rx=\"8\"/></g>\n", WIDTH, height);
-    chart_style_open(out, CHART_INK);
-    chart_text(out, MARGIN, 24, " font-size=\"14\" font-weight=\"600\"", title);
-    text_addf(out, "%s</g></svg>\n", body);
 }
 
 static void draw_panel(struct text *out, const struct chart *chart, const struct chart_panel *panel,
                        struct frame frame) {
     struct text body = {0};
     chart_style_open(&body, CHART_FAINT);
-    frame.top = draw_wrapped(&body, MARGIN, 41, panel->subtitle) + 25;
+    frame.top = chart_wrap(&body, CHART_MARGIN, 41, panel->subtitle) + 25;
     text_add(&body, "</g>\n");
     draw_ticks(&body, &frame);
     draw_side(&body, &frame, &chart->x, true);
@@ -360,13 +193,13 @@ static void draw_panel(struct text *out, const struct chart *chart, const struct
     size_marks(&frame, panel);
     /* The first line matters most, so it lies on top. */
     for (size_t i = panel->count; i--;) {
-        if (has_points(&panel->items[i])) {
+        if (chart_has_points(&panel->items[i])) {
             draw_line(&body, &frame, &panel->items[i]);
         }
     }
     draw_rule(&body, &frame, &chart->x, true);
     draw_rule(&body, &frame, &chart->y, false);
-    double height = draw_legend(&body, panel, frame.top + PLOT_HEIGHT + 58) + MARGIN;
+    double height = chart_draw_legend(&body, panel, frame.top + PLOT_HEIGHT + 58) + CHART_MARGIN;
     chart_enclose(out, chart->title, body.data, height);
     text_free(&body);
 }
@@ -374,7 +207,7 @@ static void draw_panel(struct text *out, const struct chart *chart, const struct
 static void include_line(struct frame *frame, const struct chart_line *line) {
     for (size_t p = 0; p < line->count; p++) {
         const struct chart_point *at = &line->items[p];
-        if (is_drawn(at)) {
+        if (chart_is_drawn(at)) {
             axis_include(&frame->x, at->x);
             axis_include(&frame->y, at->y);
             axis_include(&frame->y, at->low < at->high ? at->low : NAN);
@@ -407,7 +240,7 @@ void chart_finish(struct text *out, struct chart *chart) {
     bool *filled = mem_zeroed(chart->count, sizeof *filled);
     for (size_t i = 0; i < chart->count; i++) {
         for (size_t line = 0; line < chart->items[i].count; line++) {
-            if (has_points(&chart->items[i].items[line])) {
+            if (chart_has_points(&chart->items[i].items[line])) {
                 include_line(&frame, &chart->items[i].items[line]);
                 filled[i] = true;
             }

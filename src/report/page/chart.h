@@ -62,10 +62,6 @@ void chart_add_point(struct chart *chart, struct chart_point point);
 /* Writes one <svg> for each panel that has a point to draw, and frees what was added. */
 void chart_finish(struct text *out, struct chart *chart);
 
-/* For other kinds of chart: an <svg> with its paper and title around `body`, and a <text>. */
-void chart_enclose(struct text *out, const char *title, const char *body, double height);
-void chart_text(struct text *out, double x, double y, const char *attributes, const char *string);
-
 /* Whether item `index` is among at most `most` (2 or more) that are spread evenly over `count`.
  * The first and the last always are. */
 bool chart_keeps(size_t index, size_t count, size_t most);

@@ -1,7 +1,7 @@
 #include "report/page/picture.h"
 
 #include "base/mem.h"
-#include "report/page/chart.h"
+#include "report/page/chart_parts.h"
 #include "report/page/sections.h"
 
 #include <math.h>

@@ -108,12 +108,11 @@ void html_fill_ranking(cJSON *card, const struct html_data *data,
     size_t winner = workload->setups->place;
     size_t end = ranking_contest_end(rows, winner);
     const char *figure = rows_text(rows, winner, "figure");
-    struct display of_score = display_of(figure ? figure : "score");
     char *score_title = display_words(figure ? figure : "score");
     bool has_own_column =
         !figure || text_in(figure, "output_tput_per_cluster_gpu output_throughput " COST_FIGURE);
     char *speed = text_format("%g tokens/s per user", data->request->at_intvty);
-    const char *unit = text_equal(of_score.unit, "tok/s") ? "tokens/s" : of_score.unit;
+    const char *unit = html_unit(figure ? figure : "score");
     char *free_title = text_format("%s without the SLO", score_title);
     bool all_meet = true;
     for (size_t row = winner; row < end; row++) {

@@ -1,6 +1,7 @@
 #include "report/page/words.h"
 
 #include "base/mem.h"
+#include "report/text/display.h"
 
 #include <math.h>
 
@@ -56,4 +57,9 @@ char *html_load_name(const struct rows *rows, size_t row, const char *column) {
 
 const char *html_load_axis(const char *x_name) {
     return find_load(x_name) ? find_load(x_name)->axis : x_name;
+}
+
+const char *html_unit(const char *figure) {
+    const char *unit = display_of(figure).unit;
+    return text_equal(unit, "tok/s") ? "tokens/s" : text_equal(unit, "req/s") ? "requests/s" : unit;
 }

@@ -21,4 +21,7 @@ char *html_load_name(const struct rows *rows, size_t row, const char *column);
 /* For the axis of that kind of load. */
 const char *html_load_axis(const char *x_name);
 
+/* The unit of a figure, which the terminal abbreviates. */
+const char *html_unit(const char *figure);
+
 #endif
