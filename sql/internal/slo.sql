@@ -1,7 +1,10 @@
+-- What the ranking needs of a run, which passes through these views to spare it a second look-up.
+@define(ranked_by; gpus, output_throughput, total_throughput, request_throughput)
+@define(typical; median_ttft_ms, mean_ttft_ms, median_tpot_ms, mean_tpot_ms, median_e2e_ms, mean_e2e_ms)
 CREATE VIEW benchdb_limits AS
 -- One run with the limits that apply to it. Without a count, its requests are taken to be many.
 SELECT
-    run_id, profile, series_id, point_id, kind, superseded, worked, x_name, x, request_rate,
+    run_id, profile, series_id, point_id, kind, superseded, worked, x_name, x, request_rate, @ranked_by,
     mean_ttft_ms, std_ttft_ms, median_ttft_ms, p90_ttft_ms, p95_ttft_ms, p99_ttft_ms,
     mean_tpot_ms, std_tpot_ms, median_tpot_ms, p90_tpot_ms, p95_tpot_ms, p99_tpot_ms,
     mean_e2e_ms, std_e2e_ms, median_e2e_ms, p90_e2e_ms, p95_e2e_ms, p99_e2e_ms,
@@ -28,14 +31,12 @@ LEFT JOIN slo AS later ON start.attainment NOT NULL AND (total_output_tokens BET
         ELSE n END AS $1_at_most,
     coalesce(1 / (1 + (mean_$1_ms - $1_ms) * (mean_$1_ms - $1_ms) / (std_$1_ms * std_$1_ms)), 1) AS $1_far_share)
 @define(by_mean_too;
-    CASE WHEN $1_ms IS NULL THEN 0
-        WHEN mean_$1_ms >= $1_ms AND n * (1 - $1_far_share) <= $1_at_most
-        THEN max(n - CAST(n * $1_far_share + 1e-6 AS INTEGER), $1_at_least)
-        ELSE $1_at_least END AS least_$1,
-    CASE WHEN $1_ms IS NULL THEN 0
-        WHEN nullif(mean_$1_ms, 0) < $1_ms AND n * min(mean_$1_ms / $1_ms, $1_far_share) >= $1_at_least
-        THEN min(CAST(n * min(mean_$1_ms / $1_ms, $1_far_share) + 1e-6 AS INTEGER), $1_at_most)
-        ELSE $1_at_most END AS most_$1)
+    iif($1_ms IS NULL, 0, max($1_at_least,
+        iif(mean_$1_ms >= $1_ms AND n * (1 - $1_far_share) <= $1_at_most,
+            n - CAST(n * $1_far_share + 1e-6 AS INTEGER), 0))) AS least_$1,
+    iif($1_ms IS NULL, 0, min($1_at_most,
+        iif(mean_$1_ms < $1_ms AND mean_$1_ms != 0 AND ($1_at_least = 0 OR n * min(mean_$1_ms / $1_ms, $1_far_share) >= $1_at_least),
+            CAST(n * min(mean_$1_ms / $1_ms, $1_far_share) + 1e-6 AS INTEGER), n))) AS most_$1)
 CREATE VIEW benchdb_summary_bounds AS
 -- What the summary of one run proves about its share of good requests.
 WITH
@@ -61,7 +62,7 @@ misses AS NOT MATERIALIZED (
 )
 -- Misses of different limits add up at worst, and overlap at best.
 SELECT
-    run_id, profile, series_id, point_id, kind, superseded, worked, x_name, x, request_rate,
+    run_id, profile, series_id, point_id, kind, superseded, worked, x_name, x, request_rate, @ranked_by, @typical,
     target, n, errors, least_ttft, least_tpot, least_e2e, sent,
     iif(worked, 1.0 * max(n - most_ttft - most_tpot - most_e2e, 0) / (n + errors), 0.0) AS low,
     iif(worked, 1.0 * (n - max(least_ttft, least_tpot, least_e2e)) / (n + errors), 0.0) AS high
@@ -78,7 +79,7 @@ WITH counted AS NOT MATERIALIZED (
     WHERE NOT superseded
 )
 SELECT
-    run_id, profile, series_id, point_id, kind, x, target, sent,
+    run_id, profile, series_id, point_id, kind, x, target, sent, worked, @ranked_by, @typical,
     iif(worked, coalesce(attainment, low), 0.0) AS low,
     iif(worked, coalesce(attainment, high), 0.0) AS high,
     attainment NOT NULL AS counted,

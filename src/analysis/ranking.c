@@ -3,6 +3,7 @@
 #include "base/mem.h"
 #include "model/columns.h"
 #include "model/spell.h"
+#include "store/query/shares.h"
 
 #include <math.h>
 
@@ -31,6 +32,7 @@ static const struct {
 };
 
 bool ranking_read(struct store *store, struct rows *rows, struct rows *slo, struct error *error) {
+    store_share_ranking(store);
     return store_read(
                store,
                &(struct view_request){

@@ -1,5 +1,5 @@
-/* The one ranking. sql/internal/ranking.sql works it out; this reads it, and puts its parts in
- * words. */
+/* The one ranking. sql/internal/entries.sql and ranking.sql work it out; this reads it, and puts
+ * its parts in words. */
 #ifndef BENCHDB_ANALYSIS_RANKING_H
 #define BENCHDB_ANALYSIS_RANKING_H
 

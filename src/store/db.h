@@ -19,6 +19,7 @@ struct store {
     struct error error;
     bool is_copy; /* of a warehouse that had to be changed, and must not be */
     bool told_waiting;
+    bool never_waits; /* for a lock */
     struct {
         struct prepared {
             const char *sql;
@@ -33,6 +34,10 @@ struct store {
     pthread_t freeing;
     bool is_freeing;
     const struct selection *selection;
+    struct share_of {
+        size_t index;
+        size_t count; /* 0 while it works out all curves */
+    } share;
     bool has_temp_views; /* each is made when a statement first names it */
     bool where_on_runs;  /* the selection's `where` is about runs, not about the rows of the view */
 };
@@ -127,6 +132,10 @@ bool db_failed(const struct store *store);
 
 /* An empty warehouse in memory, which may have failed. Its messages name `path`. */
 struct store *db_open_scratch(const char *path);
+
+/* Another reader that sees what this one does, while its transaction lasts; NULL if there can be
+ * none. */
+struct store *db_open_twin(struct store *store);
 
 /* The files of schema/. File N turns format N into format N + 1. */
 struct migrations {

@@ -14,6 +14,9 @@ void (*store_on_waiting)(const char *path);
 
 static int wait_for_turn(void *context, int steps) {
     struct store *store = context;
+    if (store->never_waits) {
+        return 0;
+    }
     if (steps == TELL_AFTER_STEPS && store_on_waiting && !store->told_waiting) {
         store_on_waiting(store->path);
         store->told_waiting = true;
@@ -30,11 +33,14 @@ static void tune_library(void) {
     (void)sqlite3_config(SQLITE_CONFIG_PAGECACHE, NULL, 0, 0);
 }
 
-static void configure(struct store *store) {
+static void configure(struct store *store, bool may_have_readers) {
     db_check(store, sqlite3_busy_handler(store->db, wait_for_turn, store));
     db_add_functions(store);
-    /* The cache holds a whole batch, so readers are locked out only while it is committed. */
-    db_exec(store, "PRAGMA page_size = 16384; PRAGMA cache_size = -32768");
+    db_exec(store, "PRAGMA page_size = 16384");
+    /* A writer's cache holds a whole batch, so readers are locked out only while that is committed.
+     * Elsewhere, memory costs more to get than a page does to read or write. */
+    db_exec(store, may_have_readers && store->mode > STORE_INSPECT ? "PRAGMA cache_size = -32768"
+                                                                   : "PRAGMA cache_size = -8192");
 }
 
 /* Goes on in a private copy, which SQLite keeps among its temporary files and deletes. */
@@ -44,7 +50,7 @@ static void switch_to_copy(struct store *store) {
     store->is_copy = true;
     if (db_check(store, sqlite3_open_v2("", &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
                                         NULL))) {
-        configure(store);
+        configure(store, false);
         sqlite3_backup *backup = sqlite3_backup_init(store->db, "main", original, "main");
         db_check(store, backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(store->db));
         db_check(store, sqlite3_backup_finish(backup));
@@ -76,18 +82,20 @@ static void open_connection(struct store *store, bool exists) {
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (exists ? 0 : SQLITE_OPEN_CREATE);
     bool in_memory = store->mode == STORE_REHEARSE && !exists;
     if (db_check(store, sqlite3_open_v2(in_memory ? ":memory:" : file, &store->db, flags, NULL))) {
-        configure(store);
-    }
-    if (!exists) { /* it has no readers yet, and memory costs more to get than a page to write */
-        db_exec(store, "PRAGMA cache_size = -2048");
+        configure(store, exists);
     }
     free(file);
 }
 
-struct store *store_open(const char *path, enum store_mode mode, struct error *error) {
+static struct store *store_new(const char *path, enum store_mode mode) {
     struct store *store = mem_zeroed(1, sizeof *store);
     store->path = mem_strdup(path);
     store->mode = mode;
+    return store;
+}
+
+struct store *store_open(const char *path, enum store_mode mode, struct error *error) {
+    struct store *store = store_new(path, mode);
     struct stat status;
     bool creates = mode == STORE_CREATE || mode == STORE_REHEARSE;
     bool exists = stat(path, &status) == 0;
@@ -126,12 +134,29 @@ struct store *store_open(const char *path, enum store_mode mode, struct error *e
 }
 
 struct store *db_open_scratch(const char *path) {
-    struct store *store = mem_zeroed(1, sizeof *store);
-    store->path = mem_strdup(path);
-    store->mode = STORE_REHEARSE;
+    struct store *store = store_new(path, STORE_REHEARSE);
     open_connection(store, false);
     db_migrate(store, migrations_built_in());
     return store;
+}
+
+/* The first one's lock keeps writers from committing, unless the user has chosen a write-ahead log.
+ * A writer that waits for that lock refuses the twin its own. */
+struct store *db_open_twin(struct store *store) {
+    if (db_failed(store) || store->is_copy ||
+        sqlite3_txn_state(store->db, "main") != SQLITE_TXN_READ ||
+        DB_INTEGER(store, "SELECT journal_mode = 'wal' FROM pragma_journal_mode")) {
+        return NULL;
+    }
+    struct store *twin = store_new(store->path, STORE_READ);
+    twin->never_waits = true;
+    open_connection(twin, true);
+    db_exec(twin, "BEGIN; SELECT 1 FROM benchdb_format");
+    if (db_failed(twin)) {
+        store_close(twin);
+        return NULL;
+    }
+    return twin;
 }
 
 void store_close(struct store *store) {

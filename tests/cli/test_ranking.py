@@ -1,6 +1,9 @@
 """Who `best` ranks, by what, and what it estimates. Expected values are worked out by hand."""
 
 import math
+import os
+import random
+import re
 from datetime import date, timedelta
 
 from harness import Case
@@ -227,6 +230,25 @@ class ShortForm(Ranking):
         self.load()
         self.best()
         self.assertRegex(self.told, "none is called the best.*model1 .*model3 .*model0 .*model2 ")
+
+
+class Large(Ranking):
+    def test_several_connections_rank_as_one_does(self):
+        rng = random.Random(1)
+        for config in range(30):
+            self.write(f"runs/set{config}.jsonl", lines(*(
+                summary(load, rng.uniform(40, 50) * load, ttft=rng.uniform(9, 14) * load,
+                        date=f"2026030{day}-120000") for load in range(1, 51) for day in (1, 2, 3))))
+        self.write("runs/lab/load/counted/c1-s1.jsonl", sglang())
+        self.load()
+        self.assertEqual(len(self.best()), 31)
+        one_core = {min(os.sched_getaffinity(0))}
+        for command in (["best", "--all"], ["best", "--slo-ttft-ms", 300, "--by", "-p99_ttft_ms"],
+                        ["best", "--since", "2026-03-02", "--require", "output_throughput < 900"],
+                        ["report", "--format", "html"]):
+            outputs = [re.sub(r"\d\d:\d\d", "", self.benchdb(*command, preexec_fn=limit).stdout)
+                       for limit in (None, lambda: os.sched_setaffinity(0, one_core))]
+            self.assertTrue(outputs[0] == outputs[1] and "set29" in outputs[0], command)
 
 
 class OneAnswer(Ranking):

@@ -1,5 +1,5 @@
-// Ranks the curves of each model and workload. This is sql/internal/ranking.sql again, and
-// tests/cli/test_page_ranking.py holds the two equal.
+// Ranks the curves of each model and workload. This is sql/internal/entries.sql and ranking.sql again,
+// and tests/cli/test_page_ranking.py holds the two equal.
 
 import {divide, firstKnown, groupBy, known, least, mean, median, most, order} from "./lists.js";
 import {judgement, priceOf, question} from "./question.js";

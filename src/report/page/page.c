@@ -10,6 +10,7 @@
 #include "report/page/sections.h"
 #include "report/text/display.h"
 #include "store/query/request_counts.h"
+#include "store/query/shares.h"
 
 #include <math.h>
 
@@ -113,10 +114,11 @@ bool html_report(struct text *page, struct store *store, const struct html_reque
     struct html_data data = {.request = request};
     struct explorer explorer = {0};
     cJSON *values = fill_object(NULL, NULL);
-    bool ok = store_count_requests(store, error) && html_data_read(&data, store, error) &&
-              explorer_read(&explorer, store, error) &&
-              (!data.setups.count ||
-               html_fill_opening(values, store, &data, &explorer.history.changes, error));
+    bool ok = store_count_requests(store, error);
+    store_share_ranking(store);
+    ok = ok && html_data_read(&data, store, error) && explorer_read(&explorer, store, error) &&
+         (!data.setups.count ||
+          html_fill_opening(values, store, &data, &explorer.history.changes, error));
     if (ok) {
         shorten_paths(&data, &explorer);
         write_page(page, values, &data, &explorer);

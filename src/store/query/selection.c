@@ -127,11 +127,27 @@ static void blame_flag(struct store *store, const char *flag, struct error cause
     error_set(&store->error, 0, "%s: %s", flag, cause.message);
 }
 
-void db_use_selection(struct store *store, const struct selection *selection) {
+/* is_own_share(ID): whether the curve is this connection's to work out, as query/shares.h has it.
+ */
+static void is_own_share(sqlite3_context *context, int count, sqlite3_value **values) {
+    (void)count;
+    struct share_of share = ((struct store *)sqlite3_user_data(context))->share;
+    sqlite3_result_int(context,
+                       !share.count ||
+                           (size_t)sqlite3_value_int64(values[0]) % share.count == share.index);
+}
+
+void db_add_selected(struct store *store, const struct selection *selection) {
     store->selection = selection;
     db_check(store,
              sqlite3_create_function(store->db, "selected", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
                                      store, selected, NULL, NULL));
+    db_check(store, sqlite3_create_function(store->db, "is_own_share", 1, SQLITE_UTF8, store,
+                                            is_own_share, NULL, NULL));
+}
+
+void db_use_selection(struct store *store, const struct selection *selection) {
+    db_add_selected(store, selection);
     char *fault = explain_no_match(store, FILTER_PROFILE);
     if (fault) {
         error_set(&store->error, 0, "%s", fault);

@@ -8,6 +8,9 @@
 /* Makes the selection's values available to SQL, and checks that its profile exists. */
 void db_use_selection(struct store *store, const struct selection *selection);
 
+/* Only registers the functions that the TEMP views of a selection call. */
+void db_add_selected(struct store *store, const struct selection *selection);
+
 /* Whether it may take some of a point's runs and leave others, not counting its `where`. */
 bool selection_splits_points(const struct selection *selection);
 
