@@ -1,10 +1,12 @@
 #include "analysis/brief.h"
 
+#include "analysis/advice.h"
 #include "analysis/findings.h"
+#include "analysis/headline.h"
 #include "analysis/history_tracks.h"
+#include "analysis/sentences.h"
 #include "base/files.h"
 #include "base/mem.h"
-#include "model/kinds.h"
 #include "model/spell.h"
 
 #include <math.h>
@@ -36,34 +38,26 @@ static char *tell_scope(const struct rows *scope, const struct ranking *ranking)
                   first, last);
     }
     text_add(&out, ".");
-    for (size_t row = 0; row < rows_count(ranking->rows); row++) {
-        if (kind_has(rows_text(ranking->rows, row, "kind"), KIND_SERVED)) {
-            text_add(&out, " The SLO: ");
-            ranking_describe_slo(&out, ranking->slo);
-            text_add(&out, ".");
-            break;
-        }
-    }
+    ranking_tell_slo(&out, ranking);
     return text_take(&out);
 }
 
 /* Those behind the first two, which the contest's own sentences name. */
-static void tell_field(struct strings *part, const struct rows *rows, size_t first, size_t end) {
-    const char *column = isnan(rows_number(rows, first, "rank")) ? "free_score" : "score";
+static void tell_field(struct strings *part, const struct contest *contest) {
     struct text out = {0};
     size_t placed = 0;
-    for (size_t row = first + 1; row < end; row++) {
-        double share = ranking_lead(rows, row, first, column);
-        if (!isnan(share) && placed++ < MOST_LISTED) {
+    for (size_t row = contest->first + 1; row < contest->end; row++) {
+        double share = ranking_lead(contest->rows, row, contest->first, contest->score);
+        if (!isnan(share) && placed++ < MOST_NAMED) {
             text_addf(&out, "%s%s %.0f%%",
-                      out.length ? ", " : "As a share of the leader: ", ranking_setup(rows, row),
+                      out.length ? ", " : "As a share of the leader: ", contest_name(contest, row),
                       100 * share);
         }
     }
-    if (placed > MOST_LISTED) {
-        text_addf(&out, ", and %zu more", placed - MOST_LISTED);
+    if (placed > MOST_NAMED) {
+        text_addf(&out, ", and %zu more", placed - MOST_NAMED);
     }
-    if (placed > 1 || (placed && !text_equal(column, "score"))) {
+    if (placed > 1 || (placed && !contest->within_slo)) {
         strings_adopt(part, text_format("%s.", out.data));
     }
     text_free(&out);
@@ -72,15 +66,14 @@ static void tell_field(struct strings *part, const struct rows *rows, size_t fir
 static void tell_winners(struct brief *brief, const struct ranking *ranking) {
     struct strings *part = &brief->parts[BRIEF_WINNERS];
     brief->is_short = brief->standings.contests > MOST_TOLD;
-    for (size_t first = 0, end; !brief->is_short && first < rows_count(ranking->rows);
-         first = end) {
-        end = ranking_contest_end(ranking->rows, first);
-        strings_adopt(part, ranking_tell(ranking, first, end));
-        tell_field(part, ranking->rows, first, end);
+    if (brief->is_short) {
+        headline_tell(part, &brief->standings);
+        advice_on_rivals(&brief->parts[BRIEF_DOUBTS], &brief->standings);
+        return;
     }
-    char *overall = brief->is_short ? standings_tell(&brief->standings) : NULL;
-    if (overall) {
-        strings_adopt(part, overall);
+    EACH_CONTEST (contest, ranking) {
+        strings_adopt(part, tell_contest(&contest, TELL_RESULT));
+        tell_field(part, &contest);
     }
 }
 
@@ -149,7 +142,8 @@ static void tell_changes(struct strings *part, const struct rows *changes) {
 }
 
 static void tell_designs(struct strings *part, const struct rows *designs) {
-    for (size_t row = 0; row < rows_count(designs) && row < MOST_LISTED; row++) {
+    size_t most = rows_count(designs) > MOST_LISTED ? 1 : MOST_LISTED;
+    for (size_t row = 0; row < rows_count(designs) && row < most; row++) {
         const char *summary = rows_text(designs, row, "summary");
         strings_adopt(
             part,
@@ -163,8 +157,10 @@ static void tell_designs(struct strings *part, const struct rows *designs) {
     }
 }
 
-static void tell_doubts(struct strings *part, const struct rows *warnings) {
-    for (size_t row = 0; row < rows_count(warnings) && row < MOST_LISTED; row++) {
+static void tell_doubts(struct strings *part, const struct rows *warnings,
+                        const struct standings *standings) {
+    size_t most = MOST_LISTED - (part->count > 0);
+    for (size_t row = 0; row < rows_count(warnings) && row < most; row++) {
         struct finding_kind kind = finding_kind_of(rows_text(warnings, row, "code"));
         double runs = rows_number(warnings, row, "runs");
         struct text out = {0};
@@ -172,63 +168,17 @@ static void tell_doubts(struct strings *part, const struct rows *warnings) {
         text_add(&out, " with ");
         finding_add_names(&out, kind.code);
         text_addf(&out, "%s %s", runs > 1 ? ", such as" : ":", ranking_setup(warnings, row));
+        standings_add_contest(&out, standings, warnings, row);
         ranking_add_load(&out, warnings, row, "x");
         const char *detail = rows_text(warnings, row, "detail");
         text_addf(&out, " (%.*s). %s", (int)strcspn(detail, ";"), detail, kind.why ? kind.why : "");
+        if (row + 1 == most && rows_count(warnings) > most) {
+            text_add(&out, " \"benchdb report checks\" has ");
+            add_count(&out, (double)(rows_count(warnings) - most), "more kind");
+            text_add(&out, " of warning.");
+        }
         strings_adopt(part, text_take(&out));
     }
-    if (rows_count(warnings) > MOST_LISTED) {
-        strings_adopt(part, text_format("\"benchdb report checks\" has %zu more kind%s of warning.",
-                                        rows_count(warnings) - MOST_LISTED,
-                                        rows_count(warnings) == MOST_LISTED + 1 ? "" : "s"));
-    }
-}
-
-static void add_step(struct strings *part, const struct brief *brief, size_t contests,
-                     const char *what, const char *remedy) {
-    if (contests && part->count < MOST_LISTED) {
-        struct text out = {0};
-        if (brief->standings.contests > 1) {
-            text_addf(&out, "In %zu of %zu workloads, %s. ", contests, brief->standings.contests,
-                      what);
-        } else {
-            text_addf(&out, "%c%s. ", *what - 'a' + 'A', what + 1);
-        }
-        text_add(&out, remedy);
-        strings_adopt(part, text_take(&out));
-    }
-}
-
-static void tell_steps(struct brief *brief, const struct ranking *ranking) {
-    struct strings *part = &brief->parts[BRIEF_STEPS];
-    const struct rows *rows = ranking->rows;
-    size_t close = 0;
-    size_t roomy = 0;
-    size_t missed = 0;
-    for (size_t first = 0, end; first < rows_count(rows); first = end) {
-        end = ranking_contest_end(rows, first);
-        bool served = kind_has(rows_text(rows, first, "kind"), KIND_SERVED);
-        bool ranked = !isnan(rows_number(rows, first, "rank"));
-        char *step =
-            brief->is_short && !part->count ? ranking_next_step(ranking, first, end) : NULL;
-        if (step) {
-            const char *workload = rows_text(rows, first, "workload");
-            strings_adopt(part, text_format("The winner%s%s may change. %s", workload ? " on " : "",
-                                            workload ? workload : "", step));
-        }
-        free(step);
-        close += end > first + 1 && ranking_lead(rows, first, first + 1, "score") < RANKING_CLOSE &&
-                 fmin(rows_number(rows, first, "n"), rows_number(rows, first + 1, "n")) < 2;
-        roomy += served && ranked && rows_number(rows, first, "at_top") == 1 &&
-                 !isnan(rows_number(rows, first, "x"));
-        missed += served && !ranked && rows_number(rows, first, "rank_without_slo") == 1;
-    }
-    add_step(part, brief, missed, "nothing is shown to meet the SLO",
-             "If these limits are not yours, set them: benchdb slo ttft_ms=N tpot_ms=N");
-    add_step(part, brief, close, "the lead is under 10% and rests on one run",
-             "Repeat the first two set-ups three times.");
-    add_step(part, brief, roomy, "the winner meets the SLO at the highest load measured",
-             "Find its limit: benchdb collect http --url URL --search concurrency");
 }
 
 bool brief_read(struct store *store, const struct ranking *ranking, const struct rows *changes,
@@ -249,8 +199,8 @@ bool brief_read(struct store *store, const struct ranking *ranking, const struct
         tell_winners(brief, ranking);
         tell_changes(&brief->parts[BRIEF_CHANGES], changes ? changes : &history.changes);
         tell_designs(&brief->parts[BRIEF_DESIGN], &designs);
-        tell_doubts(&brief->parts[BRIEF_DOUBTS], &warnings);
-        tell_steps(brief, ranking);
+        tell_doubts(&brief->parts[BRIEF_DOUBTS], &warnings, &brief->standings);
+        advice_on_runs(&brief->parts[BRIEF_STEPS], &brief->standings, MOST_LISTED);
     }
     history_free(&history);
     rows_free(&warnings);

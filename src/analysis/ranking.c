@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "model/columns.h"
+#include "model/kinds.h"
 #include "model/spell.h"
 #include "store/query/shares.h"
 
@@ -89,6 +90,12 @@ void ranking_add_score(struct text *out, const struct rows *rows, size_t row, co
     text_add(out, is_latency ? " ms" : "");
 }
 
+void ranking_add_number(struct text *out, const char *before, double value, const char *after) {
+    text_add(out, before);
+    spell_figure(out, value);
+    text_add(out, after);
+}
+
 void ranking_add_load(struct text *out, const struct rows *rows, size_t row, const char *column) {
     const char *name = rows_text(rows, row, "x_name");
     double x = rows_number(rows, row, column);
@@ -99,11 +106,12 @@ void ranking_add_load(struct text *out, const struct rows *rows, size_t row, con
         return;
     }
     text_add(out, is_estimate ? " near " : " at ");
-    if (!is_rate) {
+    bool is_count = text_equal(name, "requests");
+    if (!is_rate && !is_count) {
         text_addf(out, "%s ", text_equal(name, "batch_size") ? "batch size" : name ? name : "load");
     }
     spell_plain(out, is_estimate && !is_rate ? floor(x) : x, is_estimate ? 2 : 6);
-    text_add(out, is_rate ? " requests/s" : "");
+    text_add(out, is_rate ? " requests/s" : is_count ? " requests" : "");
 }
 
 double ranking_lead(const struct rows *rows, size_t row, size_t other, const char *column) {
@@ -163,6 +171,17 @@ void ranking_describe_slo(struct text *out, const struct rows *slo) {
     }
 }
 
+void ranking_tell_slo(struct text *out, const struct ranking *ranking) {
+    for (size_t row = 0; row < rows_count(ranking->rows); row++) {
+        if (kind_has(rows_text(ranking->rows, row, "kind"), KIND_SERVED)) {
+            text_join(out, " ", "The SLO: ");
+            ranking_describe_slo(out, ranking->slo);
+            text_add(out, ".");
+            return;
+        }
+    }
+}
+
 const char *ranking_latency_name(const char *code) {
     for (size_t i = 0; i < COUNT(limits); i++) {
         if (text_equal(limits[i].code, code)) {
@@ -170,4 +189,24 @@ const char *ranking_latency_name(const char *code) {
         }
     }
     return NULL;
+}
+
+void ranking_add_latencies(struct text *out, const char *codes) {
+    const char *joint = "";
+    for (size_t i = 0; i < COUNT(limits); i++) {
+        if (strstr(codes, limits[i].code)) {
+            text_addf(out, "%s%s", joint, limits[i].name);
+            joint = " or ";
+        }
+    }
+}
+
+void ranking_add_waiver(struct text *out, const char *codes) {
+    text_add(out, "Measure or map that, or do without the limit: \"benchdb slo");
+    for (size_t i = 0; i < COUNT(limits); i++) {
+        if (strstr(codes, limits[i].code)) {
+            text_addf(out, " %s=none", limits[i].column);
+        }
+    }
+    text_add(out, "\".");
 }

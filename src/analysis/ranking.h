@@ -14,8 +14,6 @@
     "replicas,gpus_needed,usd_per_hour,x_name,verdict,unsure_x,failing_limit,figure,score,"        \
     "proven_x,estimated_x,estimated_score,rank_without_slo,kind"
 
-#define RANKING_CLOSE 1.1 /* a lead under this is worth a second run */
-
 struct ranking {
     const struct rows *rows;
     const struct rows *slo; /* its first row has the columns of that table */
@@ -33,14 +31,6 @@ size_t ranking_contest_end(const struct rows *rows, size_t first);
 bool ranking_meets(const struct rows *rows, size_t row);
 bool ranking_is_by_cost(const struct ranking *ranking);
 
-/* Names the winner and its margin, or else what broke and who leads without the SLO; then what is
- * uncertain. The text stands by itself. The caller frees it. */
-char *ranking_tell(const struct ranking *ranking, size_t first, size_t end);
-
-/* A sentence, with a command, on the measurement that could change the contest's winner; NULL if
- * the estimates know of none. The caller frees it. */
-char *ranking_next_step(const struct ranking *ranking, size_t first, size_t end);
-
 /* A few words on a row that is tied, borderline, likely or without a rank; NULL for any other. The
  * caller frees them. */
 char *ranking_remark(const struct ranking *ranking, size_t row);
@@ -54,6 +44,9 @@ const char *ranking_setup(const struct rows *rows, size_t row);
 /* A column that holds the row's figure, in words: "2,944 output tokens/s per GPU". */
 void ranking_add_score(struct text *out, const struct rows *rows, size_t row, const char *column);
 
+/* A figure between two texts. */
+void ranking_add_number(struct text *out, const char *before, double value, const char *after);
+
 /* " at concurrency 64"; nothing for a run without a load. */
 void ranking_add_load(struct text *out, const struct rows *rows, size_t row, const char *column);
 
@@ -64,7 +57,16 @@ double ranking_lead(const struct rows *rows, size_t row, size_t other, const cha
 /* "90% of requests succeed with TTFT under 500 ms and TPOT under 50 ms" */
 void ranking_describe_slo(struct text *out, const struct rows *slo);
 
+/* Adds "The SLO: ...", unless it applies to no row. */
+void ranking_tell_slo(struct text *out, const struct ranking *ranking);
+
 /* "TTFT" for "ttft"; NULL for a code that is no latency. */
 const char *ranking_latency_name(const char *code);
+
+/* "TTFT or TPOT" for "ttft,tpot". */
+void ranking_add_latencies(struct text *out, const char *codes);
+
+/* A sentence on what to do where nothing in a file bears on those limits. */
+void ranking_add_waiver(struct text *out, const char *codes);
 
 #endif

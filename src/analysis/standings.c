@@ -6,41 +6,20 @@
 
 #include <math.h>
 
-/* One row of the ranking, as the short form sees it. */
-struct entry {
-    const struct rows *rows;
-    size_t row;
-    bool within_slo;      /* somebody in its contest has a rank */
-    const char *workload; /* for a contest of one: NULL unless another such has it too */
-    double share;         /* of the winner's score; NaN without a place */
-    size_t wins;
-    size_t ties;
-    size_t entered;
-    size_t placed;
+/* A contest whose leader has no rival. */
+struct solo {
+    struct contest contest;
+    const char *workload; /* NULL unless another such has it too */
 };
 
-struct entries {
-    struct entry *items;
+struct solos {
+    struct solo *items;
     size_t count;
     size_t capacity;
 };
 
-static const char *score_column(const struct entry *entry) {
-    return entry->within_slo ? "score" : "free_score";
-}
-
-static const char *text_of(const struct entry *entry, const char *column) {
-    return rows_text(entry->rows, entry->row, column);
-}
-
-static double number_of(const struct entry *entry, const char *column) {
-    return rows_number(entry->rows, entry->row, column);
-}
-
-/* With the winner, or as the winner with the next. */
-static bool is_tied(const struct entry *entry, size_t other) {
-    double lead = ranking_lead(entry->rows, entry->row, other, score_column(entry));
-    return entry->within_slo ? number_of(entry, "tied") == 1 : fmin(lead, 1 / lead) > 0.98;
+static const char *leaders(const struct contest *contest, const char *column) {
+    return contest_text(contest, contest->first, column);
 }
 
 static void add_taken(struct rows *out, struct text *text) {
@@ -48,99 +27,172 @@ static void add_taken(struct rows *out, struct text *text) {
     text_free(text);
 }
 
-static void add_remark(struct rows *out, const struct entry *entry, bool alone) {
-    const char *verdict = text_of(entry, "verdict");
-    const char *latency = ranking_latency_name(text_of(entry, "failing_limit"));
-    struct text remark = {0};
-    if (entry->within_slo) {
-        text_add(&remark, text_equal(verdict, "meets") ? "" : verdict);
-    } else if (ranking_meets(entry->rows, entry->row)) {
-        text_addf(&remark, "no %s", ranking_lack(entry->rows, entry->row));
-    } else if (latency) {
-        text_addf(&remark, "over the %s limit", latency);
-    } else if (text_equal(verdict, "fails")) {
-        text_add(&remark, text_equal(text_of(entry, "failing_limit"), "rate") ? "fell behind"
-                                                                              : "requests failed");
-    } else {
-        text_add(&remark, text_equal(verdict, "unsure") ? "SLO unsure" : verdict);
+void standings_add_lead(struct text *out, double lead) {
+    if (lead < 2) {
+        text_addf(out, "%.0f%%", 100 * (lead - 1));
+    } else if (isfinite(lead)) {
+        spell_number(out, lead, 1);
+        text_add(out, "x");
     }
-    if (text_of(entry, "warnings") && !text_equal(remark.data, "requests failed")) {
-        text_join(&remark, ", ", "warnings");
-    }
-    size_t next = entry->row + 1;
-    if (!alone && entry->within_slo && !ranking_meets(entry->rows, next)) {
-        text_join(&remark, ", ", "no rival qualifies");
-    } else if (!alone && rows_number(entry->rows, next, "at_top") == 1 &&
-               cell_equal(rows_cell(entry->rows, next, "x_name"),
-                          rows_cell(entry->rows, entry->row, "x_name")) &&
-               rows_number(entry->rows, next, "x") < number_of(entry, "x")) {
-        text_join(&remark, ", ", "the next stops");
-        ranking_add_load(&remark, entry->rows, next, "x");
-    }
-    if (!alone && !text_of(entry, "model")) {
-        text_join(&remark, ", ", "model unknown");
-    }
-    add_taken(out, &remark);
 }
 
-/* `end` is that of its contest. */
-static void add_line(struct rows *out, const struct entry *entry, size_t end) {
-    const struct rows *rows = entry->rows;
-    bool alone = entry->row + 1 == end;
-    bool placed = !isnan(number_of(entry, score_column(entry)));
+const char *standings_short_model(const char *model) {
+    const char *name = model;
+    for (const char *at = model; *at; at++) {
+        name = strchr("/\\", *at) && at[1] ? at + 1 : name;
+    }
+    return name;
+}
+
+void standings_add_contest(struct text *out, const struct standings *standings,
+                           const struct rows *rows, size_t row) {
+    if (standings->has_models && rows_text(rows, row, "model")) {
+        text_addf(out, " for %s", standings_short_model(rows_text(rows, row, "model")));
+    }
+    if (standings->has_workloads && rows_text(rows, row, "workload")) {
+        text_addf(out, " on %s", rows_text(rows, row, "workload"));
+    }
+}
+
+/* "64 users", "batch size 8", "4 requests/s". */
+static void add_load(struct text *out, const struct contest *contest, size_t row,
+                     const char *column) {
+    static const struct {
+        const char *name;
+        const char *before;
+        const char *one;
+        const char *several;
+    } forms[] = {{"concurrency", "", " user", " users"},
+                 {"request_rate", "", " request/s", " requests/s"},
+                 {"requests", "", " request", " requests"},
+                 {"batch_size", "batch size ", "", ""},
+                 {NULL, "load ", "", ""}};
+    const char *name = contest_text(contest, row, "x_name");
+    double x = contest_number(contest, row, column);
+    size_t form = 0;
+    while (forms[form].name && !text_equal(forms[form].name, name)) {
+        form++;
+    }
+    if (isnan(x)) {
+        text_add(out, text_equal(name, "request_rate") ? "unlimited load" : "");
+    } else {
+        text_add(out, forms[form].before);
+        spell_plain(out, x, 6);
+        text_add(out, x == 1 ? forms[form].one : forms[form].several);
+    }
+}
+
+/* How the leader stands to the SLO. */
+static void add_footing(struct text *out, const struct contest *contest) {
+    const char *verdict = leaders(contest, "verdict");
+    const char *limit = leaders(contest, "failing_limit");
+    if (contest->within_slo) {
+        text_add(out, text_equal(verdict, "likely")       ? "SLO likely met"
+                      : text_equal(verdict, "borderline") ? "SLO just met"
+                                                          : "");
+    } else if (contest_meets(contest, contest->first)) {
+        text_addf(out, "no %s", ranking_lack(contest->rows, contest->first));
+    } else if (ranking_latency_name(limit)) {
+        text_addf(out, "over the %s limit", ranking_latency_name(limit));
+    } else if (contest_fails(contest, contest->first)) {
+        text_add(out, text_equal(limit, "rate") ? "fell behind" : "requests failed");
+    } else if (leaders(contest, "unjudged")) {
+        ranking_add_latencies(out, leaders(contest, "unjudged"));
+        text_add(out, " unknown");
+    } else if (contest_likely_fails(contest, contest->first)) {
+        text_add(out, "SLO likely missed");
+    } else {
+        text_add(out, text_equal(verdict, "unsure") ? "SLO unsure" : "not to be believed");
+    }
+    if (leaders(contest, "warnings") && !text_equal(text_string(out), "requests failed")) {
+        text_join(out, ", ", "warnings");
+    }
+}
+
+/* What its lead doesn't say. */
+static void add_rivalry(struct text *out, const struct contest *contest) {
+    size_t first = contest->first;
+    size_t next = first + 1;
+    size_t fastest = contest_fastest_in_all(contest);
+    if (!contest_count(contest, contest_is_rival)) {
+        text_join(out, ", ", "others not on equal terms");
+    } else if (contest->within_slo && !contest_is_ranked(contest, next)) {
+        text_join(out, ", ", "no rival shown to meet the SLO");
+    } else if (contest_has_room(contest, next) &&
+               text_equal(contest_text(contest, next, "x_name"), leaders(contest, "x_name")) &&
+               contest_number(contest, next, "x") < contest_number(contest, first, "x")) {
+        text_join(out, ", ", "the next ran only to ");
+        add_load(out, contest, next, "x");
+    }
+    if (fastest < contest->end &&
+        (fastest != first || contest_number(contest, first, "gpus") > 1)) {
+        text_join(out, ", ", "in total");
+        if (fastest != first) {
+            text_addf(out, " %s has", contest_name(contest, fastest));
+        }
+        ranking_add_number(out, " ", contest_score_in_all(contest, fastest), "");
+    }
+}
+
+static void add_line(struct rows *out, const struct contest *contest) {
+    size_t first = contest->first;
+    bool alone = contest_is_solo(contest);
+    bool placed = !isnan(contest_number(contest, first, contest->score));
     struct text cell = {0};
-    rows_add_text(out, text_of(entry, "model"));
-    rows_add_text(out, text_of(entry, "workload"));
-    rows_add_text(out, alone    ? text_of(entry, "setup")
-                       : placed ? ranking_setup(rows, entry->row)
+    rows_add_text(out, leaders(contest, "model"));
+    rows_add_text(out, leaders(contest, "workload"));
+    rows_add_text(out, alone    ? leaders(contest, "setup")
+                       : placed ? contest_name(contest, first)
                                 : "none");
     if (placed) {
-        ranking_add_score(&cell, rows, entry->row, score_column(entry));
+        ranking_add_score(&cell, contest->rows, first, contest->score);
     }
     add_taken(out, &cell);
     if (placed) {
-        spell_load(&cell, rows, entry->row, entry->within_slo ? "x" : "free_x");
+        add_load(&cell, contest, first, contest->within_slo ? "x" : "free_x");
     }
     add_taken(out, &cell);
-    double lead = alone ? NAN : ranking_lead(rows, entry->row, entry->row + 1, score_column(entry));
-    if (!alone && is_tied(entry, entry->row + 1)) {
+    if (contest_is_tied(contest, first)) {
         text_add(&cell, "tied");
-    } else if (lead < 2) {
-        text_addf(&cell, "%.0f%%", 100 * (lead - 1));
-    } else if (isfinite(lead)) {
-        spell_number(&cell, lead, 1);
-        text_add(&cell, "x");
+    } else {
+        standings_add_lead(&cell, contest_lead(contest));
     }
     add_taken(out, &cell);
-    add_remark(out, entry, alone);
+    add_footing(&cell, contest);
+    if (placed && !alone) {
+        add_rivalry(&cell, contest);
+    }
+    add_taken(out, &cell);
 }
 
 static int by_workload(const void *left, const void *right) {
-    const struct entry *a = left;
-    const struct entry *b = right;
-    int order = order_texts(text_of(a, "figure"), text_of(b, "figure"));
+    const struct solo *a = left;
+    const struct solo *b = right;
+    int order = order_texts(leaders(&a->contest, "figure"), leaders(&b->contest, "figure"));
     return order ? order : order_texts(a->workload, b->workload);
 }
 
+static double merit_of(const struct contest *contest) {
+    return fmax(contest_number(contest, contest->first, "sign") *
+                    contest_number(contest, contest->first, contest->score),
+                -INFINITY);
+}
+
 static int by_speed(const void *left, const void *right) {
-    const struct entry *a = left;
-    const struct entry *b = right;
+    const struct solo *a = left;
+    const struct solo *b = right;
     int order = !a->workload - !b->workload;
     order = order ? order : by_workload(a, b);
-    order =
-        order
-            ? order
-            : order_numbers(fmax(number_of(b, "sign") * number_of(b, score_column(b)), -INFINITY),
-                            fmax(number_of(a, "sign") * number_of(a, score_column(a)), -INFINITY));
-    return order ? order : order_numbers((double)a->row, (double)b->row);
+    order = order ? order : order_numbers(merit_of(&b->contest), merit_of(&a->contest));
+    return order ? order : ORDER(a->contest.first, b->contest.first);
 }
 
 /* Measured lengths differ a little from model to model, so workloads that no two share are listed
  * together. Where no model differs, they stay in their own order. */
-static void list_solos(struct standings *standings, struct entries *solos) {
+static void list_solos(struct standings *standings, struct solos *solos) {
     for (size_t i = 1; i < solos->count; i++) {
-        standings->models_vary |=
-            !text_equal(text_of(&solos->items[i], "model"), text_of(solos->items, "model"));
+        standings->models_vary |= !text_equal(leaders(&solos->items[i].contest, "model"),
+                                              leaders(&solos->items->contest, "model"));
     }
     if (solos->count && standings->models_vary) {
         qsort(solos->items, solos->count, sizeof *solos->items, by_workload);
@@ -153,116 +205,85 @@ static void list_solos(struct standings *standings, struct entries *solos) {
         qsort(solos->items, solos->count, sizeof *solos->items, by_speed);
     }
     for (size_t i = 0; i < solos->count; i++) {
-        add_line(&standings->solos, &solos->items[i], solos->items[i].row + 1);
-    }
-}
-
-static int by_name(const void *left, const void *right) {
-    return order_texts(text_of(left, "setup"), text_of(right, "setup"));
-}
-
-static int by_wins(const void *left, const void *right) {
-    const struct entry *a = left;
-    const struct entry *b = right;
-    int order = order_numbers((double)b->wins, (double)a->wins);
-    order = order ? order : order_numbers(b->share, a->share);
-    return order ? order : by_name(a, b);
-}
-
-static void count_wins(struct rows *tally, struct entries *rivals) {
-    if (!rivals->count) {
-        return;
-    }
-    qsort(rivals->items, rivals->count, sizeof *rivals->items, by_name);
-    size_t names = 0;
-    for (size_t first = 0, end = 0; first < rivals->count; first = end) {
-        struct entry total = {.rows = rivals->items[first].rows, .row = rivals->items[first].row};
-        double logarithms = 0;
-        for (; end < rivals->count && !by_name(&total, &rivals->items[end]); end++) {
-            const struct entry *entry = &rivals->items[end];
-            total.wins += entry->wins;
-            total.ties += entry->ties;
-            total.entered++;
-            total.placed += entry->share > 0;
-            logarithms += entry->share > 0 ? log(entry->share) : 0;
-        }
-        total.share = exp(logarithms / (double)total.placed);
-        rivals->items[names] = total;
-        names += total.entered > 1;
-    }
-    qsort(rivals->items, names, sizeof *rivals->items, by_wins);
-    for (const struct entry *total = rivals->items; total < rivals->items + names; total++) {
-        rows_add_text(tally, ranking_setup(total->rows, total->row));
-        rows_add_integer(tally, (int64_t)total->wins);
-        rows_add_integer(tally, (int64_t)total->ties);
-        rows_add_integer(tally, (int64_t)total->entered);
-        rows_add_integer(tally, (int64_t)total->placed);
-        rows_add_real(tally, total->share);
+        add_line(&standings->solos, &solos->items[i].contest);
     }
 }
 
 struct standings standings_make(const struct ranking *ranking) {
-    const struct rows *rows = ranking->rows;
     struct standings standings = {
+        .ranking = ranking,
+
         .winners.names = strings_split("model,workload,winner,figure,load,lead,remark", ','),
         .solos.names = strings_split("model,workload,set-up,figure,load,lead,remark", ','),
-        .tally.names = strings_split("set-up,wins,ties,entered,placed,share", ',')};
-    struct entries solos = {0};
-    struct entries rivals = {0};
-    for (size_t first = 0, end; first < rows_count(rows); first = end, standings.contests++) {
-        end = ranking_contest_end(rows, first);
-        struct entry entry = {.rows = rows,
-                              .row = first,
-                              .within_slo = !isnan(rows_number(rows, first, "rank")),
-                              .workload = rows_text(rows, first, "workload")};
-        if (end == first + 1) {
-            *LIST_PUSH(&solos) = entry;
-            continue;
-        }
-        add_line(&standings.winners, &entry, end);
-        for (; entry.row < end; entry.row++) {
-            entry.share = ranking_lead(rows, entry.row, first, score_column(&entry));
-            entry.ties = is_tied(&entry, entry.row == first ? first + 1 : first);
-            entry.wins = !entry.ties &&
-                         number_of(&entry, entry.within_slo ? "rank" : "rank_without_slo") == 1;
-            *LIST_PUSH(&rivals) = entry;
+        .leagues = leagues_find(ranking)};
+    struct solos solos = {0};
+    const char *last_model = NULL;
+    EACH_CONTEST (contest, ranking) {
+        const char *model = leaders(&contest, "model");
+        standings.contests++;
+        standings.has_workloads |=
+            !text_equal(leaders(&contest, "workload"), rows_text(ranking->rows, 0, "workload"));
+        standings.has_models |= !text_equal(model, rows_text(ranking->rows, 0, "model"));
+        bool is_placed = !isnan(contest_number(&contest, contest.first, contest.score));
+        if (contest_is_solo(&contest) ||
+            (is_placed && !contest_count(&contest, contest_is_rival))) {
+            *LIST_PUSH(&solos) = (struct solo){contest, leaders(&contest, "workload")};
+        } else {
+            standings.rival_models += !standings.rival_models || !text_equal(model, last_model);
+            last_model = model;
+            add_line(&standings.winners, &contest);
         }
     }
+    standings.noun = standings.has_models ? "case" : "workload";
     list_solos(&standings, &solos);
-    count_wins(&standings.tally, &rivals);
     free(solos.items);
-    free(rivals.items);
     return standings;
 }
 
 void standings_free(struct standings *standings) {
     rows_free(&standings->winners);
     rows_free(&standings->solos);
-    rows_free(&standings->tally);
+    leagues_free(&standings->leagues);
 }
 
-char *standings_tell(const struct standings *standings) {
-    const struct rows *tally = &standings->tally;
-    if (!(rows_number(tally, 0, "wins") + rows_number(tally, 0, "ties") > 0)) {
-        return NULL;
-    }
-    struct text out = {0};
-    for (size_t row = 0; row < 2 && rows_number(tally, row, "placed") > 0; row++) {
-        double wins = rows_number(tally, row, "wins");
-        double entered = rows_number(tally, row, "entered");
-        text_addf(&out, "%s%s wins %.0f of %s%.0f workload%s", row ? " " : "",
-                  rows_text(tally, row, "set-up"), wins,
-                  entered < (double)rows_count(&standings->winners) ? "its " : "", entered,
-                  entered == 1 ? "" : "s");
-        double ties = rows_number(tally, row, "ties");
-        if (ties > 0) {
-            text_addf(&out, " and ties in %.0f", ties);
+/* Picks the first line with each value of the column, while `left` lasts. Returns what is left. */
+static size_t pick_each(const struct rows *lines, const char *column, bool *picked, size_t left) {
+    struct strings seen = {0};
+    for (int pass = 0; pass < 2; pass++) { /* those that are picked already, then the others */
+        for (size_t row = 0; row < rows_count(lines) && left; row++) {
+            const char *value = rows_text(lines, row, column);
+            if (picked[row] == !pass && value && !strings_contain(&seen, value)) {
+                strings_add(&seen, value);
+                left -= !picked[row];
+                picked[row] = true;
+            }
         }
-        if (wins + ties < rows_number(tally, row, "placed")) {
-            text_addf(&out, ", averaging %.0f%% of the winner",
-                      floor(100 * rows_number(tally, row, "share") + 0.5));
-        }
-        text_add(&out, ".");
     }
-    return text_take(&out);
+    strings_free(&seen);
+    return left;
+}
+
+struct rows standings_pick(const struct rows *lines, size_t most) {
+    size_t count = rows_count(lines);
+    bool *picked = mem_zeroed(count + 1, sizeof *picked);
+    size_t left = most < count
+                      ? pick_each(lines, "model", picked, pick_each(lines, "winner", picked, most))
+                      : count;
+    size_t others = most < count ? count - (most - left) : count;
+    left = most < count && 2 * left < most ? 0 : left; /* a few more would only blur the pattern */
+    struct rows rows = {0};
+    for (size_t column = 0; column < lines->names.count; column++) {
+        strings_add(&rows.names, lines->names.items[column]);
+    }
+    for (size_t row = 0, passed = 0; row < count; row++) {
+        if (!picked[row]) {
+            picked[row] = (passed + 1) * left / others > passed * left / others;
+            passed++;
+        }
+        for (size_t column = 0; picked[row] && column < lines->names.count; column++) {
+            rows_add_copy(&rows, rows_at(lines, row, column));
+        }
+    }
+    free(picked);
+    return rows;
 }

@@ -2,27 +2,39 @@
 #ifndef BENCHDB_ANALYSIS_STANDINGS_H
 #define BENCHDB_ANALYSIS_STANDINGS_H
 
-#include "analysis/ranking.h"
+#include "analysis/leagues.h"
 
 struct standings {
+    const struct ranking *ranking;
     size_t contests;
-    struct rows winners; /* of the contests with rivals: model, workload, winner, figure, load,
-                            lead, remark */
-    struct rows
-        solos; /* of the others, the fastest of each workload first, with set-up and no lead */
+    bool has_workloads; /* not all contests are of one workload */
+    bool has_models;    /* not all contests are of one model */
+    const char *noun;   /* for a contest: "case" then, else "workload" */
+    /* Of the contests with rivals: model, workload, winner, figure, load, lead, remark. */
+    struct rows winners;
+    size_t rival_models; /* how many models those have */
+    /* Of the others, the fastest of each workload first, with set-up in place of winner. */
+    struct rows solos;
     bool models_vary; /* those are not all of one model */
-    /* For each set-up that met rivals more than once, the most wins first: set-up, wins, ties,
-     * entered, placed, and share, which is the geometric mean of its ratio to the winner where it
-     * has a place. */
-    struct rows tally;
+    struct leagues leagues;
 };
 
 /* Where nobody meets the SLO, the order without it counts. */
 struct standings standings_make(const struct ranking *ranking);
 void standings_free(struct standings *standings);
 
-/* Who wins most often and by how much, in a sentence or two; NULL with under two such contests. The
- * caller frees it. */
-char *standings_tell(const struct standings *standings);
+/* At most so many of the winners' or solos' lines, in their order: one for each winner, then for
+ * each model, then evenly spread. The caller frees them. */
+struct rows standings_pick(const struct rows *lines, size_t most);
+
+/* " for MODEL on WORKLOAD" of that row, or as much of it as tells contests apart. */
+void standings_add_contest(struct text *out, const struct standings *standings,
+                           const struct rows *rows, size_t row);
+
+/* "25%" for 1.25, and "2.5x" from twice on; nothing for NaN. */
+void standings_add_lead(struct text *out, double lead);
+
+/* Without its folder or its owner. */
+const char *standings_short_model(const char *model);
 
 #endif

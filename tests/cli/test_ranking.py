@@ -106,7 +106,7 @@ class Figures(Ranking):
         self.put("b", (1, 45, 60), (32, 800, 400))
         self.load()
         self.expect(self.best("--by", "median_ttft_ms")["b"], rank=1, x=1, score=60, figure="median_ttft_ms")
-        self.assertIn("TTFT p50 60 ms at concurrency 1. That is 33% less", self.told)
+        self.assertIn("TTFT p50 60 ms at concurrency 1. Its figure is 33% less", self.told)
         self.expect(self.best("--by", "-output_throughput")["b"], rank=1, score=45)
         self.assertIn("median_ttft_ms", self.benchdb("best", "--by", "median_tftt_ms", status=2).stderr)
 
@@ -212,7 +212,7 @@ class ShortForm(Ranking):
                 self.write(f"runs/lab/in{step}/{config}/c8-s1.jsonl", summary(8, tokens + step / 1000, isl=128 << step))
         self.load()
         short = self.benchdb("best").stdout
-        self.assertEqual(len([line for line in short.splitlines() if "output tokens/s" in line]), 5)
+        self.assertEqual(len([line for line in short.splitlines() if re.match(r"~\d+/128 ", line)]), 5)
         self.assertRegex(short, r"\nb +3 +1 +5 +5 +87.1\n")  # the fifth root of 0.5
         self.assertRegex(short, r"\na +1 +1 +5 +5 +66.0\n")
         self.assertEqual(self.benchdb("best", "--all").stdout.count("For m on"), 5)
@@ -222,7 +222,7 @@ class ShortForm(Ranking):
             for config, load in (("a", 8), ("b", 32)):
                 self.write(f"runs/lab/in{step}/{config}/c{load}-s1.jsonl", summary(load, 40 * load, isl=128 << step))
         self.load()
-        self.assertIn("the next stops at concurrency 8", self.benchdb("best").stdout)
+        self.assertIn("the next ran only to 8 users", " ".join(self.benchdb("best").stdout.split()))
 
     def test_models_are_listed_by_speed_and_none_is_the_best(self):
         for index, tokens in enumerate((300, 900, 100, 500)):
@@ -276,7 +276,8 @@ class OneAnswer(Ranking):
     def test_frontier_is_that_of_the_last_days(self):
         """Seven nights ago, 32 users fell behind 8 in both throughput and speed."""
         for day in range(1, 17):
-            for point in ((8, 350 + day, 100, 20), (32, 1200 + day, 100, 25) if day < 10 else (32, 300 + day, 100, 100)):
+            heavy = (32, 1200 + day, 100, 25) if day < 10 else (32, 300 + day, 100, 100)
+            for point in ((8, 350 + day, 100, 20), heavy):
                 self.write(f"runs/lab/load/a/c{point[0]}-s{day}.jsonl", summary(*point, date=f"202603{day:02}-020000"))
         self.load()
         for rows in (self.json("report", "frontier"), self.rows("SELECT * FROM frontier ORDER BY x")):

@@ -1,3 +1,5 @@
+#include "analysis/headline.h"
+#include "analysis/sentences.h"
 #include "base/mem.h"
 #include "cli/question.h"
 #include "report/text/short_form.h"
@@ -81,20 +83,20 @@ static bool in_one_contest(const struct rows *a, size_t a_row, const struct rows
 static void write_contests(struct text *out, struct strings *sentences,
                            const struct answer *answer) {
     const struct rows *rows = answer->ranking.rows;
-    for (size_t first = 0, end, shown = 0; first < rows_count(rows); first = end) {
-        end = ranking_contest_end(rows, first);
-        if (!in_one_contest(rows, first, answer->shown, shown)) {
+    size_t shown = 0;
+    EACH_CONTEST (contest, &answer->ranking) {
+        if (!in_one_contest(rows, contest.first, answer->shown, shown)) {
             continue;
         }
         size_t shown_end = ranking_contest_end(answer->shown, shown);
-        strings_adopt(sentences, ranking_tell(&answer->ranking, first, end));
+        strings_adopt(sentences, tell_contest(&contest, TELL_ALL));
         if (format_is_for_people(answer->how.format)) {
             struct rows brief = {.names = strings_split(brief_columns, ',')};
             copy_rows(&brief, answer, shown, shown_end);
             text_add(out, out->length ? "\n" : "");
             format_paragraph(out, sentences->items[sentences->count - 1], &answer->how);
             text_add_char(out, '\n');
-            write_brief(out, &brief, rows_text(rows, first, "figure"), answer->how);
+            write_brief(out, &brief, rows_text(rows, contest.first, "figure"), answer->how);
             rows_free(&brief);
         }
         shown = shown_end;
@@ -103,19 +105,25 @@ static void write_contests(struct text *out, struct strings *sentences,
 
 static void write_short_form(struct text *out, const struct answer *answer,
                              const struct standings *standings) {
-    struct text words = {0};
-    text_add(&words, "The SLO: ");
-    ranking_describe_slo(&words, answer->ranking.slo);
-    text_add(&words, ". Where nobody meets it, the order is that without its limits on latency.");
-    format_paragraph(out, words.data, &answer->how);
-    text_add_char(out, '\n');
+    struct strings paragraphs = {0};
+    struct text slo = {0};
+    ranking_tell_slo(&slo, &answer->ranking);
+    if (slo.length) {
+        strings_add(&paragraphs, slo.data);
+    }
+    headline_tell(&paragraphs, standings);
+    for (size_t i = 0; i < paragraphs.count; i++) {
+        format_paragraph(out, paragraphs.items[i], &answer->how);
+        text_add_char(out, '\n');
+    }
     short_form_winners(out, standings, SIZE_MAX, &answer->how);
     short_form_tally(out, standings, MOST_TALLIED, &answer->how);
     short_form_solos(out, standings, SIZE_MAX, &answer->how);
     format_paragraph(
         out, "--all gives each workload's sentences and table, as does a filter that leaves three.",
         &answer->how);
-    text_free(&words);
+    strings_free(&paragraphs);
+    text_free(&slo);
 }
 
 /* With a demand, or a --where on its rows, it is the long form that holds the answer. */

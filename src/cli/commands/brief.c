@@ -1,5 +1,6 @@
 #include "analysis/brief.h"
 
+#include "base/mem.h"
 #include "cli/commands/import.h"
 #include "cli/question.h"
 #include "report/text/short_form.h"
@@ -7,8 +8,15 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Rows of tables, so that all fits one screen. */
-enum { MOST_LINES = 12, MOST_TALLIED = 4, FEWEST_SOLOS = 3 };
+enum { SCREEN_LINES = 44, FEWEST_SOLOS = 3 };
+
+/* How many rows of the tables are shown, until all fits the screen. */
+static const struct room {
+    size_t lines; /* of winners and solos together */
+    size_t solos; /* at least */
+    size_t tallied;
+} rooms[] = {{14, 4, 5}, {12, 3, 4}, {10, 3, 4}, {12, 3, 0}, {10, 3, 0},
+             {8, 3, 0},  {8, 0, 0},  {6, 0, 0},  {4, 0, 0}};
 
 static void write_item(struct text *out, const char *sentences, struct presentation how) {
     struct text lines = {0};
@@ -20,21 +28,24 @@ static void write_item(struct text *out, const char *sentences, struct presentat
     text_free(&lines);
 }
 
-static void write_tables(struct text *out, const struct standings *standings,
+/* The sentences have the tally of up to three set-ups. */
+static void write_tables(struct text *out, const struct standings *standings, struct room room,
                          const struct presentation *how) {
     size_t winners = rows_count(&standings->winners);
     size_t solos = rows_count(&standings->solos);
-    size_t room = MOST_LINES - (solos < FEWEST_SOLOS ? solos : FEWEST_SOLOS);
-    winners = winners < room ? winners : room;
+    size_t most = room.lines - (solos < room.solos ? solos : room.solos);
+    winners = winners < most ? winners : most;
     short_form_winners(out, standings, winners, how);
-    if (rows_count(&standings->tally) > 2 && !solos) {
-        short_form_tally(out, standings, MOST_TALLIED, how);
+    if (standings->leagues.count == 1 && standings->leagues.items->score_count > MOST_NAMED) {
+        short_form_tally(out, standings, room.tallied, how);
     }
-    short_form_solos(out, standings, MOST_LINES - winners, how);
+    short_form_solos(out, standings,
+                     room.solos || room.lines - winners >= FEWEST_SOLOS ? room.lines - winners : 0,
+                     how);
     text_truncate(out, out->length - 1);
 }
 
-static void write_brief(struct text *out, const struct brief *brief,
+static void write_brief(struct text *out, const struct brief *brief, struct room room,
                         const struct presentation *how) {
     bool markdown = how->format == FORMAT_MARKDOWN;
     format_paragraph(out, brief->scope, how);
@@ -49,9 +60,17 @@ static void write_brief(struct text *out, const struct brief *brief,
         }
         if (has_tables) {
             text_add(out, items->count ? "\n" : "");
-            write_tables(out, &brief->standings, how);
+            write_tables(out, &brief->standings, room, how);
         }
     }
+}
+
+static size_t count_lines(const struct text *text) {
+    size_t count = 0;
+    for (size_t i = 0; i < text->length; i++) {
+        count += text->data[i] == '\n';
+    }
+    return count;
 }
 
 static enum exit_status body(const struct args *args, struct store *store, struct error *error) {
@@ -67,7 +86,10 @@ static enum exit_status body(const struct args *args, struct store *store, struc
     if (ok) {
         struct text text = {0};
         struct presentation how = reader_presentation(args, TABLE_TIDY);
-        write_brief(&text, &brief, &how);
+        for (size_t i = 0; i < COUNT(rooms) && (!i || count_lines(&text) > SCREEN_LINES); i++) {
+            text_truncate(&text, 0);
+            write_brief(&text, &brief, rooms[i], &how);
+        }
         ok = reader_write(args, store, &text, error);
     }
     brief_free(&brief);

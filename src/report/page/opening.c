@@ -3,8 +3,6 @@
 #include "base/mem.h"
 #include "report/page/sections.h"
 
-#include <string.h>
-
 enum { MOST_WINNERS = 5 };
 
 /* The section of the page that has more on a part. */
@@ -12,19 +10,6 @@ static const char *const sections[BRIEF_PART_COUNT] = {[BRIEF_WINNERS] = "best",
                                                        [BRIEF_CHANGES] = "changes",
                                                        [BRIEF_DESIGN] = "factors",
                                                        [BRIEF_DOUBTS] = "findings"};
-
-/* The terminal's "c=8" and its like in the page's words. */
-static void add_load(struct text *line, const char *load) {
-    static const char *const forms[][3] = {{"c=", " with ", " at once"},
-                                           {"batch=", " in batches of ", ""},
-                                           {"requests=", " with ", " requests"},
-                                           {"", " at ", ""}};
-    size_t form = 0;
-    while (!text_starts_with(load, forms[form][0])) {
-        form++;
-    }
-    text_addf(line, "%s%s%s", forms[form][1], load + strlen(forms[form][0]), forms[form][2]);
-}
 
 static void add_cell(struct text *line, const char *before, const char *text, const char *after) {
     if (text) {
@@ -35,7 +20,6 @@ static void add_cell(struct text *line, const char *before, const char *text, co
 /* The cards below have the sentences, so a line will do for each. */
 static void fill_winner(cJSON *item, const struct rows *lines, size_t row, const char *name) {
     const char *workload = rows_text(lines, row, "workload");
-    const char *load = rows_text(lines, row, "load");
     const char *lead = rows_text(lines, row, "lead");
     struct text line = {0};
     add_cell(&line, "", rows_text(lines, row, "model"), workload ? HTML_DOT : ": ");
@@ -43,9 +27,7 @@ static void fill_winner(cJSON *item, const struct rows *lines, size_t row, const
     fill_take(item, "contest", &line);
     fill_text(item, "winner", rows_text(lines, row, name));
     add_cell(&line, ", ", rows_text(lines, row, "figure"), "");
-    if (load && !text_equal(load, "?")) {
-        add_load(&line, load);
-    }
+    add_cell(&line, ", ", rows_text(lines, row, "load"), "");
     add_cell(&line, text_equal(lead, "tied") ? ", " : ", lead ", lead, "");
     add_cell(&line, " (", rows_text(lines, row, "remark"), ")");
     fill_take(item, "figures", &line);
@@ -53,12 +35,14 @@ static void fill_winner(cJSON *item, const struct rows *lines, size_t row, const
 
 static void fill_winners(cJSON *section, const struct standings *standings) {
     bool has_rivals = rows_count(&standings->winners);
-    const struct rows *lines = has_rivals ? &standings->winners : &standings->solos;
-    size_t told = 0;
-    for (; told < rows_count(lines) && told < MOST_WINNERS; told++) {
-        fill_winner(fill_object(fill_list(section, "winners"), NULL), lines, told,
+    struct rows lines =
+        standings_pick(has_rivals ? &standings->winners : &standings->solos, MOST_WINNERS);
+    size_t told = rows_count(&lines);
+    for (size_t row = 0; row < told; row++) {
+        fill_winner(fill_object(fill_list(section, "winners"), NULL), &lines, row,
                     has_rivals ? "winner" : "set-up");
     }
+    rows_free(&lines);
     if (told < standings->contests) {
         fill_format(section, "others", "%zu", standings->contests - told);
     }

@@ -1,5 +1,5 @@
 /* A workload's ranking and its sentences, as `benchdb best` gives them. */
-#include "analysis/ranking.h"
+#include "analysis/sentences.h"
 #include "base/mem.h"
 #include "model/kinds.h"
 #include "report/page/grid.h"
@@ -94,8 +94,8 @@ static void fill_headline(cJSON *card, const struct ranking *ranking,
 void html_fill_verdict(cJSON *card, const struct html_data *data,
                        const struct html_workload *workload) {
     const struct ranking ranking = html_ranking(data);
-    size_t winner = workload->setups->place;
-    char *verdict = ranking_tell(&ranking, winner, ranking_contest_end(ranking.rows, winner));
+    const struct contest contest = contest_at(&ranking, workload->setups->place);
+    char *verdict = tell_contest(&contest, TELL_ALL);
     fill_headline(card, &ranking, workload);
     fill_text(card, "verdict", verdict);
     free(verdict);
