@@ -41,5 +41,16 @@ SELECT
     point_id, x AS judged_x, tool, precision, input_length, output_length, depth, sign, n, low, high, pace,
     load = top_load AS at_top, points_set_aside, proven_score, unsure_score, free_score, nullif(free_load, 9e999) AS free_x,
     top_intvty, nullif(intvty_load, 9e999) AS intvty_x, usd_per_gpu_hour,
-    served_rps, broken_median_ms, broken_p99_ms, unjudged
-FROM sized;
+    served_rps, broken_median_ms, broken_p99_ms, unjudged,
+    -- The figures of the winner's last warning, and of one that set a point aside.
+    iif(rank = 1 AND warnings NOT NULL, (
+        SELECT detail FROM (SELECT * FROM benchdb_findings UNION ALL SELECT * FROM benchdb_live_findings)
+        WHERE point_id = s.point_id AND ' ' || s.warnings LIKE '% ' || code ORDER BY run_id DESC), NULL) AS warning_detail,
+    iif(points_set_aside > 0, (
+        SELECT detail FROM runs AS own
+        CROSS JOIN runs AS r USING (profile, series_id)
+        CROSS JOIN benchdb_doubts AS d ON d.point_id = r.point_id AND d.run_id = r.run_id
+        WHERE own.run_id = s.run_id
+            AND (NOT s.believed OR code NOT IN (SELECT code FROM benchdb_doubts WHERE point_id = s.point_id))
+        ORDER BY r.run_id DESC), NULL) AS doubt_detail
+FROM sized AS s;

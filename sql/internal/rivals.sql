@@ -11,7 +11,7 @@ FROM (
 WHERE age > 5;
 CREATE VIEW benchdb_doubts AS
 -- The findings which say that a run did lighter work than its rivals, or is not to be believed.
-SELECT point_id, run_id, code
+SELECT point_id, run_id, code, detail
 FROM (SELECT * FROM benchdb_findings UNION ALL SELECT * FROM benchdb_live_findings)
 WHERE code IN ('assumed_lengths', 'contradiction', 'cut_prompts', 'doubtful_figure', 'empty_replies',
     'server_cache', 'short_lengths', 'warm_cache');

@@ -71,6 +71,9 @@ static void tell_winners(struct brief *brief, const struct ranking *ranking) {
         advice_on_rivals(&brief->parts[BRIEF_DOUBTS], &brief->standings);
         return;
     }
+    if (!brief->standings.contests && ranking->question.requirement) {
+        strings_add(part, "No point meets --require.");
+    }
     EACH_CONTEST (contest, ranking) {
         strings_adopt(part, tell_contest(&contest, TELL_RESULT));
         tell_field(part, &contest);
@@ -170,8 +173,8 @@ static void tell_doubts(struct strings *part, const struct rows *warnings,
         text_addf(&out, "%s %s", runs > 1 ? ", such as" : ":", ranking_setup(warnings, row));
         standings_add_contest(&out, standings, warnings, row);
         ranking_add_load(&out, warnings, row, "x");
-        const char *detail = rows_text(warnings, row, "detail");
-        text_addf(&out, " (%.*s). %s", (int)strcspn(detail, ";"), detail, kind.why ? kind.why : "");
+        finding_add_detail(&out, rows_text(warnings, row, "detail"));
+        text_addf(&out, ". %s", kind.why ? kind.why : "");
         if (row + 1 == most && rows_count(warnings) > most) {
             text_add(&out, " \"benchdb report checks\" has ");
             add_count(&out, (double)(rows_count(warnings) - most), "more kind");

@@ -115,10 +115,14 @@ bool contest_is_amount(const struct contest *contest) {
            figure_ends_with(contest, "goodput_rps");
 }
 
+bool contest_is_one_user(const struct contest *contest, size_t row, const char *load) {
+    const char *name = contest_text(contest, row, "x_name");
+    return name ? contest_number(contest, row, load) == 1 && !text_equal(name, "request_rate")
+                : !contest_is_served(contest);
+}
+
 bool contest_is_for_one_user(const struct contest *contest) {
-    const char *name = contest_text(contest, contest->first, "x_name");
-    double x = contest_number(contest, contest->first, contest->within_slo ? "x" : "free_x");
-    return name ? x == 1 && !text_equal(name, "request_rate") : !contest_is_served(contest);
+    return contest_is_one_user(contest, contest->first, contest->within_slo ? "x" : "free_x");
 }
 
 double contest_lead(const struct contest *contest) {

@@ -72,7 +72,8 @@ bool contest_misses_slo(const struct contest *contest);
 /* Whether the figure is an amount that a set-up serves, and so grows with the load. */
 bool contest_is_amount(const struct contest *contest);
 
-/* Whether the leader's figure is that of one request at a time. */
+/* Whether the load in that column is one request at a time; and the same of the leader's figure. */
+bool contest_is_one_user(const struct contest *contest, size_t row, const char *load);
 bool contest_is_for_one_user(const struct contest *contest);
 
 /* How many times as good the leader is as the next; NaN if that has no place. */

@@ -99,3 +99,9 @@ void finding_add_names(struct text *out, const char *codes) {
     }
     strings_free(&list);
 }
+
+void finding_add_detail(struct text *out, const char *detail) {
+    if (detail) {
+        text_addf(out, " (%.*s)", (int)strcspn(detail, ";"), detail);
+    }
+}

@@ -21,4 +21,7 @@ struct finding_kind finding_kind_of(const char *code);
  */
 void finding_add_names(struct text *out, const char *codes);
 
+/* " (DETAIL)", without the advice that a detail may end with; nothing for NULL. */
+void finding_add_detail(struct text *out, const char *detail);
+
 #endif

@@ -251,6 +251,29 @@ static void tell_waiver(struct strings *paragraphs, const struct standings *stan
     }
 }
 
+/* The first thing that keeps a contest from having any order. */
+static void tell_lack(struct strings *paragraphs, const struct standings *standings) {
+    const char *lack = NULL;
+    size_t count = 0;
+    EACH_CONTEST (contest, standings->ranking) {
+        if (isnan(contest_number(&contest, contest.first, contest.score)) &&
+            contest_meets(&contest, contest.first)) {
+            lack = lack ? lack : ranking_lack(contest.rows, contest.first);
+            count += text_equal(lack, ranking_lack(contest.rows, contest.first));
+        }
+    }
+    if (lack) {
+        strings_adopt(paragraphs,
+                      text_format("In %zu of %zu %ss, no %s is known, so nothing can be ranked.%s",
+                                  count, standings->contests, standings->noun, lack,
+                                  text_equal(lack, "price")
+                                      ? " Set one with \"benchdb price HARDWARE=USD\"."
+                                  : text_equal(lack, "GPU count")
+                                      ? " Give it with \"benchdb label gpus=N\" and a filter."
+                                      : ""));
+    }
+}
+
 void headline_tell(struct strings *paragraphs, const struct standings *standings) {
     size_t untold = rows_count(&standings->winners);
     for (size_t i = 0; i < standings->leagues.count && i < MOST_LEAGUES; i++) {
@@ -261,6 +284,7 @@ void headline_tell(struct strings *paragraphs, const struct standings *standings
     }
     tell_division(paragraphs, standings);
     tell_waiver(paragraphs, standings);
+    tell_lack(paragraphs, standings);
     if (standings->contests && !rows_count(&standings->winners)) {
         strings_add(
             paragraphs,

@@ -111,7 +111,8 @@ void ranking_add_load(struct text *out, const struct rows *rows, size_t row, con
         text_addf(out, "%s ", text_equal(name, "batch_size") ? "batch size" : name ? name : "load");
     }
     spell_plain(out, is_estimate && !is_rate ? floor(x) : x, is_estimate ? 2 : 6);
-    text_add(out, is_rate ? " requests/s" : is_count ? " requests" : "");
+    text_add(out, !is_rate && !is_count ? "" : x == 1 ? " request" : " requests");
+    text_add(out, is_rate ? "/s" : "");
 }
 
 double ranking_lead(const struct rows *rows, size_t row, size_t other, const char *column) {

@@ -1,5 +1,6 @@
 #include "analysis/sentences.h"
 
+#include "analysis/findings.h"
 #include "base/mem.h"
 
 #include <math.h>
@@ -13,11 +14,25 @@ static bool lacks_figure(const struct contest *contest, size_t row) {
     return contest_meets(contest, row) && !contest_is_ranked(contest, row);
 }
 
-static void tell_unranked(struct text *out, const struct contest *contest) {
+static size_t first_that(const struct contest *contest, row_test *test) {
     size_t row = contest->first;
-    while (row < contest->end && !lacks_figure(contest, row)) {
+    while (row < contest->end && !test(contest, row)) {
         row++;
     }
+    return row;
+}
+
+/* The figures are those of the first that is named. */
+static void tell_doubted(struct text *out, const struct contest *contest, row_test *test,
+                         const char *before, const char *after) {
+    if (contest_add_names(out, contest, test, before, after, after)) {
+        finding_add_detail(out, contest_text(contest, first_that(contest, test), "doubt_detail"));
+        text_add(out, ".");
+    }
+}
+
+static void tell_unranked(struct text *out, const struct contest *contest) {
+    size_t row = first_that(contest, lacks_figure);
     if (row < contest->end) {
         const char *lack = ranking_lack(contest->rows, row);
         char *before = text_format(
@@ -26,12 +41,10 @@ static void tell_unranked(struct text *out, const struct contest *contest) {
         contest_add_names(out, contest, lacks_figure, before, ".", ".");
         free(before);
     }
-    contest_add_names(out, contest, contest_is_doubted,
-                      " Not ranked, since a warning says that the runs can't be believed: ", ".",
-                      ".");
-    contest_add_names(out, contest, has_doubted_loads, " A load of ",
-                      " was set aside, since a warning says that it can't be believed.",
-                      " was set aside, since a warning says that it can't be believed.");
+    tell_doubted(out, contest, contest_is_doubted,
+                 " Not ranked, since a warning says that the runs can't be believed: ", "");
+    tell_doubted(out, contest, has_doubted_loads, " A load of ",
+                 " was set aside, since a warning says that it can't be believed");
 }
 
 void tell_slo(struct text *out, const struct contest *contest, enum telling how) {

@@ -27,11 +27,13 @@ static void tell_breach(struct text *out, const struct contest *contest, size_t 
                            contest_number(contest, row, "served_rps"), ".");
         return;
     }
+    double good = floor(100 * contest_number(contest, row, "high") + 1e-9);
+    bool is_bound = contest_number(contest, row, "low") < contest_number(contest, row, "high");
     text_addf(out, ", where %s%.0f%% of requests were good: ",
-              contest_number(contest, row, "low") < contest_number(contest, row, "high")
-                  ? "at most "
-                  : "",
-              floor(100 * contest_number(contest, row, "high") + 1e-9));
+              !is_bound ? ""
+              : good    ? "at most "
+                        : "under ",
+              is_bound ? fmax(good, 1) : good);
     if (!latency) {
         text_add(out, "requests failed.");
         return;
@@ -88,7 +90,7 @@ static void tell_leaders_without_slo(struct text *out, const struct contest *con
     if (!alone && fastest < contest->end &&
         !text_ends_with(contest_text(contest, most, "figure"), "intvty")) {
         text_addf(out, " The fastest for %s user is %s",
-                  contest_number(contest, fastest, "intvty_x") == 1 ? "one" : "each",
+                  contest_is_one_user(contest, fastest, "intvty_x") ? "one" : "each",
                   contest_name(contest, fastest));
         ranking_add_number(out, ", with ", contest_number(contest, fastest, "top_intvty"),
                            " tokens/s");

@@ -78,15 +78,21 @@ static void tell_size(struct text *out, const struct contest *contest) {
 /* What the winner's own figure rests on. */
 static void tell_footing(struct text *out, const struct contest *contest) {
     size_t best = contest->first;
+    double good = floor(100 * contest_number(contest, best, "low") + 1e-9);
     if (text_equal(contest_text(contest, best, "verdict"), "likely")) {
         text_add(out, " That load likely meets the SLO, by an estimate from its summary");
         if (!isnan(contest_number(contest, best, "proven_score"))) {
             contest_add_result(out, contest, "; what is proven is ", best, "proven_score",
                                "proven_x");
+        } else {
+            text_addf(out, ", which proves only %.0f%% of requests good", good);
         }
         text_add(out, ".");
     } else if (text_equal(contest_text(contest, best, "verdict"), "borderline")) {
-        text_add(out, " It is borderline there, and could miss the SLO on another try.");
+        text_addf(
+            out,
+            " It is borderline there: %.0f%% of requests are shown to be good, but another try could miss the SLO.",
+            good);
     }
     if (pow(contest_number(contest, best, "estimated_score") /
                 contest_number(contest, best, "score"),
@@ -96,8 +102,9 @@ static void tell_footing(struct text *out, const struct contest *contest) {
         text_add(out, ".");
     }
     if (contest_text(contest, best, "warnings")) {
-        text_add(out, " Its figure has warnings: ");
+        text_add(out, " That run has warnings: ");
         finding_add_names(out, contest_text(contest, best, "warnings"));
+        finding_add_detail(out, contest_text(contest, best, "warning_detail"));
         text_add(out, ".");
     }
 }

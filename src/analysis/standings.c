@@ -109,6 +109,20 @@ static void add_footing(struct text *out, const struct contest *contest) {
     }
 }
 
+/* What the demand takes: "3 replicas, $4.20/h". */
+static void add_size(struct text *out, const struct contest *contest) {
+    double replicas = contest_number(contest, contest->first, "replicas");
+    double dollars = contest_number(contest, contest->first, "usd_per_hour");
+    if (!isnan(replicas)) {
+        ranking_add_number(out, "", replicas, replicas == 1 ? " replica" : " replicas");
+    }
+    if (!isnan(dollars)) {
+        text_add(out, ", $");
+        spell_number(out, dollars, 2);
+        text_add(out, "/h");
+    }
+}
+
 /* What its lead doesn't say. */
 static void add_rivalry(struct text *out, const struct contest *contest) {
     size_t first = contest->first;
@@ -157,6 +171,8 @@ static void add_line(struct rows *out, const struct contest *contest) {
     } else {
         standings_add_lead(&cell, contest_lead(contest));
     }
+    add_taken(out, &cell);
+    add_size(&cell, contest);
     add_taken(out, &cell);
     add_footing(&cell, contest);
     if (placed && !alone) {
@@ -213,8 +229,10 @@ struct standings standings_make(const struct ranking *ranking) {
     struct standings standings = {
         .ranking = ranking,
 
-        .winners.names = strings_split("model,workload,winner,figure,load,lead,remark", ','),
-        .solos.names = strings_split("model,workload,set-up,figure,load,lead,remark", ','),
+        .winners.names =
+            strings_split("model,workload,winner,figure,load,lead,demand takes,remark", ','),
+        .solos.names =
+            strings_split("model,workload,set-up,figure,load,lead,demand takes,remark", ','),
         .leagues = leagues_find(ranking)};
     struct solos solos = {0};
     const char *last_model = NULL;

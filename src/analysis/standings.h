@@ -10,7 +10,8 @@ struct standings {
     bool has_workloads; /* not all contests are of one workload */
     bool has_models;    /* not all contests are of one model */
     const char *noun;   /* for a contest: "case" then, else "workload" */
-    /* Of the contests with rivals: model, workload, winner, figure, load, lead, remark. */
+    /* Of the contests with rivals: model, workload, winner, figure, load, lead, demand takes,
+     * remark. */
     struct rows winners;
     size_t rival_models; /* how many models those have */
     /* Of the others, the fastest of each workload first, with set-up in place of winner. */

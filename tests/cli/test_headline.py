@@ -142,6 +142,23 @@ class Caveats(Headline):
         self.assertNotIn("If these limits are not yours", told)
 
 
+class Questions(Headline):
+    def setUp(self):
+        super().setUp()
+        for isl in (128, 512, 2048):
+            self.race("m", isl, alpha=640, beta=400)
+        self.benchdb("import", "runs", "--set", "gpus=2", "--set", "hardware=l4")
+
+    def test_demand_is_sized_in_each_line(self):
+        """640 tokens/s are 5 requests/s."""
+        self.benchdb("price", "l4=0.5")
+        self.assertEqual(self.told("--demand-rps", 21).count("5 replicas, $5.00/h"), 3)
+
+    def test_question_without_an_answer_says_why(self):
+        self.assertIn("In 3 of 3 workloads, no price is known", self.told("--by", "cost"))
+        self.assertIn("No point meets --require", self.told("--require", "output_throughput > 1000"))
+
+
 class Screen(Headline):
     def test_long_names_and_many_cases_fit_and_show_every_model_and_winner(self):
         for model in ("apple", "banana", "cherry", "damson"):

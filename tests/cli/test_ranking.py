@@ -183,6 +183,15 @@ class Belief(Ranking):
         self.load()
         self.expect(self.best()["b"], rank_without_slo=1)
 
+    def test_each_doubt_comes_with_its_figure(self):
+        self.put("a", (8, 700), failed=4, num_prompts=404, random_input_len=1024)
+        self.put("b", (8, 600), (16, 900, 100, 20, 200), random_input_len=1024)
+        self.put("c", (8, 500), random_input_len=1024)
+        self.load()
+        self.best()
+        self.assertIn("failed requests (4 of 404 requests failed)", self.told)
+        self.assertRegex(self.told, r"A load of b was set aside[^.]*\([^)]*200 tokens of the 1024")
+
     def test_setup_stands_at_its_last_five_days(self):
         for night in range(20):
             for config, tokens in (("fell", 2000 if night < 17 else 1400), ("steady", 1800 if night < 19 else 900)):

@@ -49,14 +49,19 @@ static void write_brief(struct text *out, const struct rows *brief, const char *
     struct display displays[MOST_COLUMNS];
     struct display of_figure = display_of(figure ? figure : "score");
     bool all_meet = true;
+    bool names_have_hardware = true;
     for (size_t row = 0; row < rows_count(brief); row++) {
+        const char *hardware = rows_text(brief, row, "hardware");
         all_meet = all_meet && ranking_meets(brief, row);
+        names_have_hardware =
+            names_have_hardware && (!hardware || strstr(ranking_setup(brief, row), hardware));
     }
     for (size_t i = 0; i < brief->names.count; i++) {
         const char *name = brief->names.items[i];
         displays[i] = display_of(name);
         displays[i].stays = text_equal(name, "setup");
-        bool hidden = text_in(name, "verdict unsure_x");
+        bool hidden = text_in(name, "verdict unsure_x") ||
+                      (names_have_hardware && text_equal(name, "hardware"));
         if (text_in(name, "score free_score")) {
             bool is_score = text_equal(name, "score");
             displays[i].unit = of_figure.unit;
