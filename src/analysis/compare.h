@@ -6,6 +6,8 @@
 #include "analysis/choices.h"
 #include "store/query/query.h"
 
+#define LEAST_CHANGE_PCT 1.0
+
 struct compare_request {
     const char *base;
     const char *candidate;

@@ -3,8 +3,10 @@
 #include "base/mem.h"
 #include "base/suggest.h"
 #include "model/columns.h"
+#include "model/spell.h"
 #include "model/variant.h"
 #include "read/number.h"
+#include "stats/summary.h"
 
 #include <math.h>
 #include <string.h>
@@ -120,7 +122,7 @@ bool side_select(struct side *side, const struct rows *repeats, struct error *er
         }
         if (selected && rows_number(repeats, row, "point_id") != point_id) {
             point_id = rows_number(repeats, row, "point_id");
-            (void)LIST_PUSH(&side->points);
+            LIST_PUSH(&side->points)->repeats = repeats;
         }
         if (selected) {
             *LIST_PUSH(&side->points.items[side->points.count - 1]) = row;
@@ -244,4 +246,55 @@ void side_free(struct side *side) {
     }
     free(side->points.items);
     strings_free(&side->keys);
+}
+
+struct sample side_sample(const struct side_point *point, const char *name) {
+    struct sample sample = {mem_zeroed(point->count, sizeof(double)), 0, NAN};
+    for (size_t i = 0; i < point->count; i++) {
+        double value = rows_number(point->repeats, point->items[i], name);
+        if (!isnan(value)) {
+            sample.values[sample.count++] = value;
+        }
+    }
+    sample.median = stats_quantile(sample.values, sample.count, 0.5);
+    return sample;
+}
+
+double side_median(const struct side_point *point, const char *name) {
+    struct sample sample = side_sample(point, name);
+    free(sample.values);
+    return sample.median;
+}
+
+char *side_describe(const struct side_point *point) {
+    static const char *const labels[] = {"profile", "sweep", "config"};
+    struct text name = {0};
+    for (size_t i = 0; i < COUNT(labels); i++) {
+        const char *label = rows_text(point->repeats, point->items[0], labels[i]);
+        if (label) {
+            text_join(&name, "/", label);
+        }
+    }
+    text_add_char(&name, ' ');
+    spell_load(&name, point->repeats, point->items[0], "x");
+    double depth = rows_number(point->repeats, point->items[0], "depth");
+    if (depth > 0) {
+        text_addf(&name, " depth %.0f", depth);
+    }
+    return text_take(&name);
+}
+
+bool sides_share_runs(const struct side *base, const struct side *candidate, size_t rows) {
+    bool *taken = mem_zeroed(rows, sizeof(bool));
+    bool shared = false;
+    for (const struct side *side = base; side; side = side == base ? candidate : NULL) {
+        for (size_t i = 0; i < side->points.count; i++) {
+            for (size_t j = 0; j < side->points.items[i].count; j++) {
+                shared = shared || taken[side->points.items[i].items[j]];
+                taken[side->points.items[i].items[j]] = true;
+            }
+        }
+    }
+    free(taken);
+    return shared;
 }

@@ -6,6 +6,7 @@
 
 /* A side's runs of one point, as rows of the view `repeats`. */
 struct side_point {
+    const struct rows *repeats;
     size_t *items;
     size_t count;
     size_t capacity;
@@ -33,6 +34,21 @@ bool side_select(struct side *side, const struct rows *repeats, struct error *er
  * side names. A label in which the sides share no value is one that they differ in, and is passed
  * over. */
 void sides_match(struct side *base, struct side *candidate, const struct rows *repeats);
+bool sides_share_runs(const struct side *base, const struct side *candidate, size_t rows);
 void side_free(struct side *side);
+
+/* A figure of those runs of a point that have it. */
+struct sample {
+    double *values;
+    size_t count;
+    double median;
+};
+
+/* The caller frees the values. */
+struct sample side_sample(const struct side_point *point, const char *name);
+double side_median(const struct side_point *point, const char *name);
+
+/* "load/default c=8". The caller frees it. */
+char *side_describe(const struct side_point *point);
 
 #endif

@@ -72,53 +72,6 @@ bool pivot_read(struct store *store, const struct pivot_request *request, struct
     return ok;
 }
 
-/* Into how many groups those keys part the points. */
-static size_t count_groups(const struct pivot_keys *keys, size_t count, const char *names) {
-    struct strings list = strings_split(names, ' ');
-    struct partition groups = {mem_zeroed(count, sizeof(size_t)), 1};
-    for (size_t i = 0; i < list.count; i++) {
-        struct partition finer = partition_refine(
-            groups, pivot_key_partition(pivot_keys_find(keys, list.items[i])), count);
-        free(groups.of);
-        groups = finer;
-    }
-    free(groups.of);
-    strings_free(&list);
-    return groups.groups;
-}
-
-const char *pivot_axis(const struct rows *points) {
-    size_t count = rows_count(points);
-    size_t *all = mem_zeroed(count + 1, sizeof *all);
-    for (size_t i = 0; i < count; i++) {
-        all[i] = i;
-    }
-    struct pivot_keys keys = pivot_keys_make(points, all, count);
-    size_t lines = count_groups(&keys, count, "model setup output_length x");
-    size_t by_depth = count_groups(&keys, count, "model setup output_length x depth");
-    size_t by_input = count_groups(&keys, count, "model setup output_length x input_length");
-    bool loads_vary = 4 * count_groups(&keys, count, "series_id") <= 3 * count;
-    pivot_keys_free(&keys);
-    free(all);
-    return loads_vary || (by_depth == lines && by_input == lines) ? "x"
-           : by_depth >= by_input                                 ? "depth"
-                                                                  : "input_length";
-}
-
-const char *pivot_axis_of(struct store *store) {
-    struct rows points = {0};
-    struct view_request view = {
-        .name = "named_points",
-        .embedded = true,
-        .whole = true,
-        .unsorted = true,
-        .columns = "common_model,setup,series_id,x,input_length,output_length,depth"};
-    const char *axis =
-        store_read(store, &view, &points, &(struct error){0}) ? pivot_axis(&points) : "x";
-    rows_free(&points);
-    return axis;
-}
-
 static bool has_key(const struct side *side, const struct pivot_key *key) {
     for (size_t i = 0; i < side->count; i++) {
         if (side->items[i] == key) {
@@ -434,63 +387,6 @@ bool pivot_make(const struct rows *points, const struct pivot_request *request, 
 
 const char *pivot_figure(const struct pivot *pivot, size_t row) {
     return pivot->only_figure ? pivot->only_figure : rows_at(&pivot->rows, row, 0)->text;
-}
-
-bool pivot_is_winner(const struct pivot *pivot, size_t row, size_t value) {
-    const struct column_info *column = column_named(pivot_figure(pivot, row));
-    if (column && column->better == NEITHER) {
-        return false;
-    }
-    double sign = choices_direction(pivot_figure(pivot, row)) == LOWER ? -1 : 1;
-    double own = sign * cell_number(rows_at(&pivot->rows, row, pivot->label_count + value));
-    bool beats_one = false;
-    for (size_t i = 0; i < pivot->value_count; i++) {
-        double other = sign * cell_number(rows_at(&pivot->rows, row, pivot->label_count + i));
-        if (other > own) {
-            return false;
-        }
-        beats_one = beats_one || other < own;
-    }
-    return beats_one;
-}
-
-static void add_means_of(struct pivot *pivot, size_t first, size_t end) {
-    struct rows *rows = &pivot->rows;
-    double *sums = mem_zeroed(rows->names.count, sizeof *sums);
-    size_t count = 0;
-    for (size_t row = first; row < end; row++) {
-        bool whole = true;
-        for (size_t i = pivot->label_count; i < rows->names.count; i++) {
-            whole = whole && cell_number(rows_at(rows, row, i)) > 0;
-        }
-        for (size_t i = pivot->label_count; whole && i < rows->names.count; i++) {
-            sums[i] += log(cell_number(rows_at(rows, row, i)));
-        }
-        count += whole;
-    }
-    char *name = count == end - first ? mem_strdup("geometric mean")
-                                      : text_format("geometric mean of %zu", count);
-    for (size_t i = 0; count > 1 && i < rows->names.count; i++) {
-        if (i >= pivot->label_count) {
-            rows_add_real(rows, exp(sums[i] / (double)count));
-        } else {
-            rows_add_text(rows, i + 1 == pivot->label_count ? name
-                                : i || pivot->only_figure   ? ""
-                                                            : pivot_figure(pivot, first));
-        }
-    }
-    free(name);
-    free(sums);
-}
-
-void pivot_add_means(struct pivot *pivot) {
-    size_t count = pivot->value_count > 1 ? rows_count(&pivot->rows) : 0;
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && text_equal(pivot_figure(pivot, end), pivot_figure(pivot, first))) {
-            end++;
-        }
-        add_means_of(pivot, first, end);
-    }
 }
 
 void pivot_free(struct pivot *pivot) {

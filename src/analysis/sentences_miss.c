@@ -30,9 +30,9 @@ static void tell_breach(struct text *out, const struct contest *contest, size_t 
     double good = floor(100 * contest_number(contest, row, "high") + 1e-9);
     bool is_bound = contest_number(contest, row, "low") < contest_number(contest, row, "high");
     text_addf(out, ", where %s%.0f%% of requests were good: ",
-              !is_bound ? ""
-              : good    ? "at most "
-                        : "under ",
+              !is_bound  ? ""
+              : good > 0 ? "at most "
+                         : "under ",
               is_bound ? fmax(good, 1) : good);
     if (!latency) {
         text_add(out, "requests failed.");
