@@ -56,7 +56,7 @@ static void put_value(struct run *run, const char *name, const struct meaning *m
                      json_string(value) && !strpbrk(value->valuestring, "0123456789");
     if (safe && (meaning->sense == AS_SETTING || meaning->sense == AS_UNKNOWN || is_remark ||
                  (sense_has(meaning->sense, LABELLED) && meaning->sense != AS_SEED))) {
-        add_surrounding(run, value->string, safe);
+        add_surrounding(run, value->string, text_equal(safe, "\"\"") ? "none" : safe);
     }
     free(safe);
     text_free(&text);

@@ -1,6 +1,7 @@
 /* Runs of one file that have the same labels and load would be pooled as repeats. Where nothing
  * shows that they are, what surrounds them in the file, or else their position, keeps them apart.
  */
+#include "base/map.h"
 #include "base/order.h"
 #include "importers/kit/reading.h"
 
@@ -52,24 +53,38 @@ static const char *surrounding(const struct entry *entry, size_t level) {
     return level < list->count ? list->items[level] : "";
 }
 
-static bool differ_within(const struct entry *entry, const bool *levels, size_t count) {
-    bool differ = false;
-    for (size_t i = 0; i < count && !differ; i++) {
-        differ = levels[i] && !text_equal(surrounding(entry, i), surrounding(entry - 1, i));
+/* Whether two runs that are still at one point differ at that level. If so, it parts the points. */
+static bool parts_points(const struct entry *entries, size_t count, size_t level,
+                         struct key *points) {
+    struct map firsts = {0};
+    bool parts = false;
+    for (size_t i = 0; i < count && !parts; i++) {
+        const struct entry *first =
+            &entries[map_default(&firsts, points[i].low, (int64_t)i + 1) - 1];
+        parts = first->run->hash.low != entries[i].run->hash.low &&
+                !text_equal(surrounding(first, level), surrounding(&entries[i], level));
     }
-    return differ;
+    for (size_t i = 0; i < count && parts; i++) {
+        key_add_text(&points[i], surrounding(&entries[i], level));
+    }
+    map_free(&firsts);
+    return parts;
 }
 
 /* Takes the outermost surroundings that tell runs apart, since inner ones often name the load. */
 static void add_surroundings(struct entry *entries, size_t count) {
     bool levels[MOST_SURROUNDINGS] = {false};
-    for (size_t level = 0; level < MOST_SURROUNDINGS; level++) {
-        for (size_t i = 1; i < count && !levels[level]; i++) {
-            levels[level] =
-                collides(&entries[i]) && !differ_within(&entries[i], levels, level) &&
-                !text_equal(surrounding(&entries[i], level), surrounding(&entries[i - 1], level));
-        }
+    struct key *points = mem_zeroed(count, sizeof *points);
+    size_t depth = 0;
+    for (size_t i = 0; i < count; i++) {
+        points[i].low = entries[i].load;
+        depth =
+            entries[i].run->surroundings.count > depth ? entries[i].run->surroundings.count : depth;
     }
+    for (size_t level = 0; level < depth && level < MOST_SURROUNDINGS; level++) {
+        levels[level] = parts_points(entries, count, level, points);
+    }
+    free(points);
     for (size_t i = 0; i < count; i++) {
         struct text name = {0};
         for (size_t level = 0; level < MOST_SURROUNDINGS; level++) {

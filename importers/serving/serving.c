@@ -181,7 +181,7 @@ static bool is_sweep_summary(const struct run *run, const char *part, bool is_st
 
 const struct importer serving_importer = {
     .name = "serving",
-    .version = 2,
+    .version = 3,
     .big_arrays = "ttfts itls input_lens output_lens start_times latencies",
     .unread_keys = "generated_texts",
     .is_fixed_name = is_sweep_summary,

@@ -57,7 +57,8 @@ static enum rank lent_rank(const struct claim *claim, const struct run *lesser, 
         return 0;
     }
     if (!run_restates(lesser)) {
-        return claim->rank == RANK_RECORD ? 0 : claim->rank;
+        /* What surrounds the record in one file keeps it apart from others in every file. */
+        return claim->rank == RANK_RECORD && !text_equal(claim->key, "section") ? 0 : claim->rank;
     }
     /* A table's other columns would split the curve of the runs that it doesn't list. */
     bool is_stated = claim->rank == RANK_RECORD || claim->rank == RANK_RESTATED;

@@ -132,7 +132,7 @@ class Models(DesignCase):
         self.assertEqual(len(self.rivals()), 3)
         self.write("lab/benchdb.yaml", said[said.index("roles:"):].splitlines()[0])
         self.assertNotIn("roles:", self.benchdb("import", "lab").stderr)
-        self.assertEqual(self.rivals(), {"Heron-M2": {"north", "south", "east"}})
+        self.assertEqual(self.rivals(), {"Heron-M2": {"W8A8 north", "south", "east"}})
         self.assertNotIn("roles:", self.serve("acme/Heron-7B", "acme/Heron-70B", "m"))
 
     def test_model_as_set_up_pools_nothing_and_names_the_checkpoint(self):

@@ -125,6 +125,21 @@ class UnlikeRuns(Case):
             self.assertEqual(self.repeats(vllm(alike(10), duration=2, run=names[0]),
                                           vllm(alike(10), duration=2.1, run=names[1])), repeats)
 
+    def test_what_surrounds_records_keeps_them_apart_also_where_they_were_saved_bare(self):
+        records = {"hip": llama_bench(512, 0, 2), "wmma": llama_bench(512, 0, 3)}
+        for bare in ("a.jsonl", "z.jsonl"):
+            self.setUp()
+            self.write(f"r/{bare}", lines(*records.values()))
+            self.write("r/m.jsonl", lines(*({"build": build, "raw": record} for build, record in records.items())))
+            self.benchdb("import", "r")
+            self.assertEqual(self.column("SELECT n FROM points"), [1, 1], bare)
+
+    def test_two_values_around_records_keep_all_four_of_their_pairs_apart(self):
+        pairs = [(build, blas) for build in ("hip", "wmma") for blas in ("", "lt")]
+        self.benchdb("import", self.write("a.jsonl", lines(*(
+            {"raw": llama_bench(512, 0, 2 + i), "build": build, "blas": blas} for i, (build, blas) in enumerate(pairs)))))
+        self.assertEqual(self.column("SELECT n FROM points"), [1] * 4)
+
     def test_guidellm_data_sets(self):
         reports = [guidellm({"type_": "constant", "rate": 2.0}) for _ in range(2)]
         for report, data in zip(reports, ("a.jsonl", "b.jsonl")):

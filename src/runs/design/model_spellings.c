@@ -148,7 +148,7 @@ static void make_rivals(struct work *work, struct curve *curve, const struct spe
     bool is_one = common->base && !common->has_several_bases;
     const char *rest = "";
     model_stem(curve->model, &rest);
-    rest = is_one && own->base ? own->start + own->length : rest;
+    rest = !is_one ? rest : own->base ? own->start + own->length : "";
     curve->checkpoint = rest + strspn(rest, "-_:. ");
     curve->own_model = curve->model;
     curve->model =

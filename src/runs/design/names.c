@@ -283,10 +283,6 @@ static void tell_apart(struct setup *setups, size_t count) {
     static const enum column first[] = {RUN_FRAMEWORK, RUN_PRECISION, RUN_TP, RUN_GPUS};
     struct rivals rivals = {setups, count, {0}};
     count_holders(&rivals);
-    for (size_t i = 0; i < count; i++) {
-        text_add(&setups[i].piece, setups[i].curve->checkpoint ? setups[i].curve->checkpoint : "");
-    }
-    add_if_telling(&rivals);
     for (size_t i = 0; i < COUNT(first); i++) {
         offer_column(&rivals, first[i]);
     }
@@ -386,6 +382,10 @@ static void start_names(struct rivals *all) {
         if (engine_varies && (map_get(&contested, hash_label(setup, RUN_HARDWARE)) ||
                               config_says(setup, RUN_FRAMEWORK))) {
             lead_with(setup, RUN_FRAMEWORK);
+        }
+        const char *checkpoint = setup->curve->checkpoint;
+        if (checkpoint && *checkpoint && !says(&setup->piece, checkpoint)) {
+            text_join(&setup->name, " ", checkpoint);
         }
         add_piece(setup);
     }
