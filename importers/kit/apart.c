@@ -4,6 +4,7 @@
 #include "base/map.h"
 #include "base/order.h"
 #include "importers/kit/reading.h"
+#include "model/hardware.h"
 
 struct entry {
     struct run *run;
@@ -17,7 +18,10 @@ static struct entry entry_of(struct run *run) {
     struct entry entry = {.run = run};
     for (enum column column = 0; column < COLUMN_COUNT; column++) {
         struct key key = {.low = column};
-        key_add_text(&key, run_text(run, column));
+        const char *text = run_text(run, column);
+        char *label = column == RUN_HARDWARE && text ? hardware_short_name(text) : NULL;
+        key_add_text(&key, label ? label : text); /* as the curves will have it */
+        free(label);
         key_add_number(&key, run_number(run, column));
         entry.curve += columns[column].role & IN_SERIES ? key.low : 0;
         entry.load += columns[column].role & IN_POINT ? key.low : 0;

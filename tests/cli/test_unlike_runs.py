@@ -127,6 +127,7 @@ class UnlikeRuns(Case):
 
     def test_what_surrounds_records_keeps_them_apart_also_where_they_were_saved_bare(self):
         records = {"hip": llama_bench(512, 0, 2), "wmma": llama_bench(512, 0, 3)}
+        records["wmma"]["gpu_info"] = records["hip"]["gpu_info"].lower()
         for bare in ("a.jsonl", "z.jsonl"):
             self.setUp()
             self.write(f"r/{bare}", lines(*records.values()))
@@ -136,8 +137,8 @@ class UnlikeRuns(Case):
 
     def test_two_values_around_records_keep_all_four_of_their_pairs_apart(self):
         pairs = [(build, blas) for build in ("hip", "wmma") for blas in ("", "lt")]
-        self.benchdb("import", self.write("a.jsonl", lines(*(
-            {"raw": llama_bench(512, 0, 2 + i), "build": build, "blas": blas} for i, (build, blas) in enumerate(pairs)))))
+        rows = [{"raw": llama_bench(512, 0, 2 + i), "build": a, "blas": b} for i, (a, b) in enumerate(pairs)]
+        self.benchdb("import", self.write("a.jsonl", lines(*rows)))
         self.assertEqual(self.column("SELECT n FROM points"), [1] * 4)
 
     def test_guidellm_data_sets(self):

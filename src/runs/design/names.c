@@ -1,47 +1,15 @@
 /* A set-up's name: its hardware and engine where those vary among its model's set-ups, the owner's
  * own words for it, and then as much more as it takes to tell it from the others. */
 #include "base/order.h"
-#include "runs/design/steps.h"
+#include "runs/design/name_pieces.h"
 
-#include <ctype.h>
+enum { SHORT_NAME = 24, ROOMY_NAME = 40, LONGEST_NAME = 60 };
 
-enum { SHORT_NAME = 24, ROOMY_NAME = 40, LONGEST_NAME = 60, SHORT_HASH = 8, FULL_HASH = 40 };
-
-struct setup {
-    struct curve *curve; /* the first of its curves */
-    struct text name;
-    struct text piece;
-};
-
-/* Set-ups that are told apart together, and how many of them have each word. */
-struct rivals {
-    struct setup *items;
-    size_t count;
-    struct map holders;
-};
-
-/* What a word has to be to go into a name. */
-struct choice {
-    const struct rivals *rivals;
-    const struct setup *setup;
-    const struct field *field;
-    int64_t most_holders;
-    bool stock_too;
-};
-
-static bool says(const struct text *name, const char *phrase) {
-    const char *text = text_string(name);
-    for (const char *at = text; *phrase && (at = strcasestr(at, phrase)); at++) {
-        if ((at == text || !isalnum((unsigned char)at[-1])) &&
-            !isalnum((unsigned char)at[strlen(phrase)])) {
-            return true;
-        }
+static void add_piece(struct setup *setup) {
+    if (setup->piece.length) {
+        text_join(&setup->name, " ", setup->piece.data);
     }
-    return false;
-}
-
-static bool is_telling(const struct use *use) {
-    return use_names_setup(use) && use_has(use, ALWAYS_NAMES | MAY_FOLLOW);
+    text_truncate(&setup->piece, 0);
 }
 
 static void count_holders(struct rivals *rivals) {
@@ -55,76 +23,10 @@ static void count_holders(struct rivals *rivals) {
     }
 }
 
-static bool is_chosen_alone(const struct use *use, const struct choice *choice) {
-    return (choice->stock_too ? use_names_setup(use) : is_telling(use)) &&
-           map_get(&choice->rivals->holders, use->term->hash) <= choice->most_holders &&
-           (use->word->is_bare || !says(&choice->setup->name, use->word->text));
-}
-
-/* "0.8" and "off" say nothing without the word before them. */
-static bool is_chosen(const struct use *use, const void *context) {
-    const struct choice *choice = context;
-    const struct use *next = use + 1;
-    return is_chosen_alone(use, choice) ||
-           (next < choice->field->uses + choice->field->phrase->count && !use->dropped &&
-            causes[use->cause].role == ROLE_SETUP && isnan(use->word->number) &&
-            (next->word->is_bare || text_in(next->word->text, "on off true false")) &&
-            is_chosen_alone(next, choice));
-}
-
-static void spell_words(struct setup *setup, const struct field *field, struct choice choice) {
-    choice.setup = setup;
-    choice.field = field;
-    text_truncate(&setup->piece, 0);
-    if (field->phrase->count == 1 && field->uses->is_noted && is_chosen(field->uses, &choice)) {
-        text_addf(&setup->piece, "%s=", field->uses->factor);
-    }
-    field_spell(&setup->piece, field, is_chosen, &choice);
-    /* All that is left of 4090_2 */
-    for (const struct use *use = field->uses + 1; use < field->uses + field->phrase->count; use++) {
-        if (use[-1].cause == RESTATES_LABEL && use->word->is_bare &&
-            text_equal(setup->piece.data, use->word->text) &&
-            use->word->number == run_number(setup->curve->run, RUN_GPUS)) {
-            text_add(&setup->piece, "gpu");
-        }
-    }
-}
-
-static void add_piece(struct setup *setup) {
-    if (setup->piece.length) {
-        text_join(&setup->name, " ", setup->piece.data);
-    }
-    text_truncate(&setup->piece, 0);
-}
-
 /* The part of the path at that distance from its end; NULL past its start. */
 static const struct field *part_of(const struct setup *setup, size_t distance) {
     const struct form *form = setup->curve->form;
     return distance < form->path_parts ? &form->fields[form->path_parts - 1 - distance] : NULL;
-}
-
-static void spell_label(struct text *out, const struct run *run, enum column column) {
-    if (!run_knows(run, column)) {
-        return;
-    }
-    const char *name = columns[column].name;
-    if (columns[column].type != TYPE_TEXT && column != RUN_GPUS) {
-        text_add(out, column == RUN_DP_ATTENTION ? "dpa" : name);
-        text_add(out, column >= RUN_PREFILL_GPUS ? "=" : "");
-    }
-    spell_column(out, run, column);
-    text_add(out, column == RUN_GPUS ? "gpu" : "");
-}
-
-void spell_tie(struct text *out, const struct curve *curve, size_t tie) {
-    if (curve->ties >> tie & 1 && curve_has_tie(curve, tie)) {
-        text_join(out, " ", tie_labels[tie].before);
-        size_t start = out->length;
-        spell_column(out, curve->run, tie_labels[tie].column);
-        if (tie_labels[tie].column == RUN_COMMIT_ID && out->length - start == FULL_HASH) {
-            text_truncate(out, start + SHORT_HASH);
-        }
-    }
 }
 
 /* Adds the pieces if they tell set-ups of one name apart. A long name that is clear goes without.
@@ -155,7 +57,7 @@ static void offer_column(struct rivals *rivals, enum column column) {
         if (column_makes_setup(setup->curve->form, column)) {
             spell_label(&setup->piece, setup->curve->run, column);
         }
-        if (says(&setup->name, text_string(&setup->piece))) {
+        if (name_says(&setup->name, text_string(&setup->piece))) {
             text_truncate(&setup->piece, 0);
         }
     }
@@ -177,20 +79,6 @@ static bool offer_part(struct rivals *rivals, size_t distance, bool stock_too) {
     }
     add_if_telling(rivals);
     return any;
-}
-
-static bool names_setup(const struct use *use, const void *unused) {
-    (void)unused;
-    return use_names_setup(use);
-}
-
-static void spell_setting(struct text *out, const struct field *field) {
-    size_t start = out->length;
-    text_join(out, " ", field->key->column == RUN_VARIANT ? "" : field->key->name);
-    text_add(out, field->key->column == RUN_VARIANT ? "" : "=");
-    size_t value = out->length;
-    field_spell(out, field, names_setup, NULL);
-    text_truncate(out, out->length > value ? out->length : start);
 }
 
 struct offered_key {
@@ -237,7 +125,7 @@ static void spell_key(struct setup *setup, const struct offered_key *offered) {
     const struct form *form = setup->curve->form;
     for (size_t i = form->path_parts; i < form->field_count; i++) {
         if (form->fields[i].key == offered->key) {
-            spell_setting(&setup->piece, &form->fields[i]);
+            spell_setup_field(&setup->piece, &form->fields[i]);
         }
     }
 }
@@ -384,7 +272,7 @@ static void start_names(struct rivals *all) {
             lead_with(setup, RUN_FRAMEWORK);
         }
         const char *checkpoint = setup->curve->checkpoint;
-        if (checkpoint && *checkpoint && !says(&setup->piece, checkpoint)) {
+        if (checkpoint && *checkpoint && !name_says(&setup->piece, checkpoint)) {
             text_join(&setup->name, " ", checkpoint);
         }
         add_piece(setup);
@@ -451,42 +339,6 @@ static void fill_all_empty(struct rivals *all) {
     pool_free(&keys);
 }
 
-static void drop_keys(struct text *name) {
-    struct text rest = {0};
-    for (const char *word = name->data; *word;) {
-        size_t length = strcspn(word, " ");
-        size_t key = strcspn(word, " =") + 1;
-        size_t skipped = key > 1 && key < length ? key : 0;
-        length += word[length] == ' ';
-        text_append(&rest, word + skipped, length - skipped);
-        word += length;
-    }
-    text_free(name);
-    *name = rest;
-}
-
-/* Leaves out the keys of settings, and then its middle, since names mostly differ at an end. */
-static void shorten(struct text *name, size_t longest) {
-    enum { TAIL = 20 };
-    if (name->length > longest) {
-        drop_keys(name);
-    }
-    if (name->length > longest) {
-        size_t head = longest - TAIL - strlen("..");
-        size_t tail = name->length - TAIL;
-        while (head && (name->data[head] & 0xC0) == 0x80) {
-            head--;
-        }
-        while ((name->data[tail] & 0xC0) == 0x80) {
-            tail++;
-        }
-        char *end = mem_strdup(name->data + tail);
-        text_truncate(name, head);
-        text_addf(name, "..%s", end);
-        free(end);
-    }
-}
-
 static int by_name(const void *left, const void *right) {
     return strcmp(text_string(&((const struct setup *)left)->name),
                   text_string(&((const struct setup *)right)->name));
@@ -514,7 +366,7 @@ static void for_each_shared_name(struct rivals *all,
 
 static void number(struct setup *setups, size_t count) {
     for (size_t i = 1; i < count; i++) {
-        shorten(&setups[i].name, LONGEST_NAME - strlen(" #100000"));
+        name_shorten(&setups[i].name, LONGEST_NAME - strlen(" #100000"));
         text_addf(&setups[i].name, " #%zu", i + 1);
     }
 }
@@ -526,7 +378,7 @@ static void name_rivals(struct rivals *all) {
     fill_all_empty(all);
     for_each_shared_name(all, tell_apart);
     for (size_t i = 0; i < all->count; i++) {
-        shorten(&all->items[i].name, LONGEST_NAME);
+        name_shorten(&all->items[i].name, LONGEST_NAME);
     }
     while (!are_told_apart(all)) {
         for_each_shared_name(all, number);
@@ -545,7 +397,7 @@ static int by_model_and_setup(const void *left, const void *right) {
 /* Gives the names to the first curves that have none yet. */
 static void hand_over(struct work *work, struct rivals *rivals) {
     for (struct setup *setup = rivals->items; setup < rivals->items + rivals->count; setup++) {
-        shorten(&setup->name, LONGEST_NAME);
+        name_shorten(&setup->name, LONGEST_NAME);
         if (!setup->curve->setup) {
             setup->curve->setup = arena_copy(&work->memory, setup->name.data);
         }

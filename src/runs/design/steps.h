@@ -336,7 +336,4 @@ extern const struct tie_label {
     const char *before; /* in a name */
 } tie_labels[TIE_LABELS];
 
-/* names.c */
-void spell_tie(struct text *out, const struct curve *curve, size_t tie);
-
 #endif

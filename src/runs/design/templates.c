@@ -1,5 +1,5 @@
 /* The owner's own names for set-ups, from `names:` in benchdb.yaml. */
-#include "runs/design/steps.h"
+#include "runs/design/name_pieces.h"
 
 static const char *rule_of(const struct curve *curve, const char *key) {
     const struct claim *claim =

@@ -1,6 +1,7 @@
 #include "runs/design/vocabulary.h"
 
 #include "base/pattern.h"
+#include "labels/path.h"
 #include "labels/spellings.h"
 #include "read/number.h"
 #include "read/words.h"
@@ -106,6 +107,7 @@ static void read_word(struct word_info *word, struct arena *memory) {
     word->shape = word->is_id || word->is_bare ? 1 : word->hash;
     if (isnan(word->number)) {
         word->meanings = meanings_of(word->text, length);
+        word->engine = word->is_id ? NULL : labels_engine_in(word->text);
     } else if (!word->is_bare) {
         const char *start = digits > word->text ? word->text : unit;
         size_t letters = (size_t)(past_letters(start) - start);

@@ -34,11 +34,12 @@ struct word_info {
     double number;   /* 32 in "32", "mns32" and "32u", and 1024 in "1k8k"; else NaN */
     double second;   /* 8192 in "1k8k", and 128 in "1024x128"; else NaN */
     bool in_thousands;
-    bool is_bare;      /* only a number */
-    bool is_id;        /* a hash, a UUID or a job's number */
-    const char *stem;  /* of a word with a number, its letters; else "" */
-    uint64_t shape;    /* the same for all ids, and for all numbers of one stem */
-    unsigned meanings; /* of the word, or its stem */
+    bool is_bare;       /* only a number */
+    bool is_id;         /* a hash, a UUID or a job's number */
+    const char *stem;   /* of a word with a number, its letters; else "" */
+    uint64_t shape;     /* the same for all ids, and for all numbers of one stem */
+    const char *engine; /* that it names, as "sgl" does; else NULL */
+    unsigned meanings;  /* of the word, or its stem */
 };
 
 /* A part of a path, or a setting's value. */

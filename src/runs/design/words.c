@@ -118,7 +118,7 @@ static enum column restated_column(const struct run *run, const struct word_info
             return texts[i];
         }
     }
-    if (text_equal(run_text(run, RUN_FRAMEWORK), "llama.cpp") && text_in(word->text, "llamacpp")) {
+    if (word->engine && text_equal(run_text(run, RUN_FRAMEWORK), word->engine)) {
         return RUN_FRAMEWORK;
     }
     if (is_part_of(run_text(run, RUN_HARDWARE), word->text)) {
