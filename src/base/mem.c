@@ -25,6 +25,15 @@ void mem_init(void (*exhausted)(void)) {
     cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = allocate, .free_fn = free});
 }
 
+void (*mem_on_many)(void);
+
+void mem_expect(size_t count) {
+    enum { MANY = 4096 };
+    if (count >= MANY && mem_on_many) {
+        mem_on_many();
+    }
+}
+
 void *mem_zeroed(size_t count, size_t size) {
     return mem_check(calloc(count ? count : 1, size));
 }

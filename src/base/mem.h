@@ -22,6 +22,11 @@ void mem_init(void (*exhausted)(void));
 /* Passes on what a library allocated; NULL counts as exhaustion. */
 __attribute__((returns_nonnull)) void *mem_check(void *block);
 
+/* Says that so many runs may be in memory at once. If they are many it calls the hook, which
+ * may tune the allocator. */
+void mem_expect(size_t count);
+extern void (*mem_on_many)(void);
+
 __attribute__((returns_nonnull)) void *mem_zeroed(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *mem_resize(void *block, size_t count, size_t size);
 

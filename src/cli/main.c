@@ -22,13 +22,26 @@ static void tell_waiting(const char *warehouse) {
     say("benchdb: waiting for another program to finish with %s", warehouse);
 }
 
-static void set_up_process(void) {
+#ifdef BENCHDB_MIMALLOC
+/* They spare many runs or rows most of their page faults. But they are never given back, so one
+ * large record would take a quarter more memory with them. */
+static void use_large_pages(void) {
+    mi_option_enable(mi_option_large_os_pages);
+}
+#endif
+
+static void set_up_process(const char *first_word) {
     store_on_waiting = tell_waiting;
     mem_init(out_of_memory);
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a write error like any other */
 #ifdef BENCHDB_MIMALLOC
-    mi_option_set_enabled_default(mi_option_large_os_pages,
-                                  true); /* a large import then has far fewer page faults */
+    mem_on_many = use_large_pages;
+    /* An import waits to see its files. The others can't, since the first allocation counts. */
+    if (!text_equal(first_word, "import")) {
+        use_large_pages();
+    }
+#else
+    (void)first_word;
 #endif
 }
 
@@ -54,7 +67,7 @@ static enum exit_status explain(const struct args *args) {
 }
 
 int main(int argc, char **argv) {
-    set_up_process();
+    set_up_process(argv[1]);
     struct args args;
     struct error error = {0};
     enum exit_status status;

@@ -378,6 +378,7 @@ bool ingest(const struct ingest_options *options, struct ingest_counts *counts,
     struct writer writer = {.options = options, .plan = &plan, .counts = counts, .error = error};
     bool ok = plan_walk(&plan, error);
     naming_exclude(&plan);
+    mem_expect(plan.tasks.count);
     ok = ok && mappings_assign(&plan, error);
     /* A warehouse that is yet to be made knows no file, so they are read while it is made. */
     bool is_new = ok && access(options->warehouse, F_OK) != 0;

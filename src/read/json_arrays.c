@@ -3,8 +3,9 @@
 #include "read/json_scanner.h"
 #include "read/number.h"
 
-/* An array that is this long and still all numbers is taken to be meant so. */
-enum { MOST_BYTES_READ_TWICE = 1 << 20 };
+/* An array that is this long and still all numbers is taken to be meant so. Arrays of arrays are
+ * the large ones, and their limit spares the input a larger window. */
+enum { MOST_BYTES_READ_TWICE = 1 << 20, MOST_NESTED_READ_TWICE = 96 << 10 };
 
 /* An element that is no plain number: null, NaN, or a number in quotes. */
 static bool lift_odd_number(struct scanner *s, double *number) {
@@ -78,14 +79,15 @@ static bool lift_rows(struct scanner *s, struct numbers *list) {
 bool scanner_lift(struct scanner *s, struct numbers *list) {
     size_t start = scanner_position(s);
     const struct scanner before = *s;
+    bool nested = s->at[1 + strspn(s->at + 1, " \t\r\n,nul")] == '[';
+    size_t most = nested ? MOST_NESTED_READ_TWICE : MOST_BYTES_READ_TWICE;
     if (s->keep_until != SIZE_MAX) {
         s->keep_from = start;
-        s->keep_until = start + MOST_BYTES_READ_TWICE;
+        s->keep_until = start + most;
     }
-    bool nested = s->at[1 + strspn(s->at + 1, " \t\r\n,nul")] == '[';
     bool lifted = nested ? lift_rows(s, list) : lift_row(s, list);
     s->keep_until = before.keep_until;
-    if (!lifted && scanner_position(s) - start >= MOST_BYTES_READ_TWICE) {
+    if (!lifted && scanner_position(s) - start >= most) {
         s->at += strspn(s->at, "-0123456789.eE+"); /* the end may have cut a number */
         return scanner_expected(s, "a number");
     }

@@ -39,8 +39,9 @@ static void configure(struct store *store, bool may_have_readers) {
     db_exec(store, "PRAGMA page_size = 16384");
     /* A writer's cache holds a whole batch, so readers are locked out only while that is committed.
      * Elsewhere, memory costs more to get than a page does to read or write. */
-    db_exec(store, may_have_readers && store->mode > STORE_INSPECT ? "PRAGMA cache_size = -32768"
-                                                                   : "PRAGMA cache_size = -8192");
+    db_exec(store, !may_have_readers              ? "PRAGMA cache_size = -2048"
+                   : store->mode <= STORE_INSPECT ? "PRAGMA cache_size = -8192"
+                                                  : "PRAGMA cache_size = -32768");
 }
 
 /* Goes on in a private copy, which SQLite keeps among its temporary files and deletes. */
@@ -50,7 +51,7 @@ static void switch_to_copy(struct store *store) {
     store->is_copy = true;
     if (db_check(store, sqlite3_open_v2("", &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
                                         NULL))) {
-        configure(store, false);
+        configure(store, true);
         sqlite3_backup *backup = sqlite3_backup_init(store->db, "main", original, "main");
         db_check(store, backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(store->db));
         db_check(store, sqlite3_backup_finish(backup));

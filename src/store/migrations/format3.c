@@ -174,7 +174,7 @@ static void name_curves(struct store *store, struct unnamed runs) {
 static void carry_run(struct store *store, sqlite3_stmt *row, struct unnamed *unnamed) {
     struct record record = {.run = run_new_finished(), .run_id = sqlite3_column_int64(row, RUN_ID)};
     for (int column = 0; column < COLUMN_COUNT; column++) {
-        run_put(record.run, column, db_column_value(store, row, column));
+        run_put(record.run, (enum column)column, db_column_value(store, row, column));
     }
     record.run->extra_text = mem_strdup(db_column_text(store, row, EXTRA));
     record.run->settings_text = mem_strdup(db_column_text(store, row, SETTINGS));

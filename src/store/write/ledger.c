@@ -179,6 +179,7 @@ void ledger_load(struct ledger *ledger) {
         return;
     }
     ledger->loaded = true;
+    mem_expect((size_t)ledger->stored_record_id);
     ledger_read(ledger, 0, &ledger->records);
     read_runs(ledger);
     for (size_t i = 0; i < ledger->records.count; i++) {
