@@ -78,7 +78,7 @@ CROSS JOIN json_each(@dialect(json_object; json_of_texts)(
     @each_file(checks/warning) $comment'$name', $text,
     @each_file(checks/note) $comment'$name', $text
 )) AS c
-WHERE f.point_id NOT IN benchdb_checked AND c.type = 'text';
+WHERE @dialect(f.point_id NOT IN benchdb_checked; f.point_id IN benchdb_live_checked) AND c.type = 'text';
 CREATE TABLE benchdb_checked (
     -- One point whose runs haven't changed since its findings were stored.
     point_id INTEGER PRIMARY KEY

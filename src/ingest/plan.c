@@ -99,8 +99,8 @@ void plan_find_unchanged(struct plan *plan, struct store *store) {
         free(path);
     }
     roots_assign(plan, store);
-    plan->first_turn =
-        store ? store_first_turn(store, plan->tasks.count) : -(int64_t)plan->tasks.count;
+    plan->first_turn = store && plan->options->relabel ? store_first_turn(store, plan->tasks.count)
+                                                       : -(int64_t)plan->tasks.count;
     for (size_t i = 0; i < plan->tasks.count; i++) {
         struct task *task = &plan->tasks.items[i];
         compare_with_seen(task, plan->options);
