@@ -1,6 +1,5 @@
 /* Runs from a sheet that has a row for each request. */
 #include "base/map.h"
-#include "base/order.h"
 #include "importers/custom/steps.h"
 #include "importers/kit/one_user.h"
 #include "model/figures.h"
@@ -108,25 +107,18 @@ static bool add_request(struct reading *reading, struct run *run, const struct s
     return request.status == REQUEST_OK;
 }
 
-static int compare_numbers(const void *a, const void *b) {
-    return ORDER(*(const double *)a, *(const double *)b);
-}
-
 /* A summary of these requests may have picked a percentile by any of several rules, all of which
  * give something between the values that lie next to it. */
-static void note_statistics(struct run *run, enum sense mean, const double *sorted, size_t count,
+static void note_statistics(struct run *run, enum sense mean, const double *values, size_t count,
                             double step) {
     static const double shares[] = {
         [STAT_MEDIAN] = 0.5, [STAT_P90] = 0.9, [STAT_P95] = 0.95, [STAT_P99] = 0.99};
-    double sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        sum += sorted[i];
-    }
-    step = fmax(step, 1e-9 * sum / (double)count);
+    double average = stats_mean(values, count);
+    step = fmax(step, 1e-9 * average);
     for (unsigned i = 0; i < (mean == AS_MEAN_INTVTY ? STAT_MEDIAN + 1 : COUNT(shares)); i++) {
         double place = floor(shares[i] * (double)count);
-        double low = i ? sorted[(size_t)fmax(place - 1, 0)] : sum / (double)count;
-        double high = i ? sorted[(size_t)fmin(place, (double)count - 1)] : low;
+        double low = i ? stats_ranked(values, count, (size_t)fmax(place - 1, 0)) : average;
+        double high = i ? stats_ranked(values, count, (size_t)fmin(place, (double)count - 1)) : low;
         if (i != STAT_STD) {
             figures_add(&run->figures, mapping_key(mean + i, false), low - 0.55 * step,
                         high + 0.55 * step);
@@ -151,7 +143,6 @@ static void sum_up(struct run *run, const struct sheet *sheet, const struct fiel
         step = i < 8 && is_noted ? fmin(i ? step : NAN, field_step(field, rows[i])) : step;
         known += values[known] > 0 || (measure && !isnan(values[known]));
     }
-    qsort(values, known, sizeof *values, compare_numbers);
     if (known && is_noted) {
         note_statistics(run, sense, values, known, isfinite(step) ? step : 0);
     } else if (known && *measure) {

@@ -62,8 +62,16 @@ static bool is_decimal(const struct csv *csv, const char *mark) {
 }
 
 double csv_number(const struct csv *csv, const char *cell, const char **unit) {
+    double number;
+    size_t length = number_parse_plain(cell, &number);
+    if (length && (length < 5 || cell[length - 4] != '.')) { /* else the point may group digits */
+        if (unit) {
+            *unit = cell + length;
+        }
+        return number;
+    }
     cell += *cell == '\''; /* a spreadsheet's mark for "this is text" */
-    size_t length = digits_length(cell);
+    length = digits_length(cell);
     bool is_open;
     const char *last = last_mark(cell, length, &is_open);
     const char *mark = last && (!is_open || is_decimal(csv, last)) ? last : NULL;
@@ -87,7 +95,6 @@ double csv_number(const struct csv *csv, const char *cell, const char **unit) {
     }
     plain[kept] = '\0';
     rest += strspn(rest, " ");
-    double number;
     if (!valid || !number_parse(plain, &number) || (*rest && !unit)) {
         return NAN;
     }

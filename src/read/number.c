@@ -191,9 +191,27 @@ size_t number_scan_list(const char **text, double *numbers, size_t room) {
     return count;
 }
 
+size_t number_parse_plain(const char *text, double *number) {
+    enum { LONGEST = 24 };
+    char padded[LONGEST + 16] = {0};
+    size_t length = 0;
+    for (; length < LONGEST && (is_digit(text[length]) || text[length] == '.'); length++) {
+        padded[length] = text[length];
+    }
+    double value;
+    if (text[length] || number_scan(padded, &value) != padded + length) {
+        return 0;
+    }
+    *number = value;
+    return length;
+}
+
 bool number_parse(const char *text, double *number) {
     if (*text > '9') { /* most text is turned away here */
         return false;
+    }
+    if (number_parse_plain(text, number)) {
+        return true;
     }
     text += strspn(text, " \t");
     size_t length = strspn(text, "0123456789+-.eE");

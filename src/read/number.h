@@ -16,4 +16,8 @@ size_t number_scan_list(const char **text, double *numbers, size_t room);
 /* The whole of `text`, but for surrounding spaces, as a finite decimal number. */
 bool number_parse(const char *text, double *number);
 
+/* The same, but quickly, for the usual form alone: a few digits with at most one point among them.
+ * Returns their length; 0 for any other text. */
+size_t number_parse_plain(const char *text, double *number);
+
 #endif

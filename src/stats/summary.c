@@ -133,6 +133,12 @@ static void quantiles(const double *values, size_t count, const double *levels, 
     }
 }
 
+double stats_ranked(const double *values, size_t count, size_t rank) {
+    double found = NAN;
+    select_ranks(values, count, &rank, 1, &found);
+    return found;
+}
+
 double stats_quantile(const double *values, size_t count, double q) {
     double result = NAN;
     if (count) {

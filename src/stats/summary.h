@@ -17,6 +17,9 @@ double stats_median(double *values, size_t count); /* (a + b) / 2, as the views 
 double stats_mean(const double *values, size_t count);
 double stats_deviation(const double *values, size_t count);
 
+/* The value that would have this place, from 0, if they were sorted. */
+double stats_ranked(const double *values, size_t count, size_t rank);
+
 void stats_sort(double *values, size_t count);
 
 #endif

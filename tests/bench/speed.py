@@ -234,6 +234,24 @@ def duckdb(args, root):
     show_ratio("100,000 aiperf requests: DuckDB / import", took["store"], took["import"], least=2)
 
 
+def tables(args, root):
+    """One large home-made CSV, of runs or of requests."""
+    if not args.duckdb:
+        return
+    contents = {
+        "60,000 rows of runs": "setup,concurrency,output_tok_s,ttft_p50_ms,tpot_p50_ms\n" + "".join(
+            f"s{i // 6},{2 ** (i % 6)},{rng.uniform(40, 50) * 2 ** (i % 6):.2f},{rng.uniform(50, 90):.2f},"
+            f"{rng.uniform(18, 22):.4f}\n" for i in range(60_000)),
+        "500,000 rows of requests": "concurrency,prompt_tokens,completion_tokens,ttft_ms,latency_ms\n" + "".join(
+            f"8,512,128,{rng.uniform(50, 90):.2f},{rng.uniform(2000, 2600):.2f}\n" for _ in range(500_000))}
+    for name, content in contents.items():
+        write(root / "r/all.csv", content)
+        took = in_turn({"import": [args.benchdb, "import", "r"],
+                        "store": [args.duckdb, "a.duckdb", "-c", "CREATE TABLE t AS FROM 'r/all.csv'"]},
+                       root, 3, afresh(root))
+        show_ratio(f"{name}: DuckDB / import", took["store"], took["import"], least=2)
+
+
 def answers(args, root):
     write_summaries(root, 0, 100_000)
     measure([args.benchdb, "import", "runs", "--set", "gpus=1", "--set", "hardware=l4", "--set", "framework=vllm",
@@ -325,8 +343,8 @@ def near(args, root):
 
 
 def main():
-    parts = {part.__name__: part for part in (detailed, small, profiles, quantiles, duckdb, answers, gpu_log, growth,
-                                              logs, restated, near)}
+    parts = {part.__name__: part for part in (detailed, small, profiles, quantiles, duckdb, tables, answers, gpu_log,
+                                              growth, logs, restated, near)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("benchdb", type=lambda path: Path(path).resolve())
     parser.add_argument("parts", nargs="*", default=list(parts))

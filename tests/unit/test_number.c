@@ -77,6 +77,23 @@ static void what_is_no_number_is_refused(void **state) {
                  number_parse("1e999", &number));
 }
 
+static void plain_form_is_read_as_strtod_reads_it_and_no_other_is(void **state) {
+    (void)state;
+    static const char *const plain[] = {
+        "0", "12", "0.1", "2048.000", "9007199254740993", "123456789012345678901.23"};
+    static const char *const other[] = {"",    ".",     "1.",   ".5",
+                                        "007", "1.2.3", "-1",   "1 ",
+                                        "1e3", "1,5",   "12ms", "1234567890123456789012345"};
+    double number = -1;
+    for (size_t i = 0; i < COUNT(other); i++) {
+        assert_true(!number_parse_plain(other[i], &number) && number == -1);
+    }
+    for (size_t i = 0; i < COUNT(plain); i++) {
+        assert_int_equal(number_parse_plain(plain[i], &number), strlen(plain[i]));
+        assert_true(number == strtod(plain[i], NULL));
+    }
+}
+
 static void written_numbers_read_back_exactly(void **state) {
     (void)state;
     for (int i = 0; i < ROUNDS / 10; i++) {
@@ -94,6 +111,7 @@ int main(void) {
         cmocka_unit_test(numbers_halfway_between_doubles_round_correctly),
         cmocka_unit_test(edge_cases_round_correctly),
         cmocka_unit_test(what_is_no_number_is_refused),
+        cmocka_unit_test(plain_form_is_read_as_strtod_reads_it_and_no_other_is),
         cmocka_unit_test(written_numbers_read_back_exactly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
