@@ -38,8 +38,12 @@ bool contest_likely_fails(const struct contest *contest, size_t row) {
            !contest->ranking->question.only_proven;
 }
 
+bool contest_is_placed(const struct contest *contest, size_t row) {
+    return !isnan(contest_number(contest, row, contest->score));
+}
+
 bool contest_lacks_gpus(const struct contest *contest, size_t row) {
-    return contest_is_ranked(contest, row) && isnan(contest_number(contest, row, "gpus"));
+    return contest_is_placed(contest, row) && isnan(contest_number(contest, row, "gpus"));
 }
 
 bool contest_is_tied(const struct contest *contest, size_t row) {
@@ -64,7 +68,7 @@ static double load_of(const struct contest *contest, size_t row) {
 bool contest_is_rival(const struct contest *contest, size_t row) {
     size_t first = contest->first;
     double most = contest_number(contest, row, "free_score");
-    if (row == first || !isnan(contest_number(contest, row, contest->score))) {
+    if (row == first || contest_is_placed(contest, row)) {
         return row != first;
     }
     return contest_number(contest, row, "sign") * (contest_number(contest, first, "score") - most) >

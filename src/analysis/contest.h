@@ -43,8 +43,8 @@ static inline bool contest_is_solo(const struct contest *contest) {
 
 row_test contest_meets, contest_is_ranked, contest_fails, contest_is_doubted;
 
-/* The row has a rank, and no GPU count. */
-row_test contest_lacks_gpus;
+/* The row has a place in the order that counts; and that, but no GPU count. */
+row_test contest_is_placed, contest_lacks_gpus;
 
 /* Its summary leaves the SLO open, and the estimate falls short of it. */
 row_test contest_likely_fails;

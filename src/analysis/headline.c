@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { MOST_LEAGUES = 3 };
+enum { MOST_LEAGUES = 3, ENOUGH_CHARACTERS = 300 };
 
 /* The bouts that a sentence speaks of: all, or those where one set-up is the favourite. */
 struct part {
@@ -88,8 +88,10 @@ static size_t tell_wins(struct text *out, struct part part, const struct split *
         return 0;
     }
     text_addf(out, " %s wins", score->name);
-    if (!split->column && score->entered < bouts) {
-        text_addf(out, " %zu of the %zu that it ran", wins, score->entered);
+    if (!split->column && score->entered == 1) {
+        text_addf(out, " the one %s that it ran", noun);
+    } else if (!split->column && score->entered < bouts) {
+        text_addf(out, " %zu of the %zu %ss that it ran", wins, score->entered, noun);
     } else if (bouts > 1) {
         text_addf(out, " %zu of %zu %ss", wins, bouts, noun);
     }
@@ -150,53 +152,87 @@ static void tell_rest(struct text *out, const struct league *league, const size_
 }
 
 /* `untold` is how many contests no paragraph speaks of. */
-static char *tell_league(const struct league *league, const struct standings *standings,
-                         size_t untold) {
-    struct text out = {0};
-    struct split split = split_find(league);
-    struct strings models = values_in((struct part){.league = league}, "model");
-    if (models.count < standings->rival_models && !text_equal(split.column, "model")) {
-        add_values(&out, " On ", &models);
-        text_add(&out, ":");
+/* Names at most `most` winners, and counts the others. */
+static void tell_winners(struct text *out, const struct league *league, const struct split *split,
+                         size_t most, const char *noun) {
+    size_t *told = mem_zeroed(league->score_count, sizeof *told);
+    for (size_t i = 0; i < league->score_count && league->scores[i].wins && most; i++) {
+        told[i] = tell_wins(out, (struct part){league, split->favourites, i}, split, noun);
+        most -= told[i] > 0;
     }
+    tell_rest(out, league, told);
+    free(told);
+}
+
+static void tell_league(struct text *out, const struct league *league,
+                        const struct standings *standings) {
     size_t ties = 0;
+    size_t foremost = 0; /* the wins of those that a paragraph can name */
     for (size_t i = 0; i < league->bout_count; i++) {
         ties += league->bouts[i].winner == NOBODY;
+        foremost += league->bouts[i].winner < MOST_NAMED;
     }
     bool mostly_ties = 2 * ties > league->bout_count;
+    bool is_scattered = 2 * foremost < league->bout_count - ties;
+    struct split split = mostly_ties || is_scattered ? (struct split){0} : split_find(league);
+    struct strings models = values_in((struct part){.league = league}, "model");
+    if (models.count < standings->rival_models && !text_equal(split.column, "model")) {
+        add_values(out, " On ", &models);
+        text_add(out, ":");
+    }
     if (mostly_ties) {
-        tell_ties(&out, league, ties, standings->noun);
-        split.column = NULL;
-    } else if (split.column) {
-        text_addf(&out, " %che winner differs by %s.", out.length ? 't' : 'T', split.noun);
+        tell_ties(out, league, ties, standings->noun);
+        tell_winners(out, league, &split, 1, standings->noun);
+    } else if (is_scattered) {
+        text_addf(out, " %co set-up wins more than %zu of %zu %ss.", out->length ? 'n' : 'N',
+                  league->scores->wins, league->bout_count, standings->noun);
+        tell_ties(out, league, ties, NULL);
+    } else {
+        if (split.column) {
+            text_addf(out, " %che winner differs by %s.", out->length ? 't' : 'T', split.noun);
+        }
+        tell_winners(out, league, &split, MOST_NAMED, standings->noun);
+        tell_ties(out, league, ties, NULL);
+        if (league->score_count > 1 && !league->scores[1].wins && league->scores[1].placed) {
+            text_addf(out, " The runner-up is %s.", league->scores[1].name);
+        }
     }
-    size_t *told = mem_zeroed(league->score_count, sizeof *told);
-    size_t named = 0;
-    for (size_t i = 0; i < league->score_count && league->scores[i].wins &&
-                       named < (mostly_ties ? 1 : MOST_NAMED);
-         i++) {
-        told[i] = tell_wins(&out, (struct part){league, split.column ? split.favourites : NULL, i},
-                            &split, standings->noun);
-        named += told[i] > 0;
-    }
-    tell_rest(&out, league, told);
-    if (!mostly_ties) {
-        tell_ties(&out, league, ties, NULL);
-    }
-    const struct score *next = &league->scores[1];
-    if (league->score_count > 1 && !next->wins && !mostly_ties && next->placed) {
-        text_addf(&out, " The runner-up is %s.", next->name);
-    }
-    if (untold) {
-        text_addf(&out, " Other rivals meet in %zu more %s%s.", untold, standings->noun,
-                  untold == 1 ? "" : "s");
-    }
-    free(told);
     free(split.favourites);
     strings_free(&models);
-    char *paragraph = mem_strdup(text_string(&out) + (out.length > 0));
-    text_free(&out);
-    return paragraph;
+}
+
+static size_t count_contested(const struct standings *standings) {
+    size_t count = 0;
+    EACH_CONTEST (contest, standings->ranking) {
+        count += contest_count(&contest, contest_is_rival) > 0;
+    }
+    return count;
+}
+
+/* The largest leagues, as far as there is room. */
+static void tell_leagues(struct strings *paragraphs, const struct standings *standings) {
+    size_t untold = count_contested(standings);
+    size_t length = 0;
+    bool is_last = !standings->leagues.count;
+    if (is_last && untold > 1) {
+        strings_adopt(paragraphs,
+                      text_format("Each %s has rivals of its own, so no set-up wins overall.",
+                                  standings->noun));
+    }
+    for (size_t i = 0; !is_last; i++) {
+        struct text out = {0};
+        tell_league(&out, &standings->leagues.items[i], standings);
+        untold -= standings->leagues.items[i].bout_count;
+        length += out.length;
+        is_last = i + 1 == standings->leagues.count || i + 1 == MOST_LEAGUES ||
+                  length > ENOUGH_CHARACTERS;
+        if (is_last && untold) {
+            text_addf(&out, " Other rivals meet in %zu more %s%s.", untold, standings->noun,
+                      untold == 1 ? "" : "s");
+        }
+        strings_add(paragraphs, text_string(&out) + (out.length > 0));
+        text_free(&out);
+    }
 }
 
 static void tell_division(struct strings *paragraphs, const struct standings *standings) {
@@ -232,12 +268,10 @@ static void tell_division(struct strings *paragraphs, const struct standings *st
 }
 
 static void tell_waiver(struct strings *paragraphs, const struct standings *standings) {
-    size_t winners = 0;
+    size_t winners = count_contested(standings);
     size_t waived = 0;
     EACH_CONTEST (contest, standings->ranking) {
-        bool has_winner = contest_count(&contest, contest_is_rival);
-        winners += has_winner;
-        waived += has_winner && contest_misses_slo(&contest);
+        waived += contest_misses_slo(&contest) && contest_count(&contest, contest_is_rival);
     }
     if (waived && waived == winners) {
         strings_add(paragraphs,
@@ -256,8 +290,7 @@ static void tell_lack(struct strings *paragraphs, const struct standings *standi
     const char *lack = NULL;
     size_t count = 0;
     EACH_CONTEST (contest, standings->ranking) {
-        if (isnan(contest_number(&contest, contest.first, contest.score)) &&
-            contest_meets(&contest, contest.first)) {
+        if (!contest_is_placed(&contest, contest.first) && contest_meets(&contest, contest.first)) {
             lack = lack ? lack : ranking_lack(contest.rows, contest.first);
             count += text_equal(lack, ranking_lack(contest.rows, contest.first));
         }
@@ -274,20 +307,48 @@ static void tell_lack(struct strings *paragraphs, const struct standings *standi
     }
 }
 
-void headline_tell(struct strings *paragraphs, const struct standings *standings) {
-    size_t untold = rows_count(&standings->winners);
-    for (size_t i = 0; i < standings->leagues.count && i < MOST_LEAGUES; i++) {
-        untold -= standings->leagues.items[i].bout_count;
-        bool is_last = i + 1 == standings->leagues.count || i + 1 == MOST_LEAGUES;
-        strings_adopt(paragraphs,
-                      tell_league(&standings->leagues.items[i], standings, is_last ? untold : 0));
+static void add_end(struct text *out, const char *before, const struct contest *contest) {
+    char *workload = spell_value(contest, "workload");
+    text_add(out, before);
+    ranking_add_score(out, contest->rows, contest->first, contest->score);
+    text_addf(out, " on %s", workload);
+    free(workload);
+}
+
+/* The ends of one model's figure, which a table that is cut short may lack. */
+static void tell_range(struct text *out, const struct standings *standings) {
+    struct contest ends[2] = {0};
+    double least = INFINITY;
+    double most = -INFINITY;
+    EACH_CONTEST (contest, standings->ranking) {
+        double score = contest_number(&contest, contest.first, contest.score);
+        if (standings->has_models || !text_equal(contest_text(&contest, contest.first, "figure"),
+                                                 contest_text(&contest, 0, "figure"))) {
+            return;
+        }
+        ends[0] = score < least ? contest : ends[0];
+        ends[1] = score > most ? contest : ends[1];
+        least = fmin(least, score);
+        most = fmax(most, score);
     }
+    if (least < most) {
+        add_end(out, " The results range from ", &ends[0]);
+        add_end(out, " to ", &ends[1]);
+        text_add(out, ".");
+    }
+}
+
+void headline_tell(struct strings *paragraphs, const struct standings *standings) {
+    tell_leagues(paragraphs, standings);
     tell_division(paragraphs, standings);
     tell_waiver(paragraphs, standings);
     tell_lack(paragraphs, standings);
     if (standings->contests && !rows_count(&standings->winners)) {
-        strings_add(
-            paragraphs,
+        struct text out = {0};
+        text_add(
+            &out,
             "No set-up met a rival on the same model, workload and loads, so none is the winner.");
+        tell_range(&out, standings);
+        strings_adopt(paragraphs, text_take(&out));
     }
 }

@@ -73,7 +73,7 @@ static void tell_unlikeness(struct text *out, const struct contest *contest) {
     const char *workload = contest_text(contest, contest->first, "workload");
     size_t uncounted = contest_count(contest, contest_lacks_gpus);
     if (contest_is_amount(contest) && uncounted &&
-        uncounted < contest_count(contest, contest_is_ranked)) {
+        uncounted < contest_count(contest, contest_is_placed)) {
         contest_add_names(out, contest, contest_lacks_gpus,
                           " Totals are compared, since no GPU count is known for ", ".", ".");
     } else if (contest_is_amount(contest) && uncounted > 1) {

@@ -17,9 +17,19 @@ static bool ties(const struct contest *contest, size_t row) {
 
 static void tell_margin(struct text *out, const struct contest *contest) {
     size_t rival = contest->first + 1;
-    size_t tied = contest_add_names(out, contest, ties, " It is tied with ",
-                                    ": the difference is under 2% or within the noise.",
-                                    ": the differences are under 2% or within the noise.");
+    size_t tied = contest_add_names(out, contest, ties, " It is tied with ", "", "");
+    double gap = 0;
+    for (size_t row = rival; row < contest->end; row++) {
+        gap = fmax(gap, ties(contest, row)
+                            ? 1 - ranking_lead(contest->rows, row, contest->first, "score")
+                            : 0);
+    }
+    if (tied && gap < 0.02) {
+        text_add(out, ", within 2%.");
+    } else if (tied) {
+        text_addf(out, ": a gap of %s%.0f%% is within the noise of the repeats.",
+                  tied > 1 ? "up to " : "", 100 * gap);
+    }
     while (rival < contest->end && ties(contest, rival)) {
         rival++;
     }
@@ -84,7 +94,7 @@ static void tell_footing(struct text *out, const struct contest *contest) {
         if (!isnan(contest_number(contest, best, "proven_score"))) {
             contest_add_result(out, contest, "; what is proven is ", best, "proven_score",
                                "proven_x");
-        } else {
+        } else if (good > 0) {
             text_addf(out, ", which proves only %.0f%% of requests good", good);
         }
         text_add(out, ".");

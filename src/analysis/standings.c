@@ -151,7 +151,7 @@ static void add_rivalry(struct text *out, const struct contest *contest) {
 static void add_line(struct rows *out, const struct contest *contest) {
     size_t first = contest->first;
     bool alone = contest_is_solo(contest);
-    bool placed = !isnan(contest_number(contest, first, contest->score));
+    bool placed = contest_is_placed(contest, first);
     struct text cell = {0};
     rows_add_text(out, leaders(contest, "model"));
     rows_add_text(out, leaders(contest, "workload"));
@@ -242,7 +242,7 @@ struct standings standings_make(const struct ranking *ranking) {
         standings.has_workloads |=
             !text_equal(leaders(&contest, "workload"), rows_text(ranking->rows, 0, "workload"));
         standings.has_models |= !text_equal(model, rows_text(ranking->rows, 0, "model"));
-        bool is_placed = !isnan(contest_number(&contest, contest.first, contest.score));
+        bool is_placed = contest_is_placed(&contest, contest.first);
         if (contest_is_solo(&contest) ||
             (is_placed && !contest_count(&contest, contest_is_rival))) {
             *LIST_PUSH(&solos) = (struct solo){contest, leaders(&contest, "workload")};

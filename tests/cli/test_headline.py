@@ -37,6 +37,23 @@ class Wins(Headline):
             self.race("m", 128 << step, **{name: 500 if name == winner else 400 + i for i, name in enumerate(names)})
         self.assertRegex(self.told(), r"(\w+ wins 1 of 5 workloads, by 2\d%. ){3}2 more go to \w+ and \w+\.")
 
+    def test_scattered_wins_crown_nobody(self):
+        names = "alpha beta gamma delta omega sigma kappa".split()
+        for step, winner in enumerate(names):
+            self.race("m", 128 << step, **{name: 500 if name == winner else 400 + i for i, name in enumerate(names)})
+        self.assertIn("Winners - No set-up wins more than 1 of 7 workloads. ", self.told())
+
+    def test_tie_by_noise_says_how_wide_it_is(self):
+        for seed, tokens in enumerate((300, 500, 700)):
+            for config, share in (("alpha", 1), ("beta", 0.8)):
+                self.write(f"runs/lab/load/{config}/c8-s{seed}.jsonl", summary(8, tokens * share))
+        self.assertRegex(self.told(), "one of the best .* tied with beta: a gap of 20% is within the noise")
+
+    def test_lone_setup_wins_nothing_and_has_its_range(self):
+        for isl, tokens in ((128, 500), (512, 700), (2048, 300)):
+            self.race("m", isl, alpha=tokens)
+        self.assertRegex(self.told(), "none is the winner. The results range from 300 .* ~2048/128 to 700 .* ~512/128")
+
     def test_ties_come_first_where_they_are_most(self):
         for isl, tokens in ((128, 401), (512, 399), (2048, 440)):
             self.race("m", isl, alpha=tokens, beta=400)
@@ -160,6 +177,12 @@ class Questions(Headline):
 
 
 class Screen(Headline):
+    def test_unit_and_unknown_model_show_in_each_format(self):
+        for model in ("small", "large", None):
+            self.race(model, 128, alpha=600, beta=400)
+        for form in ("table", "markdown"):
+            self.assertRegex(self.told("--format", form), "winner[ |]+output tokens/s.* unknown[ |]+alpha[ |]+600")
+
     def test_long_names_and_many_cases_fit_and_show_every_model_and_winner(self):
         for model in ("apple", "banana", "cherry", "damson"):
             for step in range(10):

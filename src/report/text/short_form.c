@@ -24,8 +24,10 @@ static bool is_named(const struct rows *rows, size_t column, const char *names) 
     return text_in(rows->names.items[column], names);
 }
 
+/* An empty cell under a name would read as that name again. */
 static const char *text_at(const struct rows *rows, size_t row, size_t column) {
-    return rows_text(rows, row, rows->names.items[column]);
+    const char *text = rows_text(rows, row, rows->names.items[column]);
+    return !text && is_named(rows, column, "model workload") ? "unknown" : text;
 }
 
 static const char *shared_unit(const struct rows *rows, size_t column) {
@@ -108,6 +110,15 @@ static void choose_cut(struct layout *layout, size_t column) {
     field->head = best;
 }
 
+static const char *heading_of(const struct layout *layout, size_t column) {
+    const char *unit = layout->fields[column].unit;
+    return unit                                      ? unit + 1
+           : is_named(layout->rows, column, "share") ? "% of winner"
+           : layout->has_footnotes && is_named(layout->rows, column, "remark")
+               ? NOTE
+               : layout->rows->names.items[column];
+}
+
 static void measure(struct layout *layout, size_t column) {
     const struct rows *rows = layout->rows;
     struct field *field = &layout->fields[column];
@@ -119,16 +130,15 @@ static void measure(struct layout *layout, size_t column) {
         layout->has_short_models = true;
         layout->has_short_models = count_spellings(layout, column) == models;
     }
-    size_t heading = display_width(field->unit ? field->unit + 1 : rows->names.items[column]);
-    size_t widest = 0;
+    size_t widest = display_width(heading_of(layout, column));
+    bool is_empty = true;
     for (size_t row = 0; row < rows_count(rows); row++) {
         char *text = text_at(rows, row, column) ? spell_cell(layout, row, column) : NULL;
-        size_t width = text ? display_width(text) : 0;
-        width = rows_at(rows, row, column)->type != CELL_NULL && heading > width ? heading : width;
-        widest = width > widest ? width : widest;
+        widest = text && display_width(text) > widest ? display_width(text) : widest;
+        is_empty = is_empty && rows_at(rows, row, column)->type == CELL_NULL;
         free(text);
     }
-    field->width = widest;
+    field->width = is_empty ? 0 : widest;
 }
 
 /* The longest names give way, down to `shortest`. Returns whether the table then fits. */
@@ -159,7 +169,8 @@ static bool all_share(const struct rows *rows, const char *column) {
     return is_shared;
 }
 
-/* What all rows share goes above the table, and an empty column nowhere. */
+/* What all rows share goes above the table, and an empty column nowhere. In a narrow window, the
+ * remarks become footnotes, and then the load goes. */
 static void lay_out(struct layout *layout, struct text *title, const struct rows *all,
                     size_t window) {
     static const char *const before[][2] = {
@@ -183,6 +194,10 @@ static void lay_out(struct layout *layout, struct text *title, const struct rows
     if (remark->width && !fit(&tight, window, READABLE_NAME)) {
         layout->has_footnotes = true;
         remark->width = strlen(NOTE);
+    }
+    tight = *layout;
+    if (!fit(&tight, window, SHORTEST_NAME)) {
+        layout->fields[rows_find(all, "load")].width = 0;
     }
     fit(layout, window, SHORTEST_NAME);
     for (size_t column = 0; column < all->names.count; column++) {
@@ -237,19 +252,6 @@ static void write_foot(struct text *out, size_t left_out, const struct strings *
     text_free(&foot);
 }
 
-static struct display display_for(const struct layout *layout, size_t column) {
-    const char *unit = layout->fields[column].unit;
-    bool is_share = is_named(layout->rows, column, "share");
-    return (struct display){
-        .role = DISPLAY_FIGURE,
-        .rounding = is_share ? IN_PERCENT : EXACT,
-        .heading = is_share ? "% of winner"
-                   : unit   ? unit + 1
-                   : layout->has_footnotes && is_named(layout->rows, column, "remark") ? NOTE
-                                                                                       : NULL,
-        .unit = ""};
-}
-
 static void write_table(struct text *out, const char *title, const struct rows *all,
                         const struct rows *rows, struct presentation how) {
     if (!rows_count(rows)) {
@@ -266,8 +268,12 @@ static void write_table(struct text *out, const char *title, const struct rows *
     struct display displays[MOST_FIELDS];
     for (size_t column = 0; column < rows->names.count; column++) {
         if (layout.fields[column].width) {
-            displays[shown.names.count] = display_for(&layout, column);
-            strings_add(&shown.names, rows->names.items[column]);
+            displays[shown.names.count] =
+                (struct display){.role = DISPLAY_FIGURE,
+                                 .rounding = is_named(rows, column, "share") ? IN_PERCENT : EXACT,
+                                 .heading = heading_of(&layout, column),
+                                 .unit = ""};
+            strings_add(&shown.names, heading_of(&layout, column));
         }
     }
     for (size_t row = 0; row < rows_count(rows); row++) {
