@@ -77,6 +77,18 @@ class Faults(Case):
         db.unlink()
         return "FAULT" in done.stderr
 
+    def strike_threads(self, kind, n):
+        """Where several connections work at once, the answer is right or there is none."""
+        db = self.dir / f"{n}.db"
+        fault = {"LD_PRELOAD": str(TOOLS / "libfaults.so"), "FAULT_KIND": kind, "FAULT_AT": str(n)}
+        imported = self.benchdb("import", "r", "--jobs", 2, "--db", db, status=(0, 1), env=fault)
+        if imported.returncode:
+            self.benchdb("import", "r", "--db", db)
+        ranked = self.benchdb("best", "--format", "csv", "--db", db, status=(0, 1), env=fault)
+        self.assertEqual(ranked.stdout, "" if ranked.returncode else self.report, f"{kind} {n}")
+        db.unlink()
+        return "FAULT" in imported.stderr + ranked.stderr
+
     def strike_each(self, kind, step=1, strike=None):
         numbers, struck = itertools.count(1, step), 0
         with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -113,6 +125,14 @@ class Faults(Case):
             every = os.environ.get("BENCHDB_EVERY_FAULT")
             self.strike_each("alloc", 1 if every else 41)
             self.strike_each("sqlite_alloc", 101 if every else 1009)
+
+        def test_failed_allocation_on_any_thread_gives_no_other_answer(self):
+            for curve in range(7):
+                self.write(f"r/set{curve}.jsonl", lines(*(
+                    vllm(duration=2 + (600 * curve + i) / 997, max_concurrency=i % 20 + 1) for i in range(600))))
+            self.benchdb("import", "r")
+            self.report = self.benchdb("best", "--format", "csv").stdout
+            self.strike_each("sqlite_alloc", 4001 if os.environ.get("BENCHDB_EVERY_FAULT") else 16007, self.strike_threads)
 
     def test_full_disk_is_named_and_leaves_one_file(self):
         self.benchdb("import", self.write("a.json", sglang()))
