@@ -132,7 +132,8 @@ class Faults(Case):
                     vllm(duration=2 + (600 * curve + i) / 997, max_concurrency=i % 20 + 1) for i in range(600))))
             self.benchdb("import", "r")
             self.report = self.benchdb("best", "--format", "csv").stdout
-            self.strike_each("sqlite_alloc", 4001 if os.environ.get("BENCHDB_EVERY_FAULT") else 16007, self.strike_threads)
+            step = 4001 if os.environ.get("BENCHDB_EVERY_FAULT") else 16007
+            self.strike_each("sqlite_alloc", step, self.strike_threads)
 
     def test_full_disk_is_named_and_leaves_one_file(self):
         self.benchdb("import", self.write("a.json", sglang()))
