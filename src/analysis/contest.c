@@ -1,5 +1,6 @@
 #include "analysis/contest.h"
 
+#include "model/columns.h"
 #include "model/kinds.h"
 
 #include <math.h>
@@ -148,7 +149,10 @@ static bool has_other_precision(const struct contest *contest, size_t row) {
 }
 
 bool contest_mixes_precisions(const struct contest *contest) {
-    return contest_count(contest, has_other_precision);
+    const struct question *question = &contest->ranking->question;
+    bool may_heed_quality =
+        question->requirement || (question->figure && !column_named(question->figure));
+    return !may_heed_quality && contest_count(contest, has_other_precision);
 }
 
 double contest_score_in_all(const struct contest *contest, size_t row) {

@@ -82,7 +82,8 @@ double contest_lead(const struct contest *contest);
 /* Whether that lead is small, and one of the two has no repeat. */
 bool contest_is_close(const struct contest *contest);
 
-/* Whether the leader and a rival are known to differ in precision. */
+/* Whether the leader and a rival are known to differ in precision, and the question is only of
+ * speed or cost. */
 bool contest_mixes_precisions(const struct contest *contest);
 
 /* One user gains nothing from a figure per GPU. Where that ranks rivals with different counts of

@@ -40,7 +40,8 @@ static void tell_margin(struct text *out, const struct contest *contest) {
     bool lower = contest_number(contest, rival, "sign") < 0;
     bool by_cost = ranking_is_by_cost(contest->ranking);
     if (lead >= 2 && isfinite(lead) && !lower) {
-        text_addf(out, " It has %.1f times as much as %s, %s.", lead,
+        text_addf(out, " It %s %.1f times as much as %s, %s.",
+                  contest_is_amount(contest) ? "serves" : "has", lead,
                   tied ? "the next after those" : "the next best", contest_name(contest, rival));
     } else if (isfinite(lead)) {
         text_add(out, by_cost                      ? " It costs "

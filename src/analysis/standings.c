@@ -123,12 +123,21 @@ static void add_size(struct text *out, const struct contest *contest) {
     }
 }
 
+/* For lack of a figure, or since it can't be believed. */
+static bool is_left_out(const struct contest *contest, size_t row) {
+    return contest_is_doubted(contest, row) ||
+           (contest_meets(contest, row) && !contest_is_ranked(contest, row));
+}
+
 /* What its lead doesn't say. */
 static void add_rivalry(struct text *out, const struct contest *contest) {
     size_t first = contest->first;
     size_t next = first + 1;
     size_t fastest = contest_fastest_in_all(contest);
-    if (!contest_count(contest, contest_is_rival)) {
+    size_t left_out = contest_count(contest, is_left_out);
+    if (left_out) {
+        text_addf(out, "%s%zu could not be ranked", out->length ? ", " : "", left_out);
+    } else if (!contest_count(contest, contest_is_rival)) {
         text_join(out, ", ", "others not on equal terms");
     } else if (contest->within_slo && !contest_is_ranked(contest, next)) {
         text_join(out, ", ", "no rival shown to meet the SLO");

@@ -253,6 +253,9 @@ def tables(args, root):
 
 
 def answers(args, root):
+    write_summaries(root / "few", 0, 500)
+    briefs = [measure([args.benchdb, "brief", "runs", "--db", f"{turn}.sqlite"], root / "few")[0] for turn in range(3)]
+    show("brief on 500 new files, s", statistics.median(briefs), most=1)
     write_summaries(root, 0, 100_000)
     measure([args.benchdb, "import", "runs", "--set", "gpus=1", "--set", "hardware=l4", "--set", "framework=vllm",
              "--set", "precision=fp8", "--set", "isl=100", "--set", "osl=6"], root)

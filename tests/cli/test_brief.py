@@ -55,6 +55,10 @@ class AnyFigure(Case):
         self.expect(self.json("best", "--by", "accuracy")[0], score=0.83, x=8)
         self.assertEqual([row["score"] for row in self.json("best", "--require", "accuracy >= 0.8")], [1600])
 
+    def test_other_precision_is_a_doubt_unless_quality_is_asked_for(self):
+        for flags, is_doubt in (((), True), (("--by", "accuracy"), False), (("--require", "accuracy > 0.5"), False)):
+            self.assertEqual("differ in precision" in " ".join(self.benchdb("best", *flags).stdout.split()), is_doubt)
+
     def test_pivot_takes_several_figures_in_the_order_given(self):
         self.benchdb("price", "l4=0.72")
         rows = self.json("pivot", "usd_per_m_output_tokens,accuracy", "--cols", "precision")

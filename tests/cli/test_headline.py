@@ -135,6 +135,14 @@ class Caveats(Headline):
                          r"In total, [^.]*beta[^.]* is the fastest, with 48 tokens/s on 4 GPUs")
         self.assertRegex(self.told("--by", "output_throughput"), r"- [^.]*beta[^.]* wins 3 of 3 workloads, by 20%")
 
+    def test_line_counts_the_rivals_that_could_not_be_ranked(self):
+        for isl in (128, 512, 2048):
+            self.race("m", isl, alpha=400, beta=480, gamma=900)
+        self.benchdb("import", "runs")
+        self.benchdb("label", "gpus=1", "--config", "alpha")
+        self.benchdb("label", "gpus=4", "--config", "beta")
+        self.assertIn("1 could not be ranked", self.told())
+
     def test_many_users_need_no_total(self):
         self.race("m", 128, alpha=400, beta=480)
         self.benchdb("import", "runs")
