@@ -188,6 +188,14 @@ class InTheBrowser(RankingCase, BrowserCase):
         self.open("#tab=ranking&ttft=100")
         self.assertEqual([row["without the SLO"] for row in self.table("#ranking")], ["210output tokens/s"])
 
+    def test_sentence_tells_a_tie_and_the_fastest_for_one_user(self):
+        for config, gpus, duration in (("a", 1, 1), ("b", 1, 1.01), ("big", 2, 0.7)):
+            self.write(f"runs/lab/load/{config}/c1-s1.jsonl",
+                       sglang(alike(), duration, server_info={"model_path": "m", "tp_size": gpus}))
+        self.make_page("runs")
+        self.open("#tab=ranking")
+        self.assertRegex(self.text("#ranking .band p"), "^a is one of the best.*In total, big is the fastest")
+
     def test_setups_without_a_price_are_named(self):
         self.make_page(EXAMPLES / "runs")
         self.open("#tab=ranking&by=cost&price.l4=1")

@@ -156,6 +156,14 @@ class Answers(PageCase):
         self.assertRegex(words(self.page("--by", "cost").find(".//span[@class='answer']")),
                          "l4.* at concurrency 8, serving 20 requests/s.*; 1 could not be ranked")
 
+    def test_headline_calls_no_lone_setup_the_best_and_names_the_fastest_for_one_user(self):
+        self.point("small", 1, throughput=100)
+        self.point("big", 1, throughput=160, gpus=2)
+        self.point("alone", 1, model="other")
+        rivals, alone = map(words, self.page().findall(".//span[@class='answer']"))
+        self.assertRegex(rivals, "^Best: small.*; in total, big is the fastest$")
+        self.assertRegex(alone, "^The only set-up: alone")
+
     def test_overloaded_run_is_not_crowned(self):
         self.point("calm", 1, throughput=100)
         self.point("swamped", 64, throughput=900, ttft=105)

@@ -7,6 +7,7 @@ import {question, verdictWords} from "./question.js";
 /** @typedef {import("./ranking.js").Entry} Entry */
 
 const MOST_NAMED = 4;
+const TIE = 1.02;
 const CLOSE = 1.1; // a lead under this is worth a second run
 
 /**
@@ -39,6 +40,20 @@ export function remark(entry) {
 }
 
 /**
+ * One user gains nothing from a figure per GPU, so this names a rival with more in total.
+ * @param {Entry[]} entries
+ */
+function fastestInTotal([winner, ...others]) {
+    /** @param {Entry} entry */
+    const total = entry => entry.score * entry.point.gpus;
+    const [fastest] = others.filter(entry => total(entry) > TIE * total(winner)).sort((a, b) => total(b) - total(a));
+    const {x, x_name: name, served} = winner.point;
+    const isOneUser = name ? x === 1 && name !== "request_rate" : !(served > 0);
+    return fastest && isOneUser && winner.figure.endsWith("_gpu") &&
+        `That is one user's speed, divided by the GPUs. In total, ${fastest.point.setup} is the fastest.`;
+}
+
+/**
  * The winner, its margin, and what could overturn it.
  * @param {Entry[]} entries
  */
@@ -49,7 +64,8 @@ export function tell(entries) {
     const lead = rival ? (winner.score / rival.score) ** (isLower ? -1 : 1) : NaN;
     const open = entries.filter(entry => entry.unsureMerit > winner.merit).length;
     const ties = entries.filter(entry => entry.tied && entry !== winner).length;
-    const without = winner.rankWithoutSlo === 1 ? ` Without limits on latency, ${winner.point.setup} leads.` : "";
+    const without = winner.rankWithoutSlo === 1 && entries.length > 1
+        ? ` Without limits on latency, ${winner.point.setup} leads.` : "";
     const undecided = entries.filter(entry => entry.undecided);
     if (undecided.length) {
         return `This page can't name a winner under your limits, since it lacks the requests of ${
@@ -59,10 +75,12 @@ export function tell(entries) {
         .map(([lack, some]) => `Not ranked, with ${lack}: ${nameSome(some)}.`).join(" ");
     const load = [winner.point.load, winner.requestThroughput > 0 && `serving ${rounded(winner.requestThroughput)} ` +
         "requests/s"].filter(Boolean).join(", ");
+    const standing = entries.length === 1 ? "the only set-up"
+        : `${ties ? "one of " : ""}the ${question.byCost ? "cheapest" : "best"}`;
     return Number.isNaN(winner.rank)
         ? unranked ? `No set-up can be ranked. ${unranked}`
             : `No set-up is shown to meet the SLO.${without}`
-        : [`${winner.point.setup} is ${question.byCost ? "the cheapest" : "the best"}${
+        : [`${winner.point.setup} is ${standing}${
             unranked && " of those that can be ranked"} (${load}).`,
             ties > 0 && `It is tied with ${counted(ties, "other")}.`,
             rival && Number.isFinite(lead) && `It ${isLower
@@ -73,7 +91,7 @@ export function tell(entries) {
             rival && winner.figure.endsWith("_throughput") && Number.isNaN(winner.point.gpus) &&
                 "Its GPU count is unknown, so it may lead by its size alone.",
             winner.judged.verdict === "likely" && "That load likely meets the SLO, by an estimate from its summary.",
-            unranked,
+            fastestInTotal(entries), unranked,
             open > 0 && `${counted(open, "set-up")} might do better at a load that is not proven.`,
         ].filter(Boolean).join(" ");
 }

@@ -52,16 +52,17 @@ static void add_remark(struct grid *grid, const struct ranking *ranking, size_t 
 }
 
 /* The answer in a line, for a card that is folded. */
-static void fill_headline(cJSON *card, const struct ranking *ranking,
+static void fill_headline(cJSON *card, const struct contest *contest,
                           const struct html_workload *workload) {
-    const struct rows *rows = ranking->rows;
-    size_t row = workload->setups->place;
+    const struct rows *rows = contest->rows;
+    size_t row = contest->first;
     struct text figure = {0};
     if (isnan(rows_number(rows, row, "rank"))) {
         text_add(&figure, ranking_meets(rows, row) ? "No set-up can be ranked"
                                                    : "No set-up is shown to meet the SLO");
         if (rows_number(rows, row, "rank_without_slo") == 1) {
-            text_addf(&figure, "; without it, %s leads with ", workload->setups->name);
+            text_addf(&figure, "; without it, %s %s ", workload->setups->name,
+                      contest_is_solo(contest) ? "has" : "leads with");
             ranking_add_score(&figure, rows, row, "free_score");
         }
         fill_take(card, "no_winner", &figure);
@@ -81,12 +82,17 @@ static void fill_headline(cJSON *card, const struct ranking *ranking,
     }
     text_add(&figure, rows_text(rows, row, "warnings") ? ", with warnings" : "");
     size_t unranked = 0;
-    for (size_t at = row, end = ranking_contest_end(rows, row); at < end; at++) {
+    for (size_t at = row; at < contest->end; at++) {
         unranked += ranking_meets(rows, at) && isnan(rows_number(rows, at, "rank"));
     }
     if (unranked) {
         text_addf(&figure, "; %zu could not be ranked", unranked);
     }
+    size_t fastest = contest_fastest_in_all(contest);
+    if (fastest != row && fastest < contest->end) {
+        text_addf(&figure, "; in total, %s is the fastest", contest_name(contest, fastest));
+    }
+    fill_flag(card, "is_solo", contest_is_solo(contest));
     fill_text(card, "winner", workload->setups->name);
     fill_take(card, "figure", &figure);
 }
@@ -96,7 +102,7 @@ void html_fill_verdict(cJSON *card, const struct html_data *data,
     const struct ranking ranking = html_ranking(data);
     const struct contest contest = contest_at(&ranking, workload->setups->place);
     char *verdict = tell_contest(&contest, TELL_ALL);
-    fill_headline(card, &ranking, workload);
+    fill_headline(card, &contest, workload);
     fill_text(card, "verdict", verdict);
     free(verdict);
 }
