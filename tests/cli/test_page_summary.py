@@ -115,7 +115,7 @@ class Answers(PageCase):
             page = self.page(*flags)
             self.assertEqual(self.ranking(page), [["1. small", wanted[0]], ["2. big", wanted[1]]])
             told = self.benchdb("best", "--format", "csv", *flags).stderr
-            self.assertIn(re.sub(r" \(.*?\)", "", " ".join(told.split()))[:150], words(page))
+            self.assertIn(" ".join(told.split()), words(page))
 
     def test_heading_says_what_the_page_was_asked(self):
         self.point("a", 1)
