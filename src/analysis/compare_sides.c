@@ -275,12 +275,12 @@ char *side_describe(const struct side_point *point) {
             text_join(&name, "/", label);
         }
     }
+    const char *workload = rows_text(point->repeats, point->items[0], "workload");
+    if (workload) {
+        text_join(&name, " ", workload);
+    }
     text_add_char(&name, ' ');
     spell_load(&name, point->repeats, point->items[0], "x");
-    double depth = rows_number(point->repeats, point->items[0], "depth");
-    if (depth > 0) {
-        text_addf(&name, " depth %.0f", depth);
-    }
     return text_take(&name);
 }
 

@@ -48,7 +48,7 @@ struct sample {
 struct sample side_sample(const struct side_point *point, const char *name);
 double side_median(const struct side_point *point, const char *name);
 
-/* "load/default c=8". The caller frees it. */
+/* "load/default 1024/128 c=8". The caller frees it. */
 char *side_describe(const struct side_point *point);
 
 #endif

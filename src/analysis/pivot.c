@@ -31,6 +31,17 @@ static bool is_label(const char *name) {
     return column && column->role & (IN_SERIES | IN_POINT);
 }
 
+struct strings pivot_usual_figures(struct store *store) {
+    struct rows rows = {0};
+    struct strings figures = {0};
+    (void)store_read(
+        store, &(struct view_request){.name = "usual_figure", .embedded = true, .whole = true},
+        &rows, &(struct error){0});
+    strings_add(&figures, rows_count(&rows) ? rows_text(&rows, 0, "figure") : "output_throughput");
+    rows_free(&rows);
+    return figures;
+}
+
 bool pivot_check(struct store *store, const struct pivot_request *request, struct error *error) {
     struct strings known = store_figures(store, false);
     bool ok = true;

@@ -20,6 +20,9 @@ struct pivot {
     struct strings notes;
 };
 
+/* What to show if nothing is named. A failure shows in the store. */
+struct strings pivot_usual_figures(struct store *store);
+
 /* Fails for a name that is no figure, with the list of those that are. */
 bool pivot_check(struct store *store, const struct pivot_request *request, struct error *error);
 

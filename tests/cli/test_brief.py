@@ -79,6 +79,25 @@ class AnyFigure(Case):
                                                status=2).stderr)
 
 
+class OnlySpeeds(Case):
+    """A table of one user's speeds has no throughput."""
+
+    def setUp(self):
+        super().setUp()
+        self.write("r/all.csv", "model,quant,context_tokens,ttft_seconds,generation_tps\n"
+                   "m,Q4,1024,0.11,120\nm,Q8,1024,0.13,70\nm,Q4,4096,0.42,100\nm,Q4,8192,0.85,80\n")
+        self.benchdb("import", "r")
+
+    def test_pivot_shows_the_figure_that_ranks_them(self):
+        self.expect(self.json("pivot", "--cols", "precision")[0], Q4=120, Q8=70)
+        figure = self.json("best")[0]["figure"]
+        self.expect(self.json("best", "--by", figure)[0], score=120)
+
+    def test_compare_names_the_workload_of_a_point_without_a_match(self):
+        self.assertRegex(self.benchdb("compare", "precision=Q4", "precision=Q8").stderr,
+                         "4096.* has no match.*\n.*8192.* has no match")
+
+
 class Lengths(Case):
     def test_depth_is_the_axis_where_no_load_varies(self):
         self.write("r/ROCm.md", llama_table("ROCm", (55, 38, 22)))

@@ -188,15 +188,15 @@ static void give_hints(const struct answer *answer) {
                   !isnan(rows_number(rows, row, "unsure_x"));
     }
     if (uncounted) {
-        say("benchdb: no GPU count for %zu set-up%s; give it with \"benchdb label gpus=N\" and a filter",
+        say("benchdb: no GPU count for %zu curve%s; give it with \"benchdb label gpus=N\" and a filter",
             uncounted, say_plural(uncounted));
     }
     if (unpriced) {
-        say("benchdb: no price for %zu set-up%s; set one with \"benchdb price HARDWARE=USD\"",
+        say("benchdb: no price for %zu curve%s; set one with \"benchdb price HARDWARE=USD\"",
             unpriced, say_plural(unpriced));
     }
     if (unsure) {
-        say("benchdb: a load of %zu set-up%s is neither proven nor refuted; \"benchdb report capacity\" says what to run next",
+        say("benchdb: a load of %zu curve%s is neither proven nor refuted; \"benchdb report capacity\" says what to run next",
             unsure, say_plural(unsure));
     }
     if (!rows_count(rows)) {

@@ -39,9 +39,9 @@ static bool print(const struct args *args, struct store *store, const struct row
 }
 
 /* Each once. */
-static struct strings list_figures(const struct args *args) {
-    struct strings typed =
-        strings_split(args->operands.count ? args->operands.items[0] : "output_throughput", ',');
+static struct strings list_figures(const struct args *args, struct store *store) {
+    struct strings typed = args->operands.count ? strings_split(args->operands.items[0], ',')
+                                                : pivot_usual_figures(store);
     struct strings figures = {0};
     for (size_t i = 0; i < typed.count; i++) {
         if (!strings_contain(&figures, typed.items[i])) {
@@ -53,7 +53,7 @@ static struct strings list_figures(const struct args *args) {
 }
 
 static enum exit_status body(const struct args *args, struct store *store, struct error *error) {
-    struct pivot_request request = {list_figures(args), args_text(args, "rows", NULL),
+    struct pivot_request request = {list_figures(args, store), args_text(args, "rows", NULL),
                                     args_text(args, "cols", "setup"),
                                     args_text(args, "baseline", NULL)};
     struct rows points = {0};
@@ -100,7 +100,7 @@ const struct command pivot_command = {
     .most_operands = 1,
     .summary = "Set figures side by side, with ratios.",
     .details =
-        "The figures are any of points, cost or measures, with commas between them; the default is output_throughput. For people, a star marks the winner of each row, and geometric means follow. A cell is one point. "
+        "The figures are any of points, cost or measures, with commas between them; the default is output_throughput, or without that the figure that best ranks by. For people, a star marks the winner of each row, and geometric means follow. A cell is one point. "
         "Where several would fall into it, the columns that tell them apart are added to the rows, and "
         "nothing is averaged.",
     .example =

@@ -5,7 +5,9 @@
 
 #include <string.h>
 
-static const char figures_of_cost[] = COST_FIGURE " usd_per_m_tokens joules_per_output_token";
+/* Those that the views `cost` and `intvty` have for each run, and `points` has not. */
+#define FIGURES_OF_COST COST_FIGURE " usd_per_m_tokens joules_per_output_token"
+static const char figures_of_views[] = FIGURES_OF_COST " mean_intvty";
 
 /* Takes SQLite's format, which quotes a name with %w and a text with %Q. */
 static void add_quoted(struct text *sql, const char *format, const char *name) {
@@ -32,7 +34,7 @@ static void add_measures(struct store *store, struct strings *names) {
 struct strings store_figures(struct store *store, bool of_runs) {
     struct strings names = {0};
     for (const struct column_info *column = columns; column->name; column++) {
-        if (column->role & POOLED || text_in(column->name, figures_of_cost) ||
+        if (column->role & POOLED || text_in(column->name, figures_of_views) ||
             text_in(column->name, "completed failed max_temp_c thermal_share")) {
             strings_add(&names, column->name);
         }
@@ -51,7 +53,7 @@ struct strings store_figures(struct store *store, bool of_runs) {
 
 /* The figures that are no columns of `points`. */
 static struct strings other_figures(struct store *store) {
-    struct strings names = strings_split(figures_of_cost, ' ');
+    struct strings names = strings_split(figures_of_views, ' ');
     add_measures(store, &names);
     return names;
 }
@@ -61,8 +63,10 @@ static void add_figure_of_run(struct text *sql, const char *name) {
     add_quoted(
         sql,
         is_pooled(name) ? "r.%s"
-        : text_in(name, figures_of_cost)
+        : text_in(name, FIGURES_OF_COST)
             ? "(SELECT %s FROM cost WHERE run_id = r.run_id AND worked)"
+        : text_in(name, figures_of_views)
+            ? "(SELECT %s FROM intvty WHERE run_id = r.run_id AND r.worked)"
             : "(SELECT value FROM benchdb_measures WHERE run_id = r.run_id AND r.worked AND name = %Q)",
         name);
 }
