@@ -37,8 +37,7 @@ static bool flags_a_failure(const struct field *field) {
 static bool is_peak_of_a_measure(const struct sheet *sheet, const struct field *field) {
     uint64_t words = field->meaning.wording.words;
     EACH_FIELD (other, sheet) {
-        if (words & W_MAX && other->meaning.sense == AS_MEASURE &&
-            other->meaning.wording.statistic == STAT_MEAN &&
+        if (words & W_MAX && other->meaning.wording.statistic == STAT_MEAN &&
             other->meaning.wording.words == (words & ~W_MAX)) {
             return true;
         }

@@ -18,8 +18,12 @@ static bool is_response(const cJSON *record) {
     return json_has(record, "end_to_end_latency_s") && json_has(record, "number_output_tokens");
 }
 
+static bool is_summary(const cJSON *record) {
+    return json_has(record, "results_num_completed_requests");
+}
+
 static bool recognize(const cJSON *record) {
-    return is_response(record) || json_has(record, "results_num_completed_requests");
+    return is_response(record) || is_summary(record);
 }
 
 static void read_summary(struct reading *reading, const cJSON *record) {
@@ -84,6 +88,7 @@ const struct importer llmperf_importer = {
     .name = "llmperf",
     .version = 1,
     .recognize = recognize,
+    .recognize_wrapped = is_summary,
     .read = read_record,
     .finish = finish,
 };

@@ -87,7 +87,7 @@ static const struct importer *read_json(struct attempt *attempt) {
         reading->line = records.value_line;
         if (importer) {
             reading_record(reading, records.value, importer->read);
-        } else if (!first || !(first->finish || first->is_gpu_log)) {
+        } else if (!first || first->recognize_wrapped || !(first->finish || first->is_gpu_log)) {
             importer = custom_unwrap(reading, records.value, importer_for_wrapped);
         }
         if (!importer && (cJSON_IsObject(records.value) || records.in_array)) {

@@ -12,8 +12,8 @@ static const struct {
 } engines[] = {
     {"vllm", NULL, "vllm"},
     {"sglang sgl", NULL, "sglang"},
-    {"trtllm tensorrtllm", NULL, "trtllm"},
-    {"trt tensorrt", "llm", "trtllm"},
+    {"trt trtllm tensorrtllm", NULL, "trtllm"},
+    {"tensorrt", "llm", "trtllm"},
     {"tgi", NULL, "tgi"},
     {"lmdeploy", NULL, "lmdeploy"},
     {"llamacpp", NULL, "llama.cpp"},
@@ -32,7 +32,10 @@ const char *labels_engine_in(const char *part) {
             const char *second = engines[i].second;
             if (text_in(words_at(&words, at), engines[i].first) &&
                 (!second || text_in(words_at(&words, at + 1), second)) &&
-                strncasecmp(words_at(&words, at + 1 + (second != NULL)), "bench", 5) != 0) {
+                strncasecmp(
+                    words_at(&words,
+                             at + 1 + text_in(words_at(&words, at + 1), second ? second : "llm")),
+                    "bench", 5) != 0) {
                 found =
                     !found || text_equal(found, engines[i].framework) ? engines[i].framework : "";
             }

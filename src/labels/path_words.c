@@ -64,8 +64,7 @@ static size_t repeat_words(struct place *place) {
         return dated ? 1 + dated : number < MOST_REPEATS ? taken : 0;
     }
     bool one_digit = strlen(place->word) == 2 && named(place, "r s", &number) &&
-                     (!place->is_tag || place->has_load) &&
-                     !(place->at && text_in(words_at(place->words, place->at - 1), "deepseek"));
+                     (!place->is_tag || place->has_load);
     taken = one_digit ? 1 : named(place, "seed", &number);
     if (taken && (*place->word | 0x20) == 's') {
         evidence_number(&place->run->evidence, RANK_PATH_HINT, RUN_SEED, number);
@@ -165,6 +164,8 @@ static bool drop_in_part(struct place *place, struct words *words, struct text k
     for (place->at = 0; place->at < words->count;) {
         place->word = words_at(words, place->at);
         size_t skipped = leads_to_number(words, place->at) ? words_uuid(words, place->at) : 1;
+        skipped += !skipped && text_in(place->word, "r1") &&
+                   text_in(words_at(words, place->at - 1), "deepseek");
         size_t taken = 0;
         size_t rule = 0;
         while (!skipped && rule < COUNT(rules) && !(taken = rules[rule].takes(place))) {

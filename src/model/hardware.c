@@ -135,7 +135,9 @@ char *hardware_counted_in(const char *words, double *count) {
             found = name;
             found_times = !isnan(own)      ? own
                           : !isnan(before) ? before
-                                           : times_of(word_at(&list, at + 1));
+                          : text_equal(word_at(&list, at + 1), "x")
+                              ? strtod(word_at(&list, at + 2), NULL)
+                              : times_of(word_at(&list, at + 1));
         }
     }
     strings_free(&list);

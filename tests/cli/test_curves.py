@@ -40,6 +40,12 @@ class Siblings(CurveCase):
         self.benchdb("import", ".")
         self.assertEqual(self.curves(), [4, 4, 4, 4])
 
+    def test_r1_of_a_models_name_is_no_rate(self):
+        for rate in (1, 2):
+            self.result(f"r/DeepSeek-R1-{rate}qps.json", request_rate=rate, max_concurrency=None)
+        self.benchdb("import", "r")
+        self.assertEqual(self.curves(), [2])
+
     def test_id_that_alone_tells_two_runs_apart_stays(self):
         self.result("r/bench_a1b2c3d.json", 8)
         self.result("r/bench_9e8f7a6.json", 8)
@@ -150,6 +156,8 @@ class Hints(CurveCase):
             "sglang/tm-l40sx2/c8": dict(hardware="l40s", gpus=2, framework="sglang"),
             "8xH100SXM5/ip2048_op128": dict(hardware="h100", gpus=8, isl=2048, osl=128),
             "2MI250/in2048_out128": dict(hardware="mi250", gpus=2, isl=2048, osl=128),
+            "h200_x_4/trt-c8": dict(hardware="h200", gpus=4, framework="trtllm"),
+            "trt-llm-bench/c8": dict(framework=None),
             "tesla-p100/c8": dict(hardware="p100", gpus=None),
             "m1-max-64gb-24gpu/c8": dict(gpus=None),
             "vllm-bench/c8": dict(hardware=None, framework=None),

@@ -144,6 +144,8 @@ class Models(DesignCase):
     def test_names_give_the_model_only_where_they_speak_of_several(self):
         for names, models in ((("llama_3_3_70b_online", "llama_405b_online"), ["llama_3_3_70b", "llama_405b"]),
                               (("qwen3/8b_tp1", "qwen3/32b_tp1"), ["qwen3-32b", "qwen3-8b"]),
+                              (("GLM-4.5_a", "GLM-4.6_a"), ["GLM-4.5", "GLM-4.6"]),
+                              (("Mistral-7B-Instruct_a", "Qwen3-8B_a"), ["Mistral-7B-Instruct", "Qwen3-8B"]),
                               (("gemma_fast", "mistral_fast"), ["gemma", "mistral"]),
                               (("plain", "qwen_7b_awq"), [None]), (("llama", "ollama"), [None]),
                               (("draft_0.5b", "draft_1.5b"), [None]), (("b200", "b300"), [None])):

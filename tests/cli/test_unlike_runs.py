@@ -4,7 +4,7 @@ import csv
 import io
 
 from harness import Case
-from synthetic import aiperf, alike, guidellm, lines, llama_bench, sglang, vllm
+from synthetic import aiperf, alike, guidellm, lines, llama_bench, llmperf, sglang, vllm
 
 
 def with_config(duration, path, value):
@@ -140,6 +140,18 @@ class UnlikeRuns(Case):
         rows = [{"raw": llama_bench(512, 0, 2 + i), "build": a, "blas": b} for i, (a, b) in enumerate(pairs)]
         self.benchdb("import", self.write("a.jsonl", lines(*rows)))
         self.assertEqual(self.column("SELECT n FROM points"), [1] * 4)
+
+    def test_llmperf_summaries_under_their_loads_are_one_curve(self):
+        summary = llmperf()[0]
+        self.benchdb("import", self.write("a.json", {str(load): {
+            **summary, "num_concurrent_requests": load, "results_number_input_tokens_max": 50 + load,
+            "results_ttft_s_mean": load} for load in (1, 2)}))
+        self.assertEqual(self.rows("SELECT DISTINCT series_id, tool, mean_itl_ms FROM runs"),
+                         [{"series_id": 1, "tool": "llmperf", "mean_itl_ms": None}])
+
+    def test_temperature_of_a_gpu_is_no_setting(self):
+        self.benchdb("import", self.write("a.csv", "concurrency,output_tok_s,gpu_temperature\n1,40.4,51\n8,290.1,60\n"))
+        self.assertEqual(self.count("series"), 1)
 
     def test_guidellm_data_sets(self):
         reports = [guidellm({"type_": "constant", "rate": 2.0}) for _ in range(2)]

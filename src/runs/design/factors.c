@@ -249,6 +249,7 @@ static void hand_over(const struct tally *tally, struct design *design) {
         char *start = mem_strndup(tally->examples[i], strnlen(tally->examples[i], LONGEST_EXAMPLE));
         text_add(&examples, i ? ", " : "");
         text_add_utf8(&examples, start);
+        text_add(&examples, tally->examples[i][strlen(start)] ? ".." : "");
         free(start);
     }
     text_add(&examples, tally->levels > MOST_EXAMPLES ? ", ..." : lacking ? ", none" : "");

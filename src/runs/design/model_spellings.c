@@ -48,7 +48,7 @@ static struct spelling read_spelling(struct work *work, const char *model) {
     bool has_ended = false;
     for (const struct phrase_word *at = phrase->words; at < phrase->words + phrase->count; at++) {
         const struct word_info *word = at->info;
-        bool is_tuning = text_in(word->text, "chat instruct it");
+        bool is_tuning = word->meanings & MEANS_MODEL_KIND;
         has_ended |= has_size || is_tuning || word->meanings & MEANS_PRECISION;
         spelling.is_tuned |= is_tuning;
         if (is_tuning || says_nothing(word)) {

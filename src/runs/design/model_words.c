@@ -15,18 +15,34 @@ static bool is_free(const struct use *use) {
            !(use->word->meanings & MEANS_PRECISION);
 }
 
-/* The family with all words up to its size, if that follows. A bare "llama" or "gpt" may be a tool.
- */
+/* 4.5, r1 or v3 */
+static bool is_version(const struct use *use) {
+    return use->word->number < 10 && (use->word->is_bare || text_in(use->word->stem, "r v m k"));
+}
+
+/* The family with all words up to its size if that follows, and else with its version. A bare
+ * "llama" or "gpt" may be a tool. */
 static struct stretch from_family(const struct field *field, struct use *family) {
     const struct use *end = field->uses + field->phrase->count;
+    struct use *last = family;
     for (struct use *use = family + 1; use < end && use <= family + MOST_BETWEEN && is_free(use);
          use++) {
         if (use->word->meanings & MEANS_MODEL_SIZE) {
             return (struct stretch){field, family, use};
         }
+        last = use == family + 1 && is_version(use) && *use->at->gap == '-' ? use : last;
     }
-    return (struct stretch){field, text_in(family->word->text, "llama gpt") ? NULL : family,
-                            family};
+    return (struct stretch){
+        field, last == family && text_in(family->word->text, "llama gpt") ? NULL : family, last};
+}
+
+/* Of its words before the size. */
+static uint64_t hash_family(const struct stretch *family) {
+    uint64_t hash = 0;
+    for (const struct use *use = family->first; use <= family->last; use++) {
+        hash += use->word->meanings & MEANS_MODEL_SIZE ? 0 : use->word->folded;
+    }
+    return hash;
 }
 
 /* The nearest of each. A size alone counts only in the path, and a draft model is a setting. */
@@ -56,8 +72,14 @@ static bool is_within(const struct use *use, const void *context) {
     return use >= stretch->first && use <= stretch->last;
 }
 
-static void take(struct text *name, const struct stretch *stretch) {
+static void take(struct text *name, struct stretch *stretch) {
     if (stretch->first) {
+        const struct use *end = stretch->field->uses + stretch->field->phrase->count;
+        while (stretch->last + 1 < end && is_free(stretch->last + 1) &&
+               stretch->last[1].word->meanings & MEANS_MODEL_KIND &&
+               *stretch->last[1].at->gap == '-') {
+            stretch->last++;
+        }
         text_add(name, name->length ? "-" : "");
         field_spell(name, stretch->field, is_within, stretch);
     }
@@ -82,10 +104,11 @@ void find_models_in_words(struct work *work) {
             find_stretches(form, &family, &size);
             if (pass) {
                 text_truncate(&name, 0);
+                size.first = size.first == family.last ? NULL : size.first;
                 take(&name, &family);
-                take(&name, size.first == family.last ? &(struct stretch){0} : &size);
+                take(&name, &size);
                 form->model = name.length ? arena_copy(&work->memory, name.data) : NULL;
-            } else if ((family.first && map_differs(&firsts, study, family.first->word->folded)) ||
+            } else if ((family.first && map_differs(&firsts, study, hash_family(&family))) ||
                        (size.first && map_differs(&firsts, ~study, size.first->word->folded))) {
                 *map_at(&varied, study) = 1;
             }

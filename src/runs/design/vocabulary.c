@@ -18,6 +18,7 @@ static const struct {
     {MEANS_MODEL,
      "gpt mistral mixtral ministral deepseek kimi minimax nemotron falcon granite olmo tinyllama "
      "codellama smollm internlm vicuna"},
+    {MEANS_MODEL_KIND, "chat instruct it"},
     {MEANS_LENGTH, "i ip il itl p pp n o op ol otl tg gen"},
     {MEANS_LENGTH | MEANS_NOTHING, "in isl input inputlen inlen ilen prompt out osl output "
                                    "outputlen outlen olen len length tok tokens"},

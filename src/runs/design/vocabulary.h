@@ -17,11 +17,12 @@ enum meaning {
     MEANS_INDEX = 1 << 8,       /* as a setting's key: it numbers repeats, or set-ups */
     MEANS_MODEL = 1 << 9,       /* a family: qwen, llama3 */
     MEANS_MODEL_SIZE = 1 << 10, /* 70b, 8x7b */
-    MEANS_PRECISION = 1 << 11,
+    MEANS_MODEL_KIND = 1 << 11, /* chat, instruct */
+    MEANS_PRECISION = 1 << 12,
     /* These describe the requests, and so are the workload, */
-    MEANS_WORKLOAD = 1 << 12, /* always */
-    MEANS_REQUEST = 1 << 13,  /* where they vary */
-    MEANS_SIZE = 1 << 14,     /* where no lengths are known */
+    MEANS_WORKLOAD = 1 << 13, /* always */
+    MEANS_REQUEST = 1 << 14,  /* where they vary */
+    MEANS_SIZE = 1 << 15,     /* where no lengths are known */
 };
 
 /* The meanings of a word or a key, in any letter case. */
