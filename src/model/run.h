@@ -106,9 +106,7 @@ struct grouping {
     char point[KEY_TEXT_SIZE];
 };
 
-/* Each column of text has a slot of its own, from 1. Slot 0, which stays NULL, is that of all
- * others.
- */
+/* Each column of text has a slot of its own, from 1. All others share slot 0, which stays NULL. */
 enum text_slot {
     NO_TEXT,
 #define STORED(id, name, type, ...) SLOT_##id, LAST_SLOT_##id = SLOT_##id - ((type) != TYPE_TEXT),
@@ -125,11 +123,11 @@ static const unsigned char text_slots[COLUMN_COUNT] = {
 #undef DERIVED
 };
 
-/* An import holds all its runs in memory, so this is kept small. */
+/* An import holds all its runs in memory, so this is kept small. The allocator rounds it up to
+ * 1,280 bytes, and past that to 1,536. */
 struct run {
     char *texts[TEXT_SLOTS];
     double numbers[COLUMN_COUNT];
-    enum rank rank; /* of the labels that the record itself gives */
     struct evidence evidence;
     cJSON *extra;
     char *extra_text;    /* `extra`, once finished */
@@ -156,6 +154,7 @@ struct run {
      * block, or the values of the user's own JSON around a record. */
     struct strings surroundings;
     uint64_t arguments; /* a hash of the argument line before a block; 0 without one */
+    enum rank rank;     /* of the labels that the record itself gives */
     bool load_in_path;  /* the format can't state its load, so a word of the path may */
 
     bool requests_apart; /* they are a sample, or from a file of their own that may be cut short */
