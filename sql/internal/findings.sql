@@ -85,4 +85,4 @@ CREATE TABLE benchdb_checked (
 );
 CREATE VIEW benchdb_live_checked AS
 -- The other points.
-SELECT DISTINCT point_id FROM runs WHERE point_id NOT IN benchdb_checked;
+SELECT point_id FROM runs WHERE point_id NOT IN benchdb_checked GROUP BY profile, series_id, point_id;

@@ -130,7 +130,7 @@ void db_exec(struct store *store, const char *sql);
 bool db_check(struct store *store, int result);
 bool db_failed(const struct store *store);
 
-/* An empty warehouse in memory, which may have failed. Its messages name `path`. */
+/* The empty tables of a warehouse, in memory, which may have failed. Its messages name `path`. */
 struct store *db_open_scratch(const char *path);
 
 /* Another reader that sees what this one does, while its transaction lasts; NULL if there can be
@@ -147,6 +147,9 @@ struct migrations migrations_built_in(void);
 
 /* Applies the migrations that the warehouse lacks and renews its views, in one transaction. */
 void db_migrate(struct store *store, struct migrations migrations);
+
+/* Only turns that format into the next, inside the caller's transaction. */
+void db_migrate_once(struct store *store, struct migrations migrations, int format);
 
 /* Refuses a file that is no warehouse or is newer than `migrations`. Returns its format; 0 if
  * empty. */

@@ -36,7 +36,11 @@ void db_store_figures(struct store *store) {
     if (db_is_current(store, "figures")) {
         return;
     }
-    for (size_t i = !DB_INTEGER(store, "SELECT 1 FROM gpu_logs"); i < COUNT(tables); i++) {
+    /* Preparing the live views takes longer than seeing that they have no rows. */
+    bool has_logs = DB_INTEGER(store, "SELECT 1 FROM gpu_logs");
+    bool is_whole = !has_logs && !DB_INTEGER(store, "SELECT 1 FROM runs WHERE point_id NOT IN"
+                                                    " (SELECT point_id FROM benchdb_points)");
+    for (size_t i = !has_logs; !is_whole && i < COUNT(tables); i++) {
         store_table(store, tables[i]);
     }
     db_drop_temp_views(store);

@@ -105,6 +105,14 @@ void db_renew_managed(struct store *store) {
     free(standings);
 }
 
+void db_create_managed_tables(struct store *store) {
+    for (const struct sql_object *object = sql_objects; object->name; object++) {
+        if (text_in(object->type, "table index")) {
+            db_exec(store, object->sql);
+        }
+    }
+}
+
 /* A view that came after format 1 gives way to the user's object of that name. No other view may
  * rest on it, so whatever benchdb itself needs of it stands in sql/internal. */
 static bool gives_way(struct store *store, const struct sql_object *object) {

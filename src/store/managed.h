@@ -20,6 +20,9 @@ bool db_managed_are_current(struct store *store);
 /* Replaces the outdated objects, inside the caller's transaction. The stored tables start empty. */
 void db_renew_managed(struct store *store);
 
+/* Makes only the stored tables and the indexes, for a scratch warehouse. */
+void db_create_managed_tables(struct store *store);
+
 /* Makes the objects of this type, or the one of this name, again as TEMP ones, in benchdb's own
  * dialect, unless they are. A view comes with those that it rests on. */
 void db_create_temp_managed(struct store *store, const char *kind);

@@ -43,6 +43,13 @@ int db_format(struct store *store, struct migrations migrations) {
     return db_failed(store) ? 0 : (int)format;
 }
 
+void db_migrate_once(struct store *store, struct migrations migrations, int format) {
+    db_exec(store, migrations.files[format].text);
+    if (format == 2) {
+        db_carry_runs_to_format_3(store);
+    }
+}
+
 void db_migrate(struct store *store, struct migrations migrations) {
     if (db_format(store, migrations) == migrations.count && db_managed_are_current(store) &&
         DB_INTEGER(store, "PRAGMA user_version")) {
@@ -51,10 +58,7 @@ void db_migrate(struct store *store, struct migrations migrations) {
     db_exec(store, "BEGIN IMMEDIATE");
     int first = db_format(store, migrations);
     for (int format = first; format < migrations.count; format++) {
-        db_exec(store, migrations.files[format].text);
-        if (format == 2) {
-            db_carry_runs_to_format_3(store);
-        }
+        db_migrate_once(store, migrations, format);
     }
     char *stamp = text_format("PRAGMA application_id = %d; PRAGMA user_version = %d",
                               APPLICATION_ID, migrations.count);

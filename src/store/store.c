@@ -137,7 +137,12 @@ struct store *store_open(const char *path, enum store_mode mode, struct error *e
 struct store *db_open_scratch(const char *path) {
     struct store *store = store_new(path, STORE_REHEARSE);
     open_connection(store, false);
-    db_migrate(store, migrations_built_in());
+    struct migrations migrations = migrations_built_in();
+    db_exec(store, "BEGIN");
+    for (int format = 0; format < migrations.count; format++) {
+        db_migrate_once(store, migrations, format);
+    }
+    db_create_managed_tables(store);
     return store;
 }
 

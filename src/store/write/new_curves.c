@@ -8,7 +8,7 @@
 enum { MANY_RUNS = 2048 };
 
 /* The time that writing a run takes, as a share of that which its figures take. */
-#define WRITING 0.5
+#define WRITING 0.6
 
 /* One thread's part: whole curves. */
 struct share {

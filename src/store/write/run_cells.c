@@ -7,7 +7,7 @@ const char *run_cell_name(int place) {
 }
 
 struct bind run_cell(const struct run_row *row, int place) {
-    const struct run *run = group_run(row->group);
+    const struct run *run = row->run;
     switch (place) {
     case CELL_EXTRA:
         return (struct bind)TEXT(run->extra_text);

@@ -20,6 +20,7 @@ enum {
 
 struct run_row {
     const struct group *group;
+    const struct run *run; /* its group's, which takes three steps through memory to find */
     int64_t series_id;
     int64_t point_id;
 };

@@ -83,18 +83,22 @@ static int64_t id_of(struct writer *writer, const char *key, bool is_point) {
 /* Finds the ids of each row that is to be written. Returns the rows of the curves that are new,
  * unless their figures rest on requests or samples. */
 static struct run_rows place_rows(struct writer *writer) {
+    enum { AHEAD = 4 };
     struct run_rows fresh = {.is_known = writer->is_known};
     int64_t last_curve =
         DB_INTEGER(writer->store, "SELECT max(series_id) FROM benchdb_series_keys");
     for (size_t i = 0; i < writer->groups->count; i++) {
         const struct group *group = &writer->groups->items[i];
         struct change *change = &writer->changes[i];
+        if (i + AHEAD < writer->groups->count && change[AHEAD].parts) {
+            __builtin_prefetch(change[AHEAD].row.run->grouping.curve);
+            __builtin_prefetch(change[AHEAD].row.run->grouping.point + KEY_TEXT_SIZE / 2);
+        }
         if (!change->parts) {
             continue;
         }
-        const struct grouping *grouping = &group_run(group)->grouping;
-        change->row = (struct run_row){group, id_of(writer, grouping->curve, false),
-                                       id_of(writer, grouping->point, true)};
+        change->row.series_id = id_of(writer, change->row.run->grouping.curve, false);
+        change->row.point_id = id_of(writer, change->row.run->grouping.point, true);
         if (change->row.series_id > last_curve && group->state == GROUP_CURRENT &&
             !group->bulk[BULK_REQUESTS]) {
             *LIST_PUSH(&fresh) = change->row;
@@ -241,6 +245,7 @@ static void find_change(void *context, size_t index) {
         }
     }
     if (change->parts) {
+        change->row = (struct run_row){.group = group, .run = group_run(group)};
         run_rows_add_claims(&change->claims, &group_run(group)->evidence);
         pack_claims(&change->said, &group->said);
     }
@@ -271,7 +276,7 @@ static void write_changes(void *context) {
     const struct change *end = writer->changes + writer->groups->count;
     for (const struct change *change = writer->changes; change < end; change++) {
         if (change + 1 < end && change[1].parts) {
-            run_prefetch(group_run(change[1].row.group));
+            run_prefetch(change[1].row.run);
         }
         if (change->parts) {
             write_change(writer, change);

@@ -114,7 +114,7 @@ static int start_rows(sqlite3_vtab_cursor *base, int index, const char *unused, 
 static int next_row(sqlite3_vtab_cursor *base) {
     struct cursor *cursor = (struct cursor *)base;
     if (++cursor->at + 1 < cursor->end) {
-        run_prefetch(group_run(cursor->at[1].group));
+        run_prefetch(cursor->at[1].run);
     }
     return SQLITE_OK;
 }
@@ -125,9 +125,8 @@ static int is_past_end(sqlite3_vtab_cursor *base) {
 
 static int give_cell(sqlite3_vtab_cursor *base, sqlite3_context *context, int place) {
     const struct run_row *row = ((struct cursor *)base)->at;
-    const struct run *run = group_run(row->group);
     struct bind cell =
-        place == CELL_WORKED ? (struct bind)INT(run_worked(run)) : run_cell(row, place);
+        place == CELL_WORKED ? (struct bind)INT(run_worked(row->run)) : run_cell(row, place);
     if (cell.type == BIND_INTEGER) {
         sqlite3_result_int64(context, cell.integer);
     } else if (cell.type == BIND_TEXT) {
@@ -146,9 +145,9 @@ static int give_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid) {
 static int in_row_order(const void *left, const void *right) {
     const struct run_row *a = left;
     const struct run_row *b = right;
-    int order = a->series_id == b->series_id ? 0
-                                             : strcmp(run_text(group_run(a->group), RUN_PROFILE),
-                                                      run_text(group_run(b->group), RUN_PROFILE));
+    int order = a->series_id == b->series_id
+                    ? 0
+                    : strcmp(run_text(a->run, RUN_PROFILE), run_text(b->run, RUN_PROFILE));
     order = order ? order : ORDER(a->series_id, b->series_id);
     order = order ? order : ORDER(a->point_id, b->point_id);
     return order ? order : ORDER(a->group->run_id, b->group->run_id);
