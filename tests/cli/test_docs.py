@@ -81,7 +81,8 @@ class Docs(Case):
             self.assertIn("anything is the only set-up measured", " ".join(self.run_block(["sh", "-e"], code).split()))
 
     def test_page_explains_the_words_of_the_glossary(self):
-        for word in ("run", "point", "curve", "set-up", "workload", "factor", "profile", "goodput", "interactivity"):
+        for word in ("run", "point", "curve", "set-up", "workload", "case", "factor", "profile", "goodput",
+                     "interactivity"):
             self.assertIn(f"| **{word}** |", (ROOT / "docs/glossary.md").read_text())
             self.assertIn(f"<dt>{word.capitalize()}</dt>", (ROOT / "web/terms.html").read_text())
 
