@@ -1,16 +1,12 @@
 """From curves to a decision: the SLO from summaries, best, pivot, compare and workbooks."""
 
 import random
-import unittest
 import zipfile
+
+import openpyxl
 
 from harness import EXAMPLES, Case
 from synthetic import alike, lines, sglang, vllm
-
-try:
-    import openpyxl
-except ImportError:
-    openpyxl = None
 
 
 class Deciding(Case):
@@ -201,7 +197,6 @@ class Compare(Deciding):
         self.compare("--fail-over", 5, status=3)
 
 
-@unittest.skipUnless(openpyxl, "needs openpyxl")
 class Workbooks(Case):
     def test_report_has_typed_sheets_and_charts(self):
         self.benchdb("import", EXAMPLES / "runs")
