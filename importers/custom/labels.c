@@ -29,14 +29,20 @@ static char *setting_text(const struct field *field, struct datum cell) {
     return may_be_prompt ? redact_digest(cell.text) : mem_strdup(cell.text);
 }
 
-static void put_setting(struct run *run, const struct field *field, struct datum cell) {
+char *field_setting_key(const struct field *field) {
     const char *inner = strchr(field->name, '.');
+    char *name = name_in_snake_case(inner && inner[1] > '9' ? inner + 1 : field->name);
+    char *key = text_format("%s%s", name, text_in(name, "prompt system_prompt") ? "_text" : "");
+    free(name);
+    return key;
+}
+
+static void put_setting(struct run *run, const struct field *field, struct datum cell) {
     bool has_key = field->key && column_find(field->key) == COLUMN_COUNT;
-    char *key = has_key ? mem_strdup(field->key)
-                        : csv_name(inner && inner[1] > '9' ? inner + 1 : field->name, NULL);
+    char *key = has_key ? mem_strdup(field->key) : field_setting_key(field);
     if (!has_key &&
         (!*key || column_find(key) != COLUMN_COUNT || evidence_best(&run->evidence, key))) {
-        char *whole = csv_name(field->name, NULL);
+        char *whole = name_in_snake_case(field->name);
         free(key);
         key =
             text_format("%s%s", whole, *whole && column_find(whole) == COLUMN_COUNT ? "" : "_name");

@@ -20,7 +20,8 @@ static const struct {
     {"n_prompt", AS_ISL},
     {"n_gen n_predict num_predict", AS_OSL},
     {"prompt_n", AS_MEAN_INPUT},
-    {"date timestamp timestamp_utc datetime measured_at created_at run_date", AS_MEASURED_AT},
+    {"date timestamp time_stamp timestamp_utc datetime date_time measured_at created_at run_date",
+     AS_MEASURED_AT},
     {"backend server", AS_SETTING},
     {"status status_code http_status", AS_STATUS},
     {"error_message error_msg exception", AS_ERROR},
@@ -106,7 +107,7 @@ static const struct rule {
     {W_ASKED | W_INPUT, W_TOKENS | W_LENGTH, NO_UNIT, SURE(AS_ISL, 0)},
     {W_ASKED | W_OUTPUT, W_TOKENS | W_LENGTH, NO_UNIT, SURE(AS_OSL, 0)},
     {W_INPUT | W_LENGTH, W_TOKENS | W_OUTPUT, NO_UNIT, SURE(AS_ISL, 0)},
-    {W_OUTPUT | W_LENGTH, W_TOKENS, NO_UNIT, SURE(AS_OSL, 0)},
+    {W_OUTPUT | W_LENGTH, W_TOKENS | W_MAX, NO_UNIT, SURE(AS_OSL, 0)},
     {W_CONTEXT | W_SETTING, W_TOKENS | W_LENGTH, NO_UNIT, SURE(AS_SETTING, AS_ISL)},
     {W_TOTAL | W_INPUT | W_TOKENS, COUNTED, NO_UNIT, SURE(AS_TOTAL_INPUT_TOKENS, 0)},
     {W_TOTAL | W_OUTPUT | W_TOKENS, COUNTED, NO_UNIT, SURE(AS_TOTAL_OUTPUT_TOKENS, 0)},
@@ -250,8 +251,21 @@ static struct meaning by_words(const char *name) {
     return meaning;
 }
 
+char *name_in_snake_case(const char *name) {
+    static struct pattern hump = {.source = "(?<=[a-z]{2}|\\bn)[A-Z]"};
+    struct text parted = {0};
+    for (struct match match; pattern_find(&hump, name, &match); name = match.groups[0].start) {
+        text_append(&parted, name, (size_t)(match.groups[0].start - name));
+        text_add(&parted, "_");
+    }
+    text_add(&parted, name);
+    char *plain = csv_name(text_string(&parted), NULL);
+    text_free(&parted);
+    return plain;
+}
+
 static bool by_whole_name(const char *name, struct meaning *meaning) {
-    char *plain = csv_name(name, NULL);
+    char *plain = name_in_snake_case(name);
     size_t i = 0;
     while (i < COUNT(whole_names) && !text_in(plain, whole_names[i].names)) {
         i++;

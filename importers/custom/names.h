@@ -48,6 +48,9 @@ struct meaning {
 /* `name` may be a dotted path. */
 struct meaning meaning_of(const char *name);
 
+/* As csv_name(), and "modelId" is "model_id" too. The caller frees it. */
+char *name_in_snake_case(const char *name);
+
 /* Whether it is a latency or a rate, certain or not. Those make a row a result. */
 bool meaning_is_result(const struct meaning *meaning);
 

@@ -115,7 +115,8 @@ static void note_statistics(struct run *run, enum sense mean, const double *valu
         [STAT_MEDIAN] = 0.5, [STAT_P90] = 0.9, [STAT_P95] = 0.95, [STAT_P99] = 0.99};
     double average = stats_mean(values, count);
     step = fmax(step, 1e-9 * average);
-    for (unsigned i = 0; i < (mean == AS_MEAN_INTVTY ? STAT_MEDIAN + 1 : COUNT(shares)); i++) {
+    size_t statistics = mean == AS_PREFILL_SPEED ? 1 : mean == AS_MEAN_INTVTY ? 2 : COUNT(shares);
+    for (unsigned i = 0; i < statistics; i++) {
         double place = floor(shares[i] * (double)count);
         double low = i ? stats_ranked(values, count, (size_t)fmax(place - 1, 0)) : average;
         double high = i ? stats_ranked(values, count, (size_t)fmin(place, (double)count - 1)) : low;
@@ -133,7 +134,7 @@ static void sum_up(struct run *run, const struct sheet *sheet, const struct fiel
     char *measure = field_measure_name(sheet, field);
     bool is_noted =
         run->identity.grade == GRADE_LISTED &&
-        (sense == AS_MEAN_INTVTY ||
+        (sense == AS_MEAN_INTVTY || sense == AS_PREFILL_SPEED ||
          (sense_has(sense, IS_LATENCY) && sense != AS_MEAN_ITL_MS && mapping_key(sense, true)));
     double *values = mem_zeroed(count, sizeof *values);
     size_t known = 0;
@@ -145,7 +146,8 @@ static void sum_up(struct run *run, const struct sheet *sheet, const struct fiel
     }
     if (known && is_noted) {
         note_statistics(run, sense, values, known, isfinite(step) ? step : 0);
-    } else if (known && *measure) {
+    }
+    if (known && measure && *measure) {
         double statistics[STAT_COUNT] = {NAN, 0, 0, 0, 0, 0};
         stats_fill(values, known, statistics);
         run_add_measure(run, measure, statistics[STAT_MEAN]);

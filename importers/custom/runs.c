@@ -90,6 +90,10 @@ static void put_others(struct run *run, const struct sheet *sheet, size_t row) {
             if (name && *name) {
                 run_add_measure(run, name, number);
             }
+            if (text_equal(name, PREFILL_SPEED) && field->meaning.wording.statistic <= STAT_MEAN) {
+                run_note_figure(run, PREFILL_SPEED, field_value(field, row),
+                                field_step(field, row));
+            }
             free(name);
         }
     }

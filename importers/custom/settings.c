@@ -2,6 +2,7 @@
  * wrong number, so a field in doubt is one. */
 #include "base/map.h"
 #include "base/order.h"
+#include "base/redact.h"
 #include "importers/custom/steps.h"
 #include "read/words.h"
 
@@ -158,8 +159,9 @@ static bool was_swept(const struct sheet *sheet, const struct field *field,
            groups_count(sheet, points, field) == sheet->rows.count;
 }
 
+/* Beside a reply, a number may describe that, unless it tells all rows apart as a turn does. */
 static bool may_tell_apart(const struct sheet *sheet, const struct field *field,
-                           const uint64_t *points) {
+                           const uint64_t *points, bool has_replies) {
     static struct pattern path = {.source = "^\\S*/\\S*/|\\.(json|csv|log|txt)l?$"};
     const char *first = field_cell(field, 0).text;
     bool is_number = field_has_numbers(field);
@@ -168,7 +170,9 @@ static bool may_tell_apart(const struct sheet *sheet, const struct field *field,
         return is_number ? field_distinct(sheet, field) < sheet->rows.count
                          : !(first && word_is_hex(first));
     case AS_UNKNOWN:
-        return field_looks_chosen(sheet, field);
+        return field_looks_chosen(sheet, field) &&
+               !(has_replies && is_number &&
+                 groups_count(sheet, points, field) < sheet->rows.count);
     case AS_MEASURE:
         return is_plain_number(field) && !(field->meaning.wording.to_ms > 0) &&
                was_swept(sheet, field, points);
@@ -184,7 +188,7 @@ static bool may_tell_apart(const struct sheet *sheet, const struct field *field,
 
 /* Rows that have the same labels are repeats only if no other field may have been chosen. Of those
  * that tell them apart, the ones with the fewest values stay. */
-static void add_needed_settings(struct sheet *sheet) {
+static void add_needed_settings(struct sheet *sheet, bool has_replies) {
     uint64_t *groups = groups_by_labels(sheet);
     groups_split(sheet, groups, sheet_field(sheet, AS_REPEAT));
     groups_split(sheet, groups, sheet_field(sheet, AS_SEED));
@@ -192,7 +196,8 @@ static void add_needed_settings(struct sheet *sheet) {
     bool has_alike = groups_count(sheet, groups, NULL) < sheet->rows.count;
     for (size_t i = 0; has_alike && i < sheet->fields.count; i++) {
         const struct field *field = &sheet->fields.items[i];
-        values[i] = may_tell_apart(sheet, field, groups) ? field_distinct(sheet, field) : 0;
+        values[i] =
+            may_tell_apart(sheet, field, groups, has_replies) ? field_distinct(sheet, field) : 0;
     }
     for (size_t i = 0; i < sheet->fields.count; i++) {
         groups_split(sheet, groups, values[i] > 1 ? &sheet->fields.items[i] : NULL);
@@ -220,8 +225,19 @@ static void add_needed_settings(struct sheet *sheet) {
     free(groups);
 }
 
+/* A reply, for one, is never stored, and so can't stand in for a setting. */
+static bool is_withheld(const struct field *field) {
+    char *key = field_setting_key(field);
+    char *stored = redact_text(key, "word");
+    bool withheld = !stored && !field_has_numbers(field);
+    free(stored);
+    free(key);
+    return withheld;
+}
+
 void sheet_choose_settings(struct sheet *sheet) {
     bool is_mapped = false;
+    bool has_replies = false;
     EACH_FIELD (field, sheet) {
         is_mapped |= field->key != NULL;
     }
@@ -230,7 +246,11 @@ void sheet_choose_settings(struct sheet *sheet) {
         if (field->key) {
             continue;
         }
-        if (field_is(field, AS_SETTING) || field_is(field, AS_UNKNOWN)) {
+        bool may_be_setting = field_is(field, AS_SETTING) || field_is(field, AS_UNKNOWN);
+        if (may_be_setting && !sheet->lists_requests && is_withheld(field)) {
+            has_replies |= 2 * field_distinct(sheet, field) > sheet->rows.count;
+            field_settle(field, AS_REMARK);
+        } else if (may_be_setting) {
             bool holds = sheet->lists_requests ? holds_for_requests(sheet, field)
                                                : holds_for_runs(sheet, field, is_mapped);
             field_settle(field, holds ? AS_SETTING : AS_UNKNOWN);
@@ -239,7 +259,7 @@ void sheet_choose_settings(struct sheet *sheet) {
         }
     }
     if (!sheet->lists_requests) {
-        add_needed_settings(sheet);
+        add_needed_settings(sheet, has_replies);
     }
     EACH_FIELD (field, sheet) {
         if (field_is(field, AS_UNKNOWN)) {

@@ -79,6 +79,10 @@ struct sheet *sheets_main(const struct sheets *sheets);
 /* Starts a run with the row's labels and settings. */
 struct run *sheet_start_run(struct reading *reading, const struct sheet *sheet, size_t row);
 
+/* Its key in `variant`. That of a prompt is one under which a digest is stored. The caller frees
+ * it. */
+char *field_setting_key(const struct field *field);
+
 /* Notes in the run that the field filled the column. */
 void run_note_source(struct run *run, const char *column, const struct field *field);
 

@@ -46,7 +46,7 @@ static const struct {
      W_FAILED},
     {"n num number count nb", W_COUNT},
     {"len length size seq sequence", W_LENGTH},
-    {"target configured offered requested arrival nominal", W_ASKED},
+    {"target configured offered requested arrival nominal approx", W_ASKED},
     {"achieved actual measured observed effective", W_ACHIEVED},
     {"max maximum", W_MAX},
     {"system sys aggregate aggregated agg overall", W_SYSTEM},

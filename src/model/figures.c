@@ -76,6 +76,21 @@ bool figure_in_column(const struct run *run, enum column column, struct figure *
     return noted != NULL;
 }
 
+const char *figure_axis_name(size_t axis) {
+    static const char *const speeds[FIGURE_AXES - COLUMN_COUNT] = {"mean_intvty", "median_intvty",
+                                                                   "prefill_tok_s"};
+    return axis < COLUMN_COUNT ? columns[axis].name : speeds[axis - COLUMN_COUNT];
+}
+
+bool figure_on_axis(const struct run *run, size_t axis, struct figure *figure) {
+    if (axis < COLUMN_COUNT) {
+        return columns[axis].type == TYPE_REAL && figure_in_column(run, (enum column)axis, figure);
+    }
+    const struct figure *noted = find(&run->figures, COLUMN_COUNT, figure_axis_name(axis));
+    *figure = noted ? *noted : (struct figure){0};
+    return noted != NULL;
+}
+
 struct figures figures_of(const struct run *run) {
     struct figures figures = {0};
     for (size_t i = 0; i < run->figures.count; i++) {

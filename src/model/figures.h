@@ -29,6 +29,12 @@ struct figures figures_of(const struct run *run);
 /* One of those; false if the run lacks it. */
 bool figure_in_column(const struct run *run, enum column column, struct figure *figure);
 
+/* The figures by which records are sought: the columns' times and rates, and then one user's
+ * speeds, which may be all that a table has. */
+enum { FIGURE_AXES = COLUMN_COUNT + 3 };
+const char *figure_axis_name(size_t axis);
+bool figure_on_axis(const struct run *run, size_t axis, struct figure *figure);
+
 /* Starts with a NULL `extra`, which the caller deletes. */
 struct figure_search {
     const struct run *run;

@@ -12,8 +12,9 @@ static bool is_digit(char c) {
 }
 
 static bool separates(const char *part, const char *at) {
-    static const bool separators[256] = {['_'] = true, ['-'] = true, ['='] = true, [' '] = true,
-                                         [','] = true, [':'] = true, ['@'] = true, ['+'] = true};
+    static const bool separators[256] = {
+        ['_'] = true, ['-'] = true, ['='] = true, [' '] = true, [','] = true,
+        [':'] = true, ['@'] = true, ['+'] = true, ['/'] = true};
     return *at == '.' ? at == part || !is_digit(at[-1]) || !is_digit(at[1])
                       : separators[(unsigned char)*at];
 }

@@ -9,6 +9,8 @@ const struct cause_info causes[CAUSE_COUNT] = {
     [IS_REQUEST_FIELD] = {ROLE_WORKLOAD, NAMES_WORKLOAD, "it describes the requests"},
     [EQUALS_LENGTH] = {ROLE_WORKLOAD, 0, "it equals a length of its runs"},
     [FOLLOWS_LENGTHS] = {ROLE_WORKLOAD, 0, "runs that differ only in it differ in their requests"},
+    [IS_SWEPT_COUNT] = {ROLE_WORKLOAD, NAMES_WORKLOAD,
+                        "most loads ran with several request counts"},
     [IS_REPEAT_FIELD] = {ROLE_REPEAT, LEAVES, "it numbers or dates the runs"},
     [IS_LOAD] = {ROLE_LOAD, LEAVES | GUARDED, "it equals or follows the load"},
     [IS_COUNT] = {ROLE_LOAD, LEAVES | GUARDED, "it is the number of requests"},

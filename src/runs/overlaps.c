@@ -10,8 +10,8 @@
 enum { MOST_AXES = 4, LEAF = 8 };
 
 struct shape {
-    bool has[COLUMN_COUNT];
-    double digits[COLUMN_COUNT]; /* summed over its records */
+    bool has[FIGURE_AXES];
+    double digits[FIGURE_AXES]; /* summed over its records */
     struct record_list records;
 };
 
@@ -34,7 +34,7 @@ struct node {
 };
 
 struct axes {
-    enum column columns[MOST_AXES];
+    size_t items[MOST_AXES];
     size_t count;
 };
 
@@ -43,19 +43,18 @@ static struct shapes shapes_of(struct record_list records) {
     struct map places = {0};
     for (size_t i = 0; i < records.count; i++) {
         struct shape own = {0};
-        for (enum column column = 0; column < COLUMN_COUNT; column++) {
+        for (size_t axis = 0; axis < FIGURE_AXES; axis++) {
             struct figure figure;
-            own.has[column] = columns[column].type == TYPE_REAL &&
-                              figure_in_column(records.items[i]->run, column, &figure);
-            own.digits[column] = own.has[column] ? figure_digits(&figure) : 0;
+            own.has[axis] = figure_on_axis(records.items[i]->run, axis, &figure);
+            own.digits[axis] = own.has[axis] ? figure_digits(&figure) : 0;
         }
         struct key key = {0};
         key_add_bytes(&key, own.has, sizeof own.has);
         size_t place = (size_t)map_default(&places, key.low, (int64_t)shapes.count + 1) - 1;
         struct shape *shape = place < shapes.count ? &shapes.items[place] : LIST_PUSH(&shapes);
-        for (enum column column = 0; column < COLUMN_COUNT; column++) {
-            shape->has[column] = own.has[column];
-            shape->digits[column] += own.digits[column];
+        for (size_t axis = 0; axis < FIGURE_AXES; axis++) {
+            shape->has[axis] = own.has[axis];
+            shape->digits[axis] += own.digits[axis];
         }
         *LIST_PUSH(&shape->records) = records.items[i];
     }
@@ -73,23 +72,23 @@ static void shapes_free(struct shapes *shapes) {
 /* The shared figures with the most digits. Many runs have one throughput, so latencies go first. */
 static struct axes choose_axes(const struct shape *a, const struct shape *b) {
     struct axes axes = {0};
-    double worth[COLUMN_COUNT];
-    for (enum column column = 0; column < COLUMN_COUNT; column++) {
-        double digits = fmin(a->digits[column] / (double)a->records.count,
-                             b->digits[column] / (double)b->records.count);
-        worth[column] =
-            a->has[column] && b->has[column] ? digits + 2 * column_has(column, IS_LATENCY) : -1;
+    double worth[FIGURE_AXES];
+    for (size_t axis = 0; axis < FIGURE_AXES; axis++) {
+        double digits = fmin(a->digits[axis] / (double)a->records.count,
+                             b->digits[axis] / (double)b->records.count);
+        bool is_latency = axis < COLUMN_COUNT && column_has((enum column)axis, IS_LATENCY);
+        worth[axis] = a->has[axis] && b->has[axis] ? digits + 2 * is_latency : -1;
     }
     while (axes.count < MOST_AXES) {
-        enum column best = 0;
-        for (enum column column = 0; column < COLUMN_COUNT; column++) {
-            best = worth[column] > worth[best] ? column : best;
+        size_t best = 0;
+        for (size_t axis = 0; axis < FIGURE_AXES; axis++) {
+            best = worth[axis] > worth[best] ? axis : best;
         }
         if (worth[best] < 0) {
             break;
         }
         worth[best] = -1;
-        axes.columns[axes.count++] = best;
+        axes.items[axes.count++] = best;
     }
     return axes;
 }
@@ -97,7 +96,7 @@ static struct axes choose_axes(const struct shape *a, const struct shape *b) {
 static struct box box_of(const struct record *record, const struct axes *axes) {
     struct box box = {0};
     struct figure figure;
-    for (size_t i = 0; i < axes->count && figure_in_column(record->run, axes->columns[i], &figure);
+    for (size_t i = 0; i < axes->count && figure_on_axis(record->run, axes->items[i], &figure);
          i++) {
         box.low[i] = figure.low;
         box.high[i] = figure.high;

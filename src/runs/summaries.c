@@ -48,15 +48,18 @@ static struct pooled *pool(struct record **repeats, size_t count, bool by_median
                       mem_resize(NULL, count, sizeof(double))};
     for (enum column column = 0; column < COLUMN_COUNT; column++) {
         run_set(run, column, column_has(column, IN_POINT) ? run_number(first, column) : NAN);
+    }
+    for (size_t axis = 0; axis < FIGURE_AXES; axis++) {
         size_t known = 0;
         for (struct figure figure;
-             known < count && figure_in_column(repeats[known]->run, column, &figure); known++) {
+             known < count && figure_on_axis(repeats[known]->run, axis, &figure); known++) {
             ends[0][known] = figure.low;
             ends[1][known] = figure.high;
         }
         /* A count may be the repeats' sum, and so may a duration. */
-        if (known == count && column_has(column, IS_LATENCY | IS_THROUGHPUT)) {
-            figures_add(&run->figures, columns[column].name,
+        if (known == count &&
+            (axis >= COLUMN_COUNT || column_has((enum column)axis, IS_LATENCY | IS_THROUGHPUT))) {
+            figures_add(&run->figures, figure_axis_name(axis),
                         by_median ? stats_median(ends[0], count) : stats_mean(ends[0], count),
                         by_median ? stats_median(ends[1], count) : stats_mean(ends[1], count));
         }

@@ -3,7 +3,7 @@
 import itertools
 
 from reading import Reading, block, saved
-from synthetic import lines, llama_bench
+from synthetic import lines, llama_bench, llmperf
 
 RUN = (8, 411.2718, 101.5342, 19.3149)
 LATENCIES = "concurrency,ttft_p50_ms,tpot_p50_ms\n8,101.5,19.3\n"
@@ -164,3 +164,43 @@ class CountedOnce(Reading):
             with self.subTest(path.name):
                 self.benchdb("import", path, status=1)
         self.assertEqual(self.count("runs"), 0)
+
+    def test_means_of_one_users_speeds_under_other_names_add_no_run(self):
+        tries = {"heron-7b": [(594.125, 92.301), (822.946, 91.916), (801.337, 90.458)],
+                 "heron-3b": [(1594.125, 192.377), (1822.946, 191.912), (1801.337, 190.414)]}
+        self.write("r/tries.csv", "model_id,pp_tps,tg_tps,run_idx\n" + "".join(
+            f"{model},{pp},{tg},{i + 1}\n" for model, rows in tries.items() for i, (pp, tg) in enumerate(rows)))
+        means = [{"modelId": model, "ppTpsMean": sum(row[0] for row in rows) / 3,
+                  "tgTpsMean": sum(row[1] for row in rows) / 3} for model, rows in tries.items()]
+        self.write("r/site/data.json", [*means, {"modelId": "heron-1b", "ppTpsMean": 3100.25, "tgTpsMean": 250.0}])
+        self.benchdb("import", "r")
+        self.assertEqual(self.column("SELECT model FROM current_runs ORDER BY 1"), ["heron-1b", "heron-3b", "heron-7b"])
+        self.assertEqual(self.count("requests"), 6)
+
+    def test_mean_of_repeats_that_have_only_one_users_speeds_is_no_run(self):
+        for name, pp, tg in (("run1", 594.12, 92.31), ("run2", 822.94, 91.91)):
+            self.write(f"r/a/{name}.csv", f"model,pp_tps,tg_tps\nheron-7b,{pp},{tg}\n")
+        self.write("r/means.csv", "model,avg_pp_tps,avg_tg_tps\nheron-7b,708.53,92.11\n")
+        self.benchdb("import", "r")
+        self.assertEqual(self.count("current_runs"), 2)
+
+    def test_run_keeps_its_id_and_key_when_another_importer_takes_its_file(self):
+        summary = llmperf()[0]
+        self.write("r/a.json", {str(load): {
+            **summary, "num_concurrent_requests": load, "results_ttft_s_mean": 0.1234567 * load,
+            "results_mean_output_throughput_token_per_s": 30.43364 * load} for load in (1, 2)})
+        mapping = self.write("r/benchdb.yaml", """formats:
+  - files: a.json
+    each: "*"
+    columns:
+      concurrency: num_concurrent_requests
+      output_throughput: results_mean_output_throughput_token_per_s
+      mean_ttft_ms: {from: results_ttft_s_mean, unit: s}
+""")
+        keys = []
+        for tool in ("custom", "llmperf"):
+            self.benchdb("import", "r")
+            self.assertEqual(self.column("SELECT tool FROM runs"), [tool] * 2)
+            keys.append(self.rows("SELECT run_id, run_key, x, superseded FROM runs"))
+            (self.dir / mapping).unlink(missing_ok=True)
+        self.assertEqual(*keys)

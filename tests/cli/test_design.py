@@ -158,6 +158,41 @@ class Models(DesignCase):
 
 
 class OneName(DesignCase):
+    def test_swept_request_counts_are_workloads_but_one_short_trial_is_not(self):
+        def run(setup, count, load):
+            self.made += 1
+            self.write(f"lab/{setup}_n{count}_c{load}.json",
+                       synthetic.vllm(synthetic.alike(count), duration=2 + self.made / 1000, max_concurrency=load))
+
+        for setup in ("alpha", "beta"):
+            for load in (2, 4):
+                run(setup, 20, load)
+        run("alpha", 10, 2)
+        self.benchdb("import", "lab")
+        self.assertEqual(self.value("SELECT count(DISTINCT workload) FROM series"), 1)
+        for setup, load in (("alpha", 4), ("beta", 2), ("beta", 4)):
+            run(setup, 10, load)
+        self.benchdb("import", "lab")
+        self.assertEqual([(row["setup"], row["workload"].split()[-1], row["runs"])
+                          for row in self.rows("SELECT setup, workload, runs FROM series ORDER BY 1, 2")],
+                         [(setup, count, 2) for setup in ("alpha", "beta") for count in ("n10", "n20")])
+
+    def test_id_of_a_row_that_ends_in_its_load_splits_no_curve(self):
+        self.write("lab/all.csv", "run_id,concurrency,output_tok_s\n" + "".join(
+            f"trial/{name}/c{load},{load},{41.3 * load + len(name)}\n"
+            for name in ("plain", "drafted") for load in (1, 4, 8)))
+        self.benchdb("import", "lab")
+        self.assertEqual(self.column("SELECT runs FROM series"), [3, 3])
+
+    def test_of_many_settings_a_name_has_those_that_it_needs(self):
+        keys = [f"use_{letter * length}" for length, letter in enumerate("abcdefgh", 1)]
+        rows = [["on" if i == on else "off" for i in range(len(keys))] for on in range(len(keys) + 1)]
+        self.write("lab/all.csv", ",".join(keys) + ",concurrency,output_tok_s\n" + "".join(
+            ",".join(row) + f",8,{400.5 + 3.7 * i}\n" for i, row in enumerate(rows)))
+        self.benchdb("import", "lab")
+        self.assertEqual(self.value("SELECT setup FROM results WHERE output_throughput = 400.5"), "use_a=on")
+        self.assertEqual(len(self.names()), len(rows))
+
     def test_name_that_lists_what_is_compared_names_no_set_up(self):
         self.write("lab/A100_H100.csv", "gpu,concurrency,output_tok_s\nA100,8,411.5\nH100,8,788.25\n")
         self.benchdb("import", "lab")

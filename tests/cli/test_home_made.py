@@ -37,6 +37,11 @@ class Names(Reading):
                 with self.subTest(name):
                     self.expect(self.run_of("a.csv", f"concurrency,{name}\n4,2\n"), tool="custom", **{column: value})
 
+    def test_labels_in_camel_case_and_rough_lengths_that_settle_a_speed(self):
+        run = self.run_of("a.csv", "modelName,isl_approx,osl_max,users,req_per_sec,tokens_per_sec\n"
+                                   "heron-7b,2048,128,10,2.35,301\n")
+        self.expect(run, model="heron-7b", isl=2048, osl=128, output_throughput=301)
+
     def test_open_or_misleading_name_fills_nothing(self):
         for name in ("throughput", "latency", "ttft", "ttft_p50", "tokens_per_second", "ttft_estimate_ms",
                      "ttft_slo_ms", "max_ttft_ms", "ttft_p99.9_ms", "ttft_p50_ms_std", "output_tok_s_per_gpu",

@@ -149,6 +149,22 @@ class UnlikeRuns(Case):
         self.assertEqual(self.rows("SELECT DISTINCT series_id, tool, mean_itl_ms FROM runs"),
                          [{"series_id": 1, "tool": "llmperf", "mean_itl_ms": None}])
 
+    def test_rows_that_differ_only_in_their_prompt_are_two_workloads(self):
+        self.benchdb("import", self.write("a.csv", "prompt,concurrency,output_tok_s\nWhy is the sky blue?,4,500.2\n"
+                                                   "Write a poem about the sea,4,900.7\n"))
+        self.assertEqual(self.value("SELECT count(DISTINCT workload) FROM series"), 2)
+        self.assertNotIn(b"sky blue", self.db.read_bytes())
+
+    def test_turns_stay_apart_and_what_a_turn_calls_is_no_set_up(self):
+        for engine, speed in (("a", 30.1), ("b", 60.2)):
+            self.write(f"r/{engine}.json", [
+                {"turn": turn, "tool": tool, "response": f"reply {engine} {turn}", "words": words,
+                 "prompt_tps": 500.5 + turn, "decode_tps": speed + turn, "ttft_p50_ms": 100.3 * turn}
+                for turn, (tool, words) in enumerate((("logs", 9), ("disk", 9), ("logs", 9), ("disk", 12)), 1)])
+        self.benchdb("import", "r")
+        self.assertEqual(self.rows("SELECT setup, count(DISTINCT workload) AS n FROM series GROUP BY 1"),
+                         [{"setup": "a", "n": 4}, {"setup": "b", "n": 4}])
+
     def test_temperature_of_a_gpu_is_no_setting(self):
         self.benchdb("import", self.write("a.csv", "concurrency,output_tok_s,gpu_temperature\n1,40.4,51\n8,290.1,60\n"))
         self.assertEqual(self.count("series"), 1)

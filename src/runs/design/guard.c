@@ -67,6 +67,27 @@ static uint64_t hash_point(const struct member *member, enum cause kind, uint64_
     return kind >= IS_COUNTER ? mix(point, member->repeat.hash) : point;
 }
 
+/* Where counts tell most of a study's counted runs apart, its owner swept them. They then describe
+ * the requests, so that the set-ups meet at each count. */
+static void keep_swept_counts(struct work *work, const struct map *mixed) {
+    struct map leads = {0};
+    for (size_t pass = 0; pass < 2; pass++) {
+        for (struct member *member = work->members; member < work->members + work->count;
+             member++) {
+            uint64_t words;
+            uint64_t point = hash_point(member, IS_COUNT, &words);
+            int64_t *lead = map_at(&leads, member->form->study->hash);
+            *lead += pass || !words ? 0 : map_get(mixed, point) ? 1 : -1;
+            for (EACH_USE(use, member->form)) {
+                if (pass && *lead > 0 && use->cause == IS_COUNT) {
+                    use_explain(use, IS_SWEPT_COUNT);
+                }
+            }
+        }
+    }
+    map_free(&leads);
+}
+
 static void keep_telling(struct guard *guard, enum cause kind) {
     struct work *work = guard->work;
     struct map firsts = {0};
@@ -77,6 +98,9 @@ static void keep_telling(struct guard *guard, enum cause kind) {
         if (map_differs(&firsts, point, words)) {
             *map_at(&mixed, point) = 1;
         }
+    }
+    if (mixed.count && kind == IS_COUNT) {
+        keep_swept_counts(work, &mixed);
     }
     for (struct member *member = work->members; mixed.count && member < work->members + work->count;
          member++) {

@@ -3,7 +3,7 @@
 #include "base/order.h"
 #include "runs/design/name_pieces.h"
 
-enum { SHORT_NAME = 24, ROOMY_NAME = 40, LONGEST_NAME = 60 };
+enum { SHORT_NAME = 24, ROOMY_NAME = 40, LONGEST_NAME = 60, FEW_SETTINGS = 6 };
 
 static void add_piece(struct setup *setup) {
     if (setup->piece.length) {
@@ -29,9 +29,9 @@ static const struct field *part_of(const struct setup *setup, size_t distance) {
     return distance < form->path_parts ? &form->fields[form->path_parts - 1 - distance] : NULL;
 }
 
-/* Adds the pieces if they tell set-ups of one name apart. A long name that is clear goes without.
- */
-static void add_if_telling(struct rivals *rivals) {
+/* Adds the pieces if they tell set-ups of one name apart. A name that is clear goes without if it
+ * lacks the room. */
+static void add_if_telling(struct rivals *rivals, size_t room) {
     struct map firsts = {0};
     struct map torn = {0};
     for (const struct setup *setup = rivals->items; setup < rivals->items + rivals->count;
@@ -42,7 +42,7 @@ static void add_if_telling(struct rivals *rivals) {
         }
     }
     for (struct setup *setup = rivals->items; setup < rivals->items + rivals->count; setup++) {
-        if (!torn.count || (setup->name.length + setup->piece.length > ROOMY_NAME &&
+        if (!torn.count || (setup->name.length + setup->piece.length > room &&
                             !map_get(&torn, hash_text(text_string(&setup->name))))) {
             text_truncate(&setup->piece, 0);
         }
@@ -61,7 +61,7 @@ static void offer_column(struct rivals *rivals, enum column column) {
             text_truncate(&setup->piece, 0);
         }
     }
-    add_if_telling(rivals);
+    add_if_telling(rivals, ROOMY_NAME);
 }
 
 /* Returns whether any has a part so far from its end. */
@@ -77,7 +77,7 @@ static bool offer_part(struct rivals *rivals, size_t distance, bool stock_too) {
             any = true;
         }
     }
-    add_if_telling(rivals);
+    add_if_telling(rivals, ROOMY_NAME);
     return any;
 }
 
@@ -140,14 +140,33 @@ static bool are_told_apart(const struct rivals *rivals) {
     return apart;
 }
 
+/* Of many settings, a name takes only those that it needs. If it still grows too long, one that no
+ * rival shares stands for those before it. */
 static void offer_settings(struct rivals *rivals) {
     struct pool keys = varying_keys(rivals);
+    size_t *starts = mem_zeroed(rivals->count, sizeof *starts);
     for (size_t i = 0; i < keys.count && !are_told_apart(rivals); i++) {
+        struct map holders = {0};
         for (size_t j = 0; j < rivals->count; j++) {
-            spell_key(&rivals->items[j], keys.items[i]);
+            struct setup *setup = &rivals->items[j];
+            starts[j] = i ? starts[j] : setup->name.length;
+            spell_key(setup, keys.items[i]);
+            ++*map_at(&holders, hash_text(text_string(&setup->piece)));
+            ++*map_at(&holders, ~hash_text(text_string(&setup->name)));
         }
-        add_if_telling(rivals);
+        for (size_t j = 0; j < rivals->count; j++) {
+            struct setup *setup = &rivals->items[j];
+            if (setup->piece.length && setup->name.length + setup->piece.length > LONGEST_NAME &&
+                map_get(&holders, hash_text(setup->piece.data)) == 1 &&
+                map_get(&holders, ~hash_text(text_string(&setup->name))) > 1) {
+                text_truncate(&setup->name, starts[j]);
+                add_piece(setup);
+            }
+        }
+        add_if_telling(rivals, keys.count > FEW_SETTINGS ? 0 : ROOMY_NAME);
+        map_free(&holders);
     }
+    free(starts);
     pool_free(&keys);
 }
 
@@ -156,7 +175,7 @@ static void offer_ties(struct rivals *rivals) {
         for (size_t i = 0; i < rivals->count; i++) {
             spell_tie(&rivals->items[i].piece, rivals->items[i].curve, tie);
         }
-        add_if_telling(rivals);
+        add_if_telling(rivals, ROOMY_NAME);
     }
 }
 

@@ -20,6 +20,7 @@ enum cause {
     IS_REQUEST_FIELD,
     EQUALS_LENGTH,
     FOLLOWS_LENGTHS,
+    IS_SWEPT_COUNT,
     IS_REPEAT_FIELD,
     /* Those that leave the labels unless the guard keeps them, in the order in which it does. */
     IS_LOAD,

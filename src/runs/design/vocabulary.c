@@ -32,8 +32,9 @@ static const struct {
                     "workload serving experiment experiments artifacts openai"},
     {MEANS_WORKLOAD, "depth phase prefix_length prefix_len prefix_groups turns images image_size"},
     {MEANS_REQUEST, "range_ratio isl_stddev osl_stddev burstiness arrivals input_file data"},
-    {MEANS_REQUEST | MEANS_SIZE, "workload case test_case category prompt prompt_id prompt_name "
-                                 "prompt_type prompt_label turn prompt_idx prompt_index"},
+    {MEANS_REQUEST | MEANS_SIZE,
+     "workload case test_case category prompt_text prompt_id prompt_name "
+     "prompt_type prompt_label turn prompt_idx prompt_index"},
     {MEANS_SIZE | MEANS_LENGTH, "ctx context context_len context_length context_tokens"},
     {MEANS_SIZE, "scenario task profile_name"},
     {MEANS_SIZE | MEANS_SIZE_CLASS, "short medium long"},

@@ -271,7 +271,7 @@ static void note_setting(struct reader *reader, const struct form *form,
                          const struct field *field) {
     ++*map_at(&reader->forms_by_tool, value_group(form, field));
     for (const struct use *use = field->uses; use < field->uses + field->phrase->count; use++) {
-        if (use->word->meanings & MEANS_SIZE_CLASS &&
+        if (use->word->meanings & MEANS_SIZE_CLASS && !strchr(field->phrase->text, '/') &&
             map_differs(&reader->size_classes, key_group(form, field), use->word->folded)) {
             *map_at(&reader->size_classes, key_group(form, field)) = SEVERAL;
         }
