@@ -184,11 +184,12 @@ static bool may_be_peak(const struct field *field) {
 /* Of two fields with one sense, the one with the higher standing has it. */
 static int standing(const struct field *field) {
     uint64_t words = field->meaning.wording.words;
-    bool is_weak = words & (W_SLOTS | W_WALL) || may_be_peak(field) ||
+    bool is_weak = words & W_SLOTS || (words & W_WALL && !(words & W_LATENCY)) ||
+                   may_be_peak(field) ||
                    (field->meaning.sense == AS_HARDWARE && strchr(field->name, '.'));
     double scale = field->meaning.scale; /* the finer unit has more digits */
-    return 32 * !!field->key + 16 * !is_weak + 8 * !field->is_inherited + 4 * !!(words & W_E2E) +
-           (scale > 0) * (1 + (scale <= 1000) + (scale <= 1));
+    return 64 * !!field->key + 32 * !is_weak + 16 * !field->is_inherited + 8 * !!(words & W_E2E) +
+           4 * !!(words & W_LATENCY) + (scale > 0) * (1 + (scale <= 1000) + (scale <= 1));
 }
 
 static void draft_rivals(struct sheet *sheet) {

@@ -72,8 +72,22 @@ static bool has_rows_alike(const struct sheet *sheet) {
     return rows >= (are_single ? 2 : 3) * count && !(at_most < most);
 }
 
+/* Whether each user of the load around the rows has one, with a number and the same labels. */
+static bool is_burst(const struct sheet *sheet) {
+    const struct field *load = sheet_field(sheet, AS_CONCURRENCY);
+    if (!load || !load->is_inherited || !sheet_field(sheet, AS_ID) ||
+        field_largest(load) != (double)sheet->rows.count) {
+        return false;
+    }
+    uint64_t *groups = groups_by_labels(sheet);
+    bool are_alike = groups_count(sheet, groups, NULL) == 1;
+    free(groups);
+    return are_alike;
+}
+
 bool sheet_lists_requests(const struct sheet *sheet) {
-    return sheet_may_be_requests(sheet) && (names_requests(sheet) || has_rows_alike(sheet));
+    return sheet_may_be_requests(sheet) &&
+           (names_requests(sheet) || is_burst(sheet) || has_rows_alike(sheet));
 }
 
 /* A monitor's samples start with a time that rises in even steps, and have no load. */

@@ -183,6 +183,15 @@ static uint64_t *group_rows(const struct sheet *sheet, struct run **owners, bool
     return groups;
 }
 
+/* The requests' own mean is exact, where the inverse of a mean speed is low, and the wall time of
+ * them all is high. `first` is what the first of them has. */
+static void prefer_requests(struct run *run, enum column mean, double first) {
+    const char *source = json_string(json_get(json_get(run->extra, "columns"), columns[mean].name));
+    if (source && meaning_of(source).sense != (enum sense)mean && !isnan(first)) {
+        run_clear_latency(run, mean);
+    }
+}
+
 static void add_group(struct reading *reading, const struct sheet *sheet, struct run *owner,
                       const size_t *members, size_t count, bool by_length) {
     struct run *run = owner ? owner : sheet_start_run(reading, sheet, *members);
@@ -211,11 +220,9 @@ static void add_group(struct reading *reading, const struct sheet *sheet, struct
     if (!(run_number(run, RUN_COMPLETED) > (double)ok)) {
         /* Where rows of several runs take turns, each has only a share of the load. */
         run_time_requests(run, owner || members[count - 1] - *members < count + count / 5);
-        /* The mean of their TPOTs is exact, where the inverse of a mean speed is low. */
-        const cJSON *source = json_at(run->extra, "columns/mean_tpot_ms");
-        if (owner && ok && source && meaning_of(source->valuestring).sense != AS_MEAN_TPOT_MS &&
-            !isnan(run->requests.items[0].tpot_ms)) {
-            run_clear_latency(run, RUN_MEAN_TPOT_MS);
+        if (owner && ok) {
+            prefer_requests(run, RUN_MEAN_TPOT_MS, run->requests.items[0].tpot_ms);
+            prefer_requests(run, RUN_MEAN_E2E_MS, run->requests.items[0].e2e_ms);
         }
     }
 }

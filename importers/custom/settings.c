@@ -227,6 +227,12 @@ static void add_needed_settings(struct sheet *sheet, bool has_replies) {
 
 /* A reply, for one, is never stored, and so can't stand in for a setting. */
 static bool is_withheld(const struct field *field) {
+    static struct pattern reply = {.source = "(?i)output|response|reply|answer|completion"};
+    static struct pattern prose = {.source = "(?:[[:alpha:]]+[,.!:]? +){5}"};
+    const char *first = field_cell(field, 0).text;
+    if (first && pattern_find(&reply, field->name, NULL) && pattern_find(&prose, first, NULL)) {
+        return true;
+    }
     char *key = field_setting_key(field);
     char *stored = redact_text(key, "word");
     bool withheld = !stored && !field_has_numbers(field);

@@ -69,7 +69,7 @@ static const struct {
      "performance benchmark bench data timing timings usage",
      0},
     {"util utilization utilisation used usage_pct mem memory vram ram rss power watts energy joules "
-     "temp temperature_c gpu_temperature cpu_temperature gpu_load cpu_load gpu_usage cpu_usage clock mhz peak cost usd price accuracy score hit hits "
+     "temp temperature_c gpu_temperature cpu_temperature gpu_load cpu_load gpu_usage cpu_usage clock clocks mhz peak cost usd price accuracy score hit hits "
      "goodput efficiency queue wait waiting running load_time cv jitter met pass passed verdict "
      "chars bytes words chunks mb gb gib mib finish reason cached reasoning accepted acceptance drafts drafted stopped "
      "draft_n cache_n perplexity ppl loss quality correct rank winner feasibility bandwidth gflops tflops mfu",

@@ -3,6 +3,8 @@
 #include "base/files.h"
 #include "base/redact.h"
 
+#include <ctype.h>
+
 /* No marker is longer, so one that the window's end cuts is whole in the next. */
 enum { LONGEST_MARKER = 200, LONGEST_HEADING = 48 };
 
@@ -82,6 +84,9 @@ static bool take_heading(struct reading *reading, struct readers *readers, const
     bool gap = false;
     char *safe = redact_title(match.groups[2].start);
     for (const char *at = safe; *at; at++) {
+        if (*at == '<' && (at[1] == '/' || isalpha((unsigned char)at[1])) && strchr(at, '>')) {
+            at = strchr(at, '>'); /* past a tag */
+        }
         bool plain = *at & 0x80 || !strchr(" \t!\"#$%&'()*,/:;<=>?@[\\]^`{}~-", *at);
         if (name.length >= LONGEST_HEADING && !plain) {
             break;

@@ -11,11 +11,13 @@ static bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
+/* A dot between digits is a decimal point, unless a date follows, as in "n4.20260426". */
 static bool separates(const char *part, const char *at) {
     static const bool separators[256] = {
         ['_'] = true, ['-'] = true, ['='] = true, [' '] = true, [','] = true,
         [':'] = true, ['@'] = true, ['+'] = true, ['/'] = true};
-    return *at == '.' ? at == part || !is_digit(at[-1]) || !is_digit(at[1])
+    return *at == '.' ? at == part || !is_digit(at[-1]) || !is_digit(at[1]) ||
+                            (text_starts_with(at, ".20") && strspn(at + 1, "0123456789") >= 8)
                       : separators[(unsigned char)*at];
 }
 

@@ -141,6 +141,19 @@ class Rows(Reading):
         self.expect(self.runs_of("a.json", record)[1], output_throughput=162, completed=3, mean_ttft_ms=8)
         self.assertEqual(self.count("runs"), 2)
 
+    def test_a_row_for_each_user_is_a_request_and_their_wall_time_no_latency(self):
+        for day, users in ((26, 1), (27, 1), (26, 2)):
+            rows = [{"id": i, "prompt_short": f"task {i}", "ttft_s": 0.5 * (i + 1),
+                     "elapsed_s": 2.0 * (i + 1) + day / 100,
+                     "output_head": f"Here is the reply that you asked for on day {day}"} for i in range(users)]
+            wall = rows[-1]["elapsed_s"]
+            self.write(f"r/alpha.N{users}.202604{day}-104500.json", {
+                "params": {"n_clients": users, "max_tokens": 80}, "results": rows,
+                "summary": {"wall_s": wall, "agg_tps": round(80 * users / wall, 2)}})
+        self.benchdb("import", "r")
+        self.assertEqual(self.rows("SELECT setup, runs FROM series"), [{"setup": "alpha", "runs": 3}])
+        self.expect(self.rows("SELECT * FROM runs WHERE x = 2")[0], completed=2, mean_ttft_ms=750, mean_e2e_ms=3260)
+
     def test_requests_join_the_row_that_their_heading_names(self):
         page = ("| Model | OK/Total | Gen tok/s (mean) | Prompt tok/s (mean) |\n|-|--|--|--|\n"
                 "| a:1b | 2/2 | 75 | 900 |\n| b:8b | 1/2 | 20 | 300 |\n\n### a:1b\n\n"

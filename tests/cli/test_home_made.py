@@ -42,6 +42,15 @@ class Names(Reading):
                                    "heron-7b,2048,128,10,2.35,301\n")
         self.expect(run, model="heron-7b", isl=2048, osl=128, output_throughput=301)
 
+    def test_what_is_called_a_latency_is_one_before_another_time(self):
+        run = self.run_of("a.csv", "users,ttft_s,total_duration_s_mean,wall_latency_s_mean\n1,0.2,0.52,0.54\n")
+        self.expect(run, mean_e2e_ms=540)
+
+    def test_clocks_and_a_lone_reply_are_no_settings(self):
+        run = self.run_of("a.json", {"users": 4, "output_tok_s": 70.9, "clocks_after": "2528 MHz, 46",
+                                     "output_head": "Here is the reply that you asked for"})
+        self.expect(run, variant=None)
+
     def test_open_or_misleading_name_fills_nothing(self):
         for name in ("throughput", "latency", "ttft", "ttft_p50", "tokens_per_second", "ttft_estimate_ms",
                      "ttft_slo_ms", "max_ttft_ms", "ttft_p99.9_ms", "ttft_p50_ms_std", "output_tok_s_per_gpu",

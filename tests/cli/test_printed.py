@@ -189,5 +189,5 @@ class SameLoad(Reading):
     def test_outermost_heading_that_tells_them_apart_names_the_curve(self):
         text = "# Results\n" + "".join(
             f"## {engine}\n" + "".join(f"### {load} users\n```\n{block(load, speed + load)}```\n" for load in (1, 2))
-            for engine, speed in (("Eager mode", 90), ("CUDA graphs", 120)))
+            for engine, speed in (('<a name="top"></a>Eager mode', 90), ("CUDA graphs", 120)))
         self.assertEqual(self.variants_of("a.md", text), ["section=Eager-mode"] * 2 + ["section=CUDA-graphs"] * 2)
