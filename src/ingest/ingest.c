@@ -287,10 +287,12 @@ static void write_nothing(struct writer *writer, const struct task *task) {
                                              : NULL;
     int version =
         outcome->importer || reading->skipped ? VERSION_READ_ALWAYS : plan_version_of_all();
-    /* A file that is as it was, and only can't be read any more, keeps its runs. */
+    /* A file that is as it was, and only can't be read any more, keeps its runs. One that is now
+     * seen to be a warm-up never had any. */
     int64_t earlier = task->seen.state.own_stamp;
     store_note_skipped(writer->store, outcome->path, state_of(task, version, task->origin <= FOUND),
-                       task->is_excluded || (earlier && earlier != task_entry(task)->stamp));
+                       task->is_excluded || reading->rows[ROW_WARM_UP] ||
+                           (earlier && earlier != task_entry(task)->stamp));
     skip(writer, task, outcome->path, reason);
 }
 

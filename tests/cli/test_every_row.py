@@ -1,5 +1,7 @@
 """Home-made files: what arithmetic proves, one user at a time, and what becomes of each row."""
 
+import os
+
 from reading import FORMATS, Reading, block, saved
 from synthetic import lines
 
@@ -108,6 +110,17 @@ class Rows(Reading):
                         "output_tokens": 50} for i, seconds in enumerate((9, 1, 1.5, 300))))
         self.expect(self.run_of("a.jsonl", text), completed=2, failed=1, mean_e2e_ms=1250)
         self.assertIn("(read 3 of 4 rows) has 1 of warm-up", self.said)
+
+    def test_run_goes_once_its_unchanged_file_is_seen_to_be_a_warm_up(self):
+        """The file keeps its size and time, as it does when only the reader has changed."""
+        path = self.write("r/a.jsonl", lines({"request_id": 1, "is_warmup": 0, "ttft_ms": 9, "output_tokens": 50}))
+        self.benchdb("import", "r")
+        self.assertEqual(self.count("current_runs"), 1)
+        stamp = path.stat()
+        path.write_text(path.read_text().replace('up": 0', 'up": 1'))
+        os.utime(path, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
+        self.assertIn("a warm-up", self.benchdb("import", "r", "--force", status=(0, 1)).stderr)
+        self.assertEqual((self.count("current_runs"), self.count("runs")), (0, 1))
 
     def test_timeout_is_a_flag_unless_it_is_a_limit(self):
         for name, first, last, done in (("timeout", 0, 1, 1), ("is_timeout", False, True, 1), ("timeout", 1, 1, 2)):
