@@ -5,16 +5,20 @@
 
 #include <math.h>
 
-#define TIE 1.02  /* as in sql/internal/ranking.sql */
+#define TIE 1.02 /* as in sql/internal/ranking.sql */
+#define UNLIKE_LOADS 2.0
 #define CLOSE 1.1 /* a lead under this is worth a second run */
 
 struct contest contest_at(const struct ranking *ranking, size_t first) {
     const struct rows *rows = ranking->rows;
     bool within_slo = !isnan(rows_number(rows, first, "rank"));
-    return (struct contest){
-        ranking,    rows,
-        first,      first < rows_count(rows) ? ranking_contest_end(rows, first) : first,
-        within_slo, within_slo ? "score" : "free_score"};
+    return (struct contest){ranking,
+                            rows,
+                            first,
+                            first < rows_count(rows) ? ranking_contest_end(rows, first) : first,
+                            within_slo,
+                            within_slo ? "score" : "free_score",
+                            within_slo ? "x" : "free_x"};
 }
 
 bool contest_meets(const struct contest *contest, size_t row) {
@@ -66,17 +70,45 @@ static double load_of(const struct contest *contest, size_t row) {
     return fmin(contest_number(contest, row, "judged_x"), INFINITY);
 }
 
+static bool figure_ends_with(const struct contest *contest, const char *suffix) {
+    const char *figure = contest_text(contest, contest->first, "figure");
+    return figure && text_ends_with(figure, suffix);
+}
+
+static bool has_leaders_kind_of_load(const struct contest *contest, size_t row) {
+    return text_equal(contest_text(contest, row, "x_name"),
+                      contest_text(contest, contest->first, "x_name"));
+}
+
+bool contest_stops_early(const struct contest *contest, size_t row) {
+    return (contest_is_amount(contest) || ranking_is_by_cost(contest->ranking)) &&
+           has_leaders_kind_of_load(contest, row) && contest_number(contest, row, "at_top") == 1 &&
+           contest_number(contest, row, "pace") > 0 &&
+           load_of(contest, row) == contest_number(contest, row, contest->load) &&
+           contest_number(contest, row, contest->load) <
+               contest_number(contest, contest->first, contest->load);
+}
+
+/* An amount grows with the load, and a speed falls with it. */
+static bool is_held_back(const struct contest *contest, size_t row) {
+    double ratio = contest_number(contest, row, contest->load) /
+                   contest_number(contest, contest->first, contest->load);
+    bool is_speed = figure_ends_with(contest, "_intvty") || figure_ends_with(contest, "_ms");
+    return contest_is_served(contest) &&
+           (is_speed ? has_leaders_kind_of_load(contest, row) && ratio > UNLIKE_LOADS
+                     : contest_stops_early(contest, row) && ratio <= 1 / UNLIKE_LOADS);
+}
+
 bool contest_is_rival(const struct contest *contest, size_t row) {
     size_t first = contest->first;
     double most = contest_number(contest, row, "free_score");
     if (row == first || contest_is_placed(contest, row)) {
-        return row != first;
+        return row != first && !is_held_back(contest, row);
     }
     return contest_number(contest, row, "sign") * (contest_number(contest, first, "score") - most) >
                0 ||
            (contest->within_slo && !isnan(most) && contest_fails(contest, row) &&
-            text_equal(contest_text(contest, row, "x_name"),
-                       contest_text(contest, first, "x_name")) &&
+            has_leaders_kind_of_load(contest, row) &&
             load_of(contest, row) <= load_of(contest, first));
 }
 
@@ -110,11 +142,6 @@ bool contest_misses_slo(const struct contest *contest) {
            contest_number(contest, contest->first, "rank_without_slo") == 1;
 }
 
-static bool figure_ends_with(const struct contest *contest, const char *suffix) {
-    const char *figure = contest_text(contest, contest->first, "figure");
-    return figure && text_ends_with(figure, suffix);
-}
-
 bool contest_is_amount(const struct contest *contest) {
     return figure_ends_with(contest, "_throughput") || figure_ends_with(contest, "_gpu") ||
            figure_ends_with(contest, "goodput_rps");
@@ -127,7 +154,7 @@ bool contest_is_one_user(const struct contest *contest, size_t row, const char *
 }
 
 bool contest_is_for_one_user(const struct contest *contest) {
-    return contest_is_one_user(contest, contest->first, contest->within_slo ? "x" : "free_x");
+    return contest_is_one_user(contest, contest->first, contest->load);
 }
 
 double contest_lead(const struct contest *contest) {

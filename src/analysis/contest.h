@@ -13,6 +13,7 @@ struct contest {
     size_t end;
     bool within_slo;   /* somebody has a rank; if not, the order without the SLO counts */
     const char *score; /* the column that gives that order */
+    const char *load;  /* and that of the load at it */
 };
 
 typedef bool row_test(const struct contest *contest, size_t row);
@@ -54,6 +55,9 @@ row_test contest_is_tied;
 
 /* The row meets the SLO at the highest load that was measured. */
 row_test contest_has_room;
+
+/* The row does best at the highest load that it ran, which is below the leader's. */
+row_test contest_stops_early;
 
 /* The row is a rival that the leader was held against on equal terms. One that never worked is
  * none, nor is one that may be better at a load that was not tried or not judged. */

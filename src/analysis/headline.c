@@ -164,6 +164,23 @@ static void tell_winners(struct text *out, const struct league *league, const st
     free(told);
 }
 
+/* Where one set-up has all the wins: who is second in most of them. */
+static void tell_runner_up(struct text *out, const struct league *league) {
+    for (size_t i = 1; i < league->score_count && i <= MOST_NAMED && !league->scores[1].wins; i++) {
+        size_t seconds = 0;
+        for (const struct bout *bout = league->bouts; bout < league->bouts + league->bout_count;
+             bout++) {
+            seconds += bout->winner == 0 &&
+                       text_equal(contest_name(&bout->contest, bout->contest.first + 1),
+                                  league->scores[i].name);
+        }
+        if (2 * seconds > league->scores->wins) {
+            text_addf(out, " The runner-up is %s.", league->scores[i].name);
+            return;
+        }
+    }
+}
+
 static void tell_league(struct text *out, const struct league *league,
                         const struct standings *standings) {
     size_t ties = 0;
@@ -193,9 +210,7 @@ static void tell_league(struct text *out, const struct league *league,
         }
         tell_winners(out, league, &split, MOST_NAMED, standings->noun);
         tell_ties(out, league, ties, NULL);
-        if (league->score_count > 1 && !league->scores[1].wins && league->scores[1].placed) {
-            text_addf(out, " The runner-up is %s.", league->scores[1].name);
-        }
+        tell_runner_up(out, league);
     }
     free(split.favourites);
     strings_free(&models);
@@ -339,11 +354,12 @@ static void tell_range(struct text *out, const struct standings *standings) {
 }
 
 void headline_tell(struct strings *paragraphs, const struct standings *standings) {
+    size_t before = paragraphs->count;
     tell_leagues(paragraphs, standings);
     tell_division(paragraphs, standings);
     tell_waiver(paragraphs, standings);
     tell_lack(paragraphs, standings);
-    if (standings->contests && !rows_count(&standings->winners)) {
+    if (standings->contests && paragraphs->count == before && !count_contested(standings)) {
         struct text out = {0};
         text_add(
             &out,

@@ -137,15 +137,13 @@ static void add_rivalry(struct text *out, const struct contest *contest) {
     size_t left_out = contest_count(contest, is_left_out);
     if (left_out) {
         text_addf(out, "%s%zu could not be ranked", out->length ? ", " : "", left_out);
+    } else if (contest_stops_early(contest, next)) {
+        text_join(out, ", ", "the next ran only to ");
+        add_load(out, contest, next, contest->load);
     } else if (!contest_count(contest, contest_is_rival)) {
         text_join(out, ", ", "others not on equal terms");
     } else if (contest->within_slo && !contest_is_ranked(contest, next)) {
         text_join(out, ", ", "no rival shown to meet the SLO");
-    } else if (contest_has_room(contest, next) &&
-               text_equal(contest_text(contest, next, "x_name"), leaders(contest, "x_name")) &&
-               contest_number(contest, next, "x") < contest_number(contest, first, "x")) {
-        text_join(out, ", ", "the next ran only to ");
-        add_load(out, contest, next, "x");
     }
     if (fastest < contest->end &&
         (fastest != first || contest_number(contest, first, "gpus") > 1)) {
@@ -172,12 +170,13 @@ static void add_line(struct rows *out, const struct contest *contest) {
     }
     add_taken(out, &cell);
     if (placed) {
-        add_load(&cell, contest, first, contest->within_slo ? "x" : "free_x");
+        add_load(&cell, contest, first, contest->load);
     }
     add_taken(out, &cell);
-    if (contest_is_tied(contest, first)) {
+    bool has_rival = contest_count(contest, contest_is_rival);
+    if (has_rival && contest_is_tied(contest, first)) {
         text_add(&cell, "tied");
-    } else {
+    } else if (has_rival) {
         standings_add_lead(&cell, contest_lead(contest));
     }
     add_taken(out, &cell);

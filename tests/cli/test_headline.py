@@ -110,6 +110,27 @@ class NoWin(Headline):
         self.assertNotIn("beta wins", told)
         self.assertRegex(told, "Without a rival.*others not on equal terms")
 
+    def test_rival_that_ran_only_a_far_lighter_load_gives_no_win(self):
+        for isl in (2048, 4096):
+            self.put("alpha", "m", isl, 300, load=4)
+            self.put("beta", "m", isl, 900, load=32)
+        told = self.told()
+        self.assertNotIn("beta wins", told)
+        self.assertIn("the next ran only to 4 users", told)
+
+    def test_one_users_latency_is_not_held_against_that_of_many(self):
+        for isl in (2048, 4096):
+            self.put("alpha", "m", isl, 900, load=32, ttft=400)
+            self.put("beta", "m", isl, 45, load=1, ttft=50)
+        self.assertNotIn("beta wins", self.told("--by", "median_ttft_ms"))
+
+    def test_runner_up_has_met_the_winner(self):
+        self.race("m", 2048, beta=400, gamma=401)
+        self.race("m", 4096, alpha=600, beta=400)
+        self.race("m", 8192, gamma=400, delta=401, beta=100)
+        self.assertNotIn("The runner-up is gamma", self.told())
+        self.assertIn("The runner-up is beta", self.told())
+
     def test_rival_that_misses_the_slo_at_the_same_load_gives_one(self):
         self.race("m", 2048, alpha=400)
         self.put("beta", "m", 2048, 900, ttft=5000)

@@ -162,7 +162,7 @@ static bool fit(struct layout *layout, size_t window, size_t shortest) {
 }
 
 static bool all_share(const struct rows *rows, const char *column) {
-    bool is_shared = rows_text(rows, 0, column);
+    bool is_shared = rows_count(rows) > 1 && rows_text(rows, 0, column);
     for (size_t row = 1; is_shared && row < rows_count(rows); row++) {
         is_shared = text_equal(rows_text(rows, row, column), rows_text(rows, 0, column));
     }
