@@ -8,7 +8,7 @@ CREATE TABLE benchdb_points (
     @columns(pooled -ranged),
     max_temp_c, thermal_share, kv_pool_tokens, warnings
 );
-CREATE INDEX benchdb_points_by_profile ON benchdb_points (profile);
+CREATE INDEX benchdb_points_by_profile ON benchdb_points (profile, series_id, x, concurrency, request_rate, batch_size);
 CREATE VIEW benchdb_points_with_requests AS
 -- The points whose figures depend on the SLO.
 SELECT point_id FROM request_totals CROSS JOIN runs USING (run_id);

@@ -100,7 +100,7 @@ static void add_columns(struct store *store, struct text *sql, const struct stri
     for (size_t i = 0; i < wanted.count; i++) {
         text_add(sql, i ? ", " : "");
         if (text_equal(wanted.items[i], "*")) {
-            text_add(sql, "*");
+            text_add(sql, "v.*");
         } else if (check_name(store, known, wanted.items[i], "column",
                               "; --format csv shows them all")) {
             add_name(sql, wanted.items[i]);
@@ -199,26 +199,26 @@ static void add_filters(struct store *store, struct text *sql, const struct stri
     text_free(&on_runs);
 }
 
-/* Sorting the curves once, and the points by their curve's place, is much faster than sorting
- * every point by its forty labels. */
-static void add_order_by_place(struct store *store, struct text *order,
-                               const struct strings *known) {
+/* Sorts the curves into a table, and makes `from` take the points curve by curve. That is much
+ * faster than sorting every point by its forty labels, and the index has a curve's points in order.
+ */
+static void place_curves(struct store *store, struct text *from, const struct strings *known) {
     struct text keys = {0};
     add_order(store, &keys, known, order_of_curves, ONLY_THOSE_KNOWN);
     struct text sql = {0};
-    text_addf(
-        &sql,
-        "PRAGMA query_only = 0;"
-        "CREATE TEMP TABLE IF NOT EXISTS benchdb_order (series_id INTEGER PRIMARY KEY, place);"
-        "REPLACE INTO temp.benchdb_order SELECT series_id, row_number() OVER (ORDER BY %s)"
-        " FROM main.runs AS v WHERE run_id IN (SELECT run_id FROM main.runs WHERE 1",
-        keys.data);
+    text_add(&sql, "PRAGMA query_only = 0; CREATE TEMP TABLE IF NOT EXISTS benchdb_order"
+                   " (place INTEGER PRIMARY KEY, placed_profile TEXT, placed_id INTEGER);"
+                   "DELETE FROM temp.benchdb_order;"
+                   "INSERT INTO temp.benchdb_order SELECT NULL, profile, series_id"
+                   " FROM main.runs AS v WHERE run_id IN (SELECT run_id FROM main.runs WHERE 1");
     if (store->selection->equals[FILTER_PROFILE]) {
         db_add_label_filter(&sql, store->selection, FILTER_PROFILE, "");
     }
-    text_add(&sql, " GROUP BY profile, series_id); PRAGMA query_only = 1");
+    text_addf(&sql, " GROUP BY profile, series_id) ORDER BY %s; PRAGMA query_only = 1", keys.data);
     db_exec(store, sql.data);
-    text_join(order, ", ", "(SELECT place FROM temp.benchdb_order WHERE series_id = v.series_id)");
+    text_truncate(from, 0);
+    text_add(from, "temp.benchdb_order CROSS JOIN points AS v"
+                   " ON v.profile IS placed_profile AND v.series_id = placed_id");
     text_free(&sql);
     text_free(&keys);
 }
@@ -237,6 +237,12 @@ struct cursor *store_open_view(struct store *store, const struct view_request *r
                                struct error *error) {
     struct text from = {0};
     struct strings known = describe_source(store, request, &from);
+    text_add(&from, " AS v");
+    bool is_placed = text_equal(request->name, "points") && !request->for_people &&
+                     !request->unsorted && strings_contain(&known, "profile");
+    if (is_placed) {
+        place_curves(store, &from, &known);
+    }
     struct text sql = {0};
     text_add(&sql, "SELECT ");
     struct text arranged = {0};
@@ -245,7 +251,7 @@ struct cursor *store_open_view(struct store *store, const struct view_request *r
     }
     add_columns(store, &sql, &known, arranged.length ? arranged.data : request->columns);
     text_free(&arranged);
-    text_addf(&sql, " FROM %s AS v WHERE 1", from.data);
+    text_addf(&sql, " FROM %s WHERE 1", from.data);
     add_filters(store, &sql, &known, request);
     if (request->curves) {
         text_addf(&sql, " AND series_id IN (%s)", request->curves);
@@ -259,8 +265,8 @@ struct cursor *store_open_view(struct store *store, const struct view_request *r
         if (request->for_people && strings_contain(&known, "setup")) {
             add_order(store, &order, &known, named_order, how | ONLY_THOSE_KNOWN);
         }
-        if (text_equal(request->name, "points") && !request->for_people) {
-            add_order_by_place(store, &order, &known);
+        if (is_placed) {
+            text_join(&order, ", ", "place");
         } else {
             add_order(store, &order, &known, order_of_curves, how | ONLY_THOSE_KNOWN);
         }
