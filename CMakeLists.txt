@@ -27,6 +27,13 @@ if(BENCHDB_SANITIZE)
   add_link_options(-fsanitize=${BENCHDB_SANITIZE})
 endif()
 
+# Optimising across files makes an import about 4% faster. Only the program takes the time for it:
+# the objects also hold plain code, which tests and tools link.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE STREQUAL Release)
+  add_compile_options(-flto -ffat-lto-objects)
+  add_link_options($<IF:$<STREQUAL:$<TARGET_PROPERTY:NAME>,benchdb>,-flto=auto,-fno-lto>)
+endif()
+
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
