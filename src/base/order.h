@@ -3,6 +3,7 @@
 #define BENCHDB_BASE_ORDER_H
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
@@ -14,6 +15,17 @@ static inline int order_texts(const char *a, const char *b) {
 
 static inline int order_numbers(double a, double b) {
     return isnan(a) || isnan(b) ? !isnan(a) - !isnan(b) : ORDER(a, b);
+}
+
+/* qsort() for a long list that is mostly in order already, or empty. */
+static inline void order_items(void *items, size_t count, size_t size,
+                               int (*order)(const void *, const void *)) {
+    for (size_t i = 1; i < count; i++) {
+        if (order((char *)items + (i - 1) * size, (char *)items + i * size) > 0) {
+            qsort(items, count, size, order);
+            return;
+        }
+    }
 }
 
 #endif

@@ -1,5 +1,6 @@
 /* From the user's paths to tasks. */
 #include "base/files.h"
+#include "base/order.h"
 #include "importers/kit/catalog.h"
 #include "ingest/plan.h"
 #include "read/members.h"
@@ -198,9 +199,7 @@ bool plan_walk(struct plan *plan, struct error *error) {
     }
     tdestroy(walk.visited, free);
     strings_free(&walk.links);
-    if (plan->tasks.count) {
-        qsort(plan->tasks.items, plan->tasks.count, sizeof(struct task), compare_tasks);
-    }
+    order_items(plan->tasks.items, plan->tasks.count, sizeof(struct task), compare_tasks);
     bool ok = !missing || missing < paths->count || FAIL(error, "%s", plan->faults.items[0]);
     for (size_t i = 0; ok && i < plan->tasks.count; i++) {
         ok = folders_prepare(&plan->folders, plan->tasks.items[i].folder, error);

@@ -9,7 +9,7 @@ const char *const packings[] = {"", ".gz", ".zst", ".zstd", ".xz", ".bz2", NULL}
 size_t name_unpacked_length(const char *name) {
     const char *dot = strrchr(name, '.');
     for (size_t i = 1; dot && packings[i]; i++) {
-        if (strcasecmp(dot, packings[i]) == 0) {
+        if ((dot[1] | 0x20) == packings[i][1] && strcasecmp(dot, packings[i]) == 0) {
             return (size_t)(dot - name);
         }
     }

@@ -30,16 +30,17 @@ void db_exec(struct store *store, const char *sql) {
 }
 
 void db_bind(struct store *store, sqlite3_stmt *statement, int index, const struct bind *bind) {
-    if (statement) {
-        db_check(store,
-                 bind->type == BIND_INTEGER ? sqlite3_bind_int64(statement, index, bind->integer)
-                 : bind->type == BIND_REAL  ? sqlite3_bind_double(statement, index, bind->real)
+    int result = !statement                   ? SQLITE_OK
+                 : bind->type == BIND_INTEGER ? sqlite3_bind_int64(statement, index, bind->integer)
+                 : bind->type == BIND_REAL    ? sqlite3_bind_double(statement, index, bind->real)
                  : bind->type == BIND_TEXT
                      ? sqlite3_bind_text(statement, index, bind->text, -1, SQLITE_STATIC)
                  : bind->type == BIND_BLOB
                      ? sqlite3_bind_blob64(statement, index, bind->text, (size_t)bind->integer,
                                            SQLITE_STATIC)
-                     : sqlite3_bind_null(statement, index));
+                     : sqlite3_bind_null(statement, index);
+    if (result != SQLITE_OK) {
+        db_check(store, result);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "read/json.h"
 #include "store/write/inserter.h"
+#include "store/write/key_ids.h"
 #include "store/write/new_curves.h"
 #include "store/write/packing.h"
 
@@ -30,7 +31,8 @@ struct writer {
     bool is_known[CELL_COUNT];
     struct inserter runs;
     struct inserter claims;
-    struct map ids; /* of the curves and points met so far, by their keys */
+    struct key_ids curves;
+    struct key_ids points;
 };
 
 static enum part part_of(int place) {
@@ -58,35 +60,11 @@ static const char *make_sql(const struct writer *writer, enum part part) {
     return db_keep_sql(writer->store, sql);
 }
 
-/* A curve or a point that comes back has the id that it had. */
-static int64_t id_of(struct writer *writer, const char *key, bool is_point) {
-    struct store *store = writer->store;
-    int64_t *id = map_at(&writer->ids, key_number(key) + is_point);
-    if (*id) {
-        return *id;
-    }
-    bool is_new =
-        DB_RUN(store,
-               is_point ? "INSERT OR IGNORE INTO benchdb_point_keys (point_key) VALUES (?)"
-                        : "INSERT OR IGNORE INTO benchdb_series_keys (series_key) VALUES (?)",
-               {TEXT(key)});
-    *id = is_new
-              ? sqlite3_last_insert_rowid(store->db)
-              : DB_INTEGER(store,
-                           is_point
-                               ? "SELECT point_id FROM benchdb_point_keys WHERE point_key = ?"
-                               : "SELECT series_id FROM benchdb_series_keys WHERE series_key = ?",
-                           {TEXT(key)});
-    return *id;
-}
-
 /* Finds the ids of each row that is to be written. Returns the rows of the curves that are new,
  * unless their figures rest on requests or samples. */
 static struct run_rows place_rows(struct writer *writer) {
     enum { AHEAD = 4 };
     struct run_rows fresh = {.is_known = writer->is_known};
-    int64_t last_curve =
-        DB_INTEGER(writer->store, "SELECT max(series_id) FROM benchdb_series_keys");
     for (size_t i = 0; i < writer->groups->count; i++) {
         const struct group *group = &writer->groups->items[i];
         struct change *change = &writer->changes[i];
@@ -97,9 +75,9 @@ static struct run_rows place_rows(struct writer *writer) {
         if (!change->parts) {
             continue;
         }
-        change->row.series_id = id_of(writer, change->row.run->grouping.curve, false);
-        change->row.point_id = id_of(writer, change->row.run->grouping.point, true);
-        if (change->row.series_id > last_curve && group->state == GROUP_CURRENT &&
+        change->row.series_id = key_ids_get(&writer->curves, change->row.run->grouping.curve);
+        change->row.point_id = key_ids_get(&writer->points, change->row.run->grouping.point);
+        if (change->row.series_id > writer->curves.last_stored && group->state == GROUP_CURRENT &&
             !group->bulk[BULK_REQUESTS]) {
             *LIST_PUSH(&fresh) = change->row;
         }
@@ -273,6 +251,8 @@ static void write_change(struct writer *writer, const struct change *change) {
 
 static void write_changes(void *context) {
     struct writer *writer = context;
+    key_ids_finish(&writer->curves);
+    key_ids_finish(&writer->points);
     const struct change *end = writer->changes + writer->groups->count;
     for (const struct change *change = writer->changes; change < end; change++) {
         if (change + 1 < end && change[1].parts) {
@@ -312,6 +292,8 @@ size_t run_rows_write(struct ledger *ledger) {
     struct writer writer = {.store = store,
                             .groups = &ledger->groups,
                             .changes = mem_zeroed(count, sizeof(struct change)),
+                            .curves = key_ids_start(store, OF_CURVES),
+                            .points = key_ids_start(store, OF_POINTS),
                             .claims = inserter_start(store, "INSERT OR FAIL INTO benchdb_runs", 5)};
     parallel_for(count, RUNS_AT_ONCE, find_change, &writer);
     if (!ledger->runs.count &&
@@ -328,6 +310,5 @@ size_t run_rows_write(struct ledger *ledger) {
         text_free(&writer.changes[i].said);
     }
     free(writer.changes);
-    map_free(&writer.ids);
     return supersede(ledger);
 }

@@ -154,7 +154,7 @@ static int in_row_order(const void *left, const void *right) {
 }
 
 void run_table_sort(struct run_rows *rows) {
-    qsort(rows->items, rows->count, sizeof *rows->items, in_row_order);
+    order_items(rows->items, rows->count, sizeof *rows->items, in_row_order);
 }
 
 void run_table_create(struct store *store, struct run_rows *rows) {
