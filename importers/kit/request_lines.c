@@ -100,6 +100,18 @@ static void *read_slices(void *context) {
     return NULL;
 }
 
+/* Room for `slices` like the first, since growing a list copies it while the others wait. */
+static void expect_requests(struct run *run, double slices) {
+    enum { MOST_SLICES = 4096 };
+    double growth = 1.05 * fmin(slices, MOST_SLICES);
+    run->requests.items =
+        mem_reserve(run->requests.items, &run->requests.capacity,
+                    (size_t)(growth * (double)run->requests.count), sizeof *run->requests.items);
+    run->gaps.items =
+        mem_reserve(run->gaps.items, &run->gaps.capacity,
+                    (size_t)(growth * (double)run->gaps.count), sizeof *run->gaps.items);
+}
+
 /* Only one file at a time gets more threads, so that they don't multiply. */
 static void read_on_threads(struct work *work, size_t jobs) {
     static pthread_mutex_t only_one = PTHREAD_MUTEX_INITIALIZER;
@@ -142,6 +154,7 @@ bool reading_request_lines(const struct reading *reading, const char *path, stru
     while (!whole->requests.count && take_slice(&work, &slice) &&
            append(&work, &slice, whole, read_slice(&work, &slice, whole))) {
     }
+    expect_requests(whole, (double)status.st_size / (double)slice.input.end);
     free_slice(&slice);
     work.window_start_s = run_number(whole, RUN_WINDOW_START_S);
     read_on_threads(&work, reading->jobs);

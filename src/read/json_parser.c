@@ -103,7 +103,7 @@ static const cJSON *with_index(struct arena *arena, const cJSON *object) {
     return &indexed->node;
 }
 
-static inline cJSON *new_node(struct parsing *p, bool reading) {
+static inline __attribute__((always_inline)) cJSON *new_node(struct parsing *p, bool reading) {
     if (!reading) {
         return &p->unread;
     }
@@ -112,7 +112,8 @@ static inline cJSON *new_node(struct parsing *p, bool reading) {
     return scanner_spend(&p->scanner, NODE_BYTES) ? node : NULL;
 }
 
-static inline bool parse_scalar(struct scanner *s, cJSON *node, bool reading) {
+static inline __attribute__((always_inline)) bool parse_scalar(struct scanner *s, cJSON *node,
+                                                               bool reading) {
     const char *start = s->at;
     const char *end = number_scan(start, &node->valuedouble);
     if (!end) {
@@ -173,7 +174,8 @@ static cJSON *parse_lifted(struct scanner *s) {
     return scanner_lift(s, &lifted->numbers) && scanner_spend(s, NODE_BYTES) ? &lifted->node : NULL;
 }
 
-static cJSON *parse_member(struct parsing *p, int depth, bool reading) {
+static inline __attribute__((always_inline)) cJSON *parse_member(struct parsing *p, int depth,
+                                                                 bool reading) {
     struct scanner *s = &p->scanner;
     if (*s->at != '"') {
         scanner_expected(s, "a key in double quotes");

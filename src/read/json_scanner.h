@@ -35,7 +35,7 @@ bool scanner_refill(struct scanner *s);
 void scanner_skip_much_space(struct scanner *s);
 
 /* Afterwards the lookahead is in the window. */
-static inline void scanner_skip_space(struct scanner *s) {
+static inline __attribute__((always_inline)) void scanner_skip_space(struct scanner *s) {
     if ((unsigned char)*s->at > ' ' && s->at < s->refill_at) {
         return;
     }
