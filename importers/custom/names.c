@@ -20,7 +20,7 @@ static const struct {
     {"n_prompt", AS_ISL},
     {"n_gen n_predict num_predict", AS_OSL},
     {"prompt_n", AS_MEAN_INPUT},
-    {"date timestamp time_stamp timestamp_utc datetime date_time measured_at created_at run_date",
+    {"date timestamp time_stamp timestamp_utc datetime date_time measured_at created_at run_date ts run_timestamp",
      AS_MEASURED_AT},
     {"backend server", AS_SETTING},
     {"status status_code http_status", AS_STATUS},

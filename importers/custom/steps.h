@@ -26,6 +26,14 @@ bool name_shows_result(const char *name, const struct meaning *meaning);
 /* Where names hold a load, as "Output tok/s (c32)" does, makes a row for each row and load. */
 void sheet_unfold(struct sheets *sheets, struct sheet *sheet);
 
+/* Whether a header is that of a long table, which has a row for each run and metric; and whether an
+ * object is a row of one. */
+bool names_long_table(char *const *names, size_t count);
+bool json_is_long_row(const cJSON *object);
+
+/* If the sheet is a long table, makes a row for each run, with a field for each metric. */
+void sheet_widen(struct sheets *sheets, struct sheet *sheet);
+
 /* Drafting. It starts from the user's mapping, if the reading has one. */
 void sheet_draft(struct sheet *sheet, const struct reading *reading);
 void sheet_draft_fields(struct sheet *sheet);

@@ -68,7 +68,8 @@ static bool is_header(const struct table *table) {
             names_result |= binding_names(&table->mapping->bindings.items[j], csv->cells.items[i]);
         }
     }
-    return names_result && filled_cells(csv) > 1;
+    return (names_result && filled_cells(csv) > 1) ||
+           names_long_table(csv->cells.items, csv->cells.count);
 }
 
 static bool repeats_header(const struct table *table) {

@@ -75,6 +75,9 @@ static bool is_plain(const cJSON *node) {
  * suggestion, any number in an array's object will do. */
 static bool holds_result(struct walk *walk, const cJSON *node, size_t depth, bool in_array) {
     size_t seen = 0;
+    if (json_is_long_row(node)) {
+        return true;
+    }
     for (const cJSON *item = node->child; item && depth < MOST_DEPTH; item = item->next) {
         if (seen++ == (cJSON_IsArray(node) ? FIRST_RECORDS : MOST_FIELDS)) {
             break;

@@ -208,12 +208,36 @@ class Shapes(Reading):
                 "sep.csv": "sep=;\nusers;output_tok_s;ttft_p50_ms\n2;950;61\n8;1.388;91\n",
                 "grouped.csv": "Details,Values,\nmetric,c=2,c=8\noutput_tok_s,950,1388\nttft_p50_ms,61,91\n",
                 "wide.csv": "Output tok/s (c2),Output tok/s (c8),TTFT p50 ms (c2),TTFT p50 ms (c8)\n950,1388,61,91\n",
+                "long.csv": "users,metric,value\n2,output_tok_s,950\n2,ttft_p50_ms,61\n8,output_tok_s,1388\n"
+                            "8,ttft_p50_ms,91\n",
+                "by-metric.csv": "metric,users,stat,value,unit\nttft,2,p50,0.061,s\nttft,8,p50,0.091,s\n"
+                                 "output throughput,2,,950,tok/s\noutput throughput,8,,1388,tok/s\n",
+                "statistics.csv": "users,metric,value,p50,about\n2,output_tok_s,950,,speed\n2,ttft_ms,70,61,wait\n"
+                                  "8,output_tok_s,1388,,speed\n8,ttft_ms,99,91,wait\n",
+                "long.jsonl": lines(*({"users": users, "metric": name, "value": columns[name][i],
+                                       "timestamp": f"2026-03-01T12:0{i}:0{j}"}
+                                      for i, users in enumerate((2, 8)) for j, name in enumerate(list(columns)[1:]))),
+                "named.json": [{"users": users, "metrics": [{"name": "output_tok_s", "value": speed, "unit": "tok/s"},
+                                                            {"name": "ttft_p50", "value": ttft, "unit": "ms"}]}
+                               for users, speed, ttft in zip(*columns.values())],
                 "lists.json": columns,
                 "columns.json": {key: dict(enumerate(values)) for key, values in columns.items()},
                 "split.json": {"columns": list(columns), "data": list(zip(*columns.values()))}}.items():
             with self.subTest(name):
                 self.assertEqual([(run["x"], run["output_throughput"], run["median_ttft_ms"], run["variant"])
                                   for run in self.runs_of(name, content)], [(2, 950, 61, None), (8, 1388, 91, None)])
+
+    def test_long_table_keeps_set_ups_apart_and_has_repeats(self):
+        rows = [("eager", 5, 2), ("eager", 6, 3), ("graphs", 7, 4)]
+        runs = self.runs_of("a.csv", "mode,users,metric,value\n" + "".join(
+            f"{mode},1,ttft_ms,{ttft}\n{mode},1,tpot_ms,{tpot}\n{mode},1,accuracy,0.{tpot}\n" for mode, ttft, tpot in rows))
+        self.assertEqual([(run["variant"], run["mean_ttft_ms"], run["mean_tpot_ms"]) for run in runs],
+                         [(f"mode={mode}", ttft, tpot) for mode, ttft, tpot in rows])
+        self.assertEqual(self.column("SELECT n FROM points ORDER BY n"), [1, 2])
+        self.assertEqual(self.column("SELECT value FROM measures ORDER BY 1"), [0.2, 0.3, 0.4])
+
+    def test_long_table_of_other_things_is_no_result(self):
+        self.benchdb("import", self.write("a.csv", "host,metric,value\na,disk,5\na,fans,2\n"), status=1)
 
     def test_merged_cells_fill_labels_and_no_figure(self):
         runs = self.runs_of("a.csv", "model,gpu,users,ttft_ms,tpot_ms\nA,4xH100,1,5,2\n,,8,6,\nB,L4,1,7,3\n,,8,8,4\n")
