@@ -13,6 +13,7 @@
                       */
 #define KEEPS_UP 0.8 /* the share of that rate from which it does */
 #define ROUNDED_RATE 0.0051
+#define ROUNDED_REQUESTS 0.002 /* how far their mean may be off, besides half a millisecond */
 
 enum { DAY_S = 24 * 3600, WIDEST_ZONE_S = 14 * 3600 };
 
@@ -234,6 +235,17 @@ static bool dates_differ(const struct run *a, const struct run *b, bool sure) {
     return gap_s >= (first.length_s > 0 && second.length_s > 0 ? 0 : sure ? WIDEST_ZONE_S : 60);
 }
 
+/* Repeats may agree by chance in the few figures of their summaries, but not in their requests. */
+static bool requests_differ(const struct record *a, const struct record *b) {
+    static const enum column means[] = {RUN_MEAN_TTFT_MS, RUN_MEAN_E2E_MS};
+    bool differ = false;
+    for (size_t i = 0; a->requests && a->requests == b->requests && i < COUNT(means); i++) {
+        double first = run_number(a->run, means[i]);
+        differ |= fabs(first - run_number(b->run, means[i])) > ROUNDED_REQUESTS * first + 0.5;
+    }
+    return differ;
+}
+
 bool labels_forbid(const struct record *a, const struct record *b, struct agreement agreement) {
     static const enum column names[] = {RUN_HARDWARE, RUN_FRAMEWORK, RUN_MODEL};
     if (loads_differ(a->run, b->run)) {
@@ -245,8 +257,9 @@ bool labels_forbid(const struct record *a, const struct record *b, struct agreem
         forbid = named_apart(a, b, names[i], agreement.digits);
     }
     return forbid ||
-           (!agreement.identical && (dates_differ(a->run, b->run, sure) ||
-                                     (!sure && stated_labels_differ(a->run, b->run, false))));
+           (!agreement.identical &&
+            (dates_differ(a->run, b->run, sure) ||
+             (!sure && (requests_differ(a, b) || stated_labels_differ(a->run, b->run, false)))));
 }
 
 bool records_are_resaved(const struct record *a, const struct record *b) {

@@ -31,7 +31,7 @@ bool records_are_resaved(const struct record *a, const struct record *b);
 
 bool loads_differ(const struct run *a, const struct run *b);
 
-/* Whether the labels keep apart two records whose figures agree that far. */
+/* Whether their labels, dates or requests keep apart two records whose figures agree that far. */
 bool labels_forbid(const struct record *a, const struct record *b, struct agreement agreement);
 
 /* Whether any label that both records state differs. */

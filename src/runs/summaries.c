@@ -7,7 +7,7 @@
 #include "runs/overlaps.h"
 #include "stats/summary.h"
 
-/* What a point's repeats come to, as a record with the labels of the first. */
+/* What a point's repeats, or a file's runs, come to, as a record with the labels of the first. */
 struct pooled {
     struct record record; /* first, so that the search hands back the whole */
     struct record **repeats;
@@ -37,7 +37,33 @@ static int by_point(const void *left, const void *right) {
     return order ? order : ORDER(is_row(a), is_row(b));
 }
 
-static struct pooled *pool(struct record **repeats, size_t count, bool by_median) {
+static int by_file(const void *left, const void *right) {
+    return ORDER((*(struct record *const *)left)->file, (*(struct record *const *)right)->file);
+}
+
+enum pooling { BY_MEAN, BY_MEDIAN, BY_REQUESTS };
+
+static double pool_values(double *values, struct record **repeats, size_t count, enum pooling how) {
+    double sum = 0;
+    double requests = 0;
+    for (size_t i = 0; how == BY_REQUESTS && i < count; i++) {
+        sum += values[i] * run_number(repeats[i]->run, RUN_COMPLETED);
+        requests += run_number(repeats[i]->run, RUN_COMPLETED);
+    }
+    return how == BY_REQUESTS ? sum / requests
+           : how == BY_MEAN   ? stats_mean(values, count)
+                              : stats_median(values, count);
+}
+
+/* Only a mean over all requests follows from the runs' own. A count may be their sum, and so may a
+ * duration. */
+static bool can_pool(size_t axis, enum pooling how) {
+    return how == BY_REQUESTS
+               ? axis == RUN_MEAN_TTFT_MS || axis == RUN_MEAN_TPOT_MS || axis == RUN_MEAN_E2E_MS
+               : axis >= COLUMN_COUNT || column_has((enum column)axis, IS_LATENCY | IS_THROUGHPUT);
+}
+
+static struct pooled *pool(struct record **repeats, size_t count, enum pooling how) {
     struct pooled *pooled = mem_zeroed(1, sizeof *pooled);
     const struct run *first = repeats[0]->run;
     struct run *run = run_new_finished();
@@ -56,12 +82,10 @@ static struct pooled *pool(struct record **repeats, size_t count, bool by_median
             ends[0][known] = figure.low;
             ends[1][known] = figure.high;
         }
-        /* A count may be the repeats' sum, and so may a duration. */
-        if (known == count &&
-            (axis >= COLUMN_COUNT || column_has((enum column)axis, IS_LATENCY | IS_THROUGHPUT))) {
+        if (known == count && can_pool(axis, how)) {
             figures_add(&run->figures, figure_axis_name(axis),
-                        by_median ? stats_median(ends[0], count) : stats_mean(ends[0], count),
-                        by_median ? stats_median(ends[1], count) : stats_mean(ends[1], count));
+                        pool_values(ends[0], repeats, count, how),
+                        pool_values(ends[1], repeats, count, how));
         }
     }
     free(ends[0]);
@@ -84,8 +108,23 @@ static void judge(void *found_any, struct record *row, struct record *record) {
     }
 }
 
+/* Adds a pool of each several records that `order` takes for equal. */
+static void add_pools(struct record_list *pools, struct record_list records,
+                      int (*order)(const void *, const void *), enum pooling how) {
+    order_items(records.items, records.count, sizeof(struct record *), order);
+    for (size_t first = 0, end = 1; first < records.count; first = end++) {
+        while (end < records.count && !order(&records.items[first], &records.items[end])) {
+            end++;
+        }
+        if (end - first > 1) {
+            *LIST_PUSH(pools) = &pool(&records.items[first], end - first, how)->record;
+        }
+    }
+}
+
 bool summaries_mark(struct groups *groups) {
     struct record_list runs = {0};
+    struct record_list lists = {0}; /* of requests */
     struct record_list rows = {0};
     struct record_list pools = {0};
     for (const struct group *group = groups->items; group < groups->items + groups->count;
@@ -93,21 +132,18 @@ bool summaries_mark(struct groups *groups) {
         if (group->members[0]->held && run_number(group_run(group), RUN_COMPLETED) != 0) {
             *LIST_PUSH(&runs) = group->members[0];
         }
+        for (size_t i = 0; i < group->count && group->members[i]->held; i++) {
+            if (run_is_graded(group->members[i]->run, GRADE_LISTED)) {
+                *LIST_PUSH(&lists) = group->members[i];
+            }
+        }
         if (group->state == GROUP_CURRENT && is_row(group->members[0])) {
             *LIST_PUSH(&rows) = group->members[0];
         }
     }
-    if (runs.count) {
-        qsort(runs.items, runs.count, sizeof(struct record *), by_point);
-    }
-    for (size_t first = 0, end = 1; first < runs.count; first = end++) {
-        while (end < runs.count && !by_point(&runs.items[first], &runs.items[end])) {
-            end++;
-        }
-        for (int by_median = 0; end - first > 1 && by_median < 2; by_median++) {
-            *LIST_PUSH(&pools) = &pool(&runs.items[first], end - first, by_median)->record;
-        }
-    }
+    add_pools(&pools, runs, by_point, BY_MEAN);
+    add_pools(&pools, runs, by_point, BY_MEDIAN);
+    add_pools(&pools, lists, by_file, BY_REQUESTS);
     bool found_any = false;
     overlaps_find(rows, pools, judge, &found_any);
     for (size_t i = 0; i < pools.count; i++) {
@@ -116,6 +152,7 @@ bool summaries_mark(struct groups *groups) {
     }
     free(pools.items);
     free(rows.items);
+    free(lists.items);
     free(runs.items);
     return found_any;
 }

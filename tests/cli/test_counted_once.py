@@ -127,6 +127,24 @@ class CountedOnce(Reading):
         self.benchdb("import", "r")
         self.assertEqual(self.column("SELECT tool FROM runs"), ["vllm", "vllm"])
 
+    def test_mean_over_all_requests_of_a_file_is_no_run(self):
+        times = {"chat": (0.51231877, 0.53118811, 0.49877123), "code": (1.21377219, 1.19931733)}
+        self.write("r/requests.csv", "request_id,mode,output_tokens,latency_s\n" + "".join(
+            f"{kind}{i},{kind},64,{time}\n" for kind in times for i, time in enumerate(times[kind])))
+        mean = sum(times["chat"] + times["code"]) / 5
+        for latency, runs in ((mean, 2), (mean + 0.001, 3)):
+            self.write("r/overall.json", {"model": "heron-7b", "avg_latency_s": latency, "avg_output_tokens": 64})
+            self.start_again()
+            self.benchdb("import", "r")
+            self.assertEqual(self.count("current_runs"), runs)
+
+    def test_repeats_whose_summaries_agree_by_chance_are_told_apart_by_their_requests(self):
+        for name, ttft in (("rep1", 0.251), ("rep2", 0.262)):
+            self.write(f"r/{name}.json", {"users": 2, "summary": {"wall_s": 9.83, "agg_tps": 16.28}, "results": [
+                {"id": i, "ok": True, "ttft_s": ttft + i / 100, "latency_s": 9.1 + ttft} for i in (0, 1)]})
+        self.benchdb("import", "r")
+        self.assertEqual(self.column("SELECT n FROM points"), [2])
+
     def test_requests_of_a_lesser_record_return_when_it_leads(self):
         rows = "".join(f"{0.1 + i / 97:.5f},{2 + i / 7:.5f}\n" for i in range(5))
         self.write("r/requests.csv", f"ttft_s,e2e_s\n{rows}")
