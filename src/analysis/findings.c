@@ -25,7 +25,7 @@ static const struct finding_kind kinds[] = {
      "The mean length is about half of the one that names the workload.", ABOUT_RUN},
     {"empty_replies", "empty replies",
      "The tool counted them as instant successes, which flatters its latencies.", ABOUT_RUN},
-    {"failed_requests", "failed requests", "Latencies cover only the requests that succeeded.",
+    {"failed_requests", "failed requests", "Most tools leave those out of the latencies.",
      ABOUT_RUN},
     {"fell_behind", "a rate that was not served",
      "Requests piled up, so latencies grow with the length of the run.", ABOUT_RUN},

@@ -151,7 +151,6 @@ static void tell_rest(struct text *out, const struct league *league, const size_
     }
 }
 
-/* `untold` is how many contests no paragraph speaks of. */
 /* Names at most `most` winners, and counts the others. */
 static void tell_winners(struct text *out, const struct league *league, const struct split *split,
                          size_t most, const char *noun) {
@@ -363,7 +362,9 @@ void headline_tell(struct strings *paragraphs, const struct standings *standings
         struct text out = {0};
         text_add(
             &out,
-            "No set-up met a rival on the same model, workload and loads, so none is the winner.");
+            rows_count(&standings->winners)
+                ? "Wherever set-ups meet, none has a load that counts, so none is the winner."
+                : "No set-up met a rival on the same model, workload and loads, so none is the winner.");
         tell_range(&out, standings);
         strings_adopt(paragraphs, text_take(&out));
     }

@@ -1,5 +1,6 @@
 #include "analysis/standings.h"
 
+#include "analysis/findings.h"
 #include "base/mem.h"
 #include "base/order.h"
 #include "model/spell.h"
@@ -82,6 +83,18 @@ static void add_load(struct text *out, const struct contest *contest, size_t row
     }
 }
 
+/* The name of one, or the number of several. */
+static void add_warnings(struct text *out, const char *codes) {
+    struct strings list = strings_split(codes, ' ');
+    text_add(out, out->length ? ", " : "");
+    if (list.count == 1) {
+        finding_add_names(out, codes);
+    } else {
+        text_addf(out, "%zu warnings", list.count);
+    }
+    strings_free(&list);
+}
+
 /* How the leader stands to the SLO. */
 static void add_footing(struct text *out, const struct contest *contest) {
     const char *verdict = leaders(contest, "verdict");
@@ -105,7 +118,7 @@ static void add_footing(struct text *out, const struct contest *contest) {
         text_add(out, text_equal(verdict, "unsure") ? "SLO unsure" : "not to be believed");
     }
     if (leaders(contest, "warnings") && !text_equal(text_string(out), "requests failed")) {
-        text_join(out, ", ", "warnings");
+        add_warnings(out, leaders(contest, "warnings"));
     }
 }
 
