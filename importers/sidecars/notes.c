@@ -133,8 +133,9 @@ static bool read_notes(const char *path, struct sidecar *sidecar, struct error *
 }
 
 static void find(struct sidecar_search *search) {
-    static const char *const names[] = {"meta.json",    "metadata.json",   "run_info.json",
-                                        "run_info.txt", "run_config.json", "workload.json"};
+    static const char *const names[] = {"meta.json",         "metadata.json",     "run_meta.json",
+                                        "run_metadata.json", "run_manifest.json", "run_info.json",
+                                        "run_info.txt",      "run_config.json",   "workload.json"};
     for (size_t i = 0; i < COUNT(names); i++) {
         search->use(search, 0, names[i], read_notes);
     }

@@ -108,24 +108,28 @@ static void read_rows(struct reading *reading, struct csv *csv) {
         text_equal(wanted, "total") && count_rows(reading, "get") && count_rows(reading, "post");
     size_t kept = 0;
     for (size_t i = 0; i < reading->runs.count; i++) {
-        struct run *run = reading->runs.items[i];
-        if (is_row(run, wanted)) {
+        struct run *row = reading->runs.items[i];
+        if (is_row(row, wanted)) {
             reading->runs.items[i] = reading->runs.items[kept];
-            reading->runs.items[kept++] = run;
+            reading->runs.items[kept++] = row;
         }
     }
     reading_drop_runs(reading, kept);
+    struct run *run = kept ? reading->runs.items[0] : NULL;
     /* A script's own events have no content, and are timed by the script. */
-    if (kept && json_number(json_get(reading->runs.items[0]->extra, "content_size")) == 0 &&
-        !text_equal(wanted, "e2e") && run_number(reading->runs.items[0], RUN_COMPLETED) > 0) {
+    if (run && json_number(json_get(run->extra, "content_size")) == 0 &&
+        !text_equal(wanted, "e2e") && run_number(run, RUN_COMPLETED) > 0) {
         run_drop_latency(
-            reading->runs.items[0], RUN_MEAN_E2E_MS,
+            run, RUN_MEAN_E2E_MS,
             "the replies have no content, so Locust timed only the headers of a stream, and e2e is unknown");
     }
-    if (kept && pools) {
-        run_doubt(reading->runs.items[0],
-                  "Locust's total includes GET requests, such as health checks, "
-                  "so it may show more and faster requests than the model served");
+    if (run && run_number(run, RUN_FAILED) >= run_number(run, RUN_COMPLETED)) {
+        run_drop_latency(run, RUN_MEAN_E2E_MS,
+                         "most of Locust's times are those of failed requests, so e2e is unknown");
+    }
+    if (run && pools) {
+        run_doubt(run, "Locust's total includes GET requests, such as health checks, "
+                       "so it may show more and faster requests than the model served");
     }
     reading->skipped = kept ? NULL : "a Locust table whose total mixes requests with other events";
 }

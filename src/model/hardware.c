@@ -11,7 +11,7 @@
 static const char known[] =
     "a10 a10g a16 a30 a40 a100 a800 b100 b200 b300 gb10 gb200 gb300 gh200 h20 h100 h200 h800 l4 "
     "l20 l40 l40s p40 p100 t4 v100 v100s mi100 mi210 mi250 mi250x mi300 mi300a mi300x mi308x "
-    "mi325x mi350x mi355x gaudi2 gaudi3";
+    "mi325x mi350x mi355x gaudi2 gaudi3 rngd";
 static const char without_x[] = "mi308 mi325 mi350 mi355";
 static const char bare_geforce[] = "3080 3090 4080 4090 5080 5090";
 static const char workstation[] = "a2000 a4000 a4500 a5000 a6000 pro4000 pro5000 pro6000 6000pro "

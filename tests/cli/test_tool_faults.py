@@ -97,6 +97,12 @@ class Faults(Reading):
             text = f"{head},Average Content Size\n" + "".join(f"{row},{size}\n" for row in rows)
             self.expect(self.run_of("a_stats.csv", text), mean_e2e_ms=e2e)
 
+    def test_locust_has_no_load_and_no_latency_of_failures(self):
+        head = (FORMATS / "tools/load_stats.csv").read_text().splitlines()[0]
+        rows = "".join(f"{name},500,490,15,21.5,50,49,15,20,30,900\n" for name in ("POST,/generate", ",Aggregated"))
+        self.expect(self.run_of("a_stats.csv", f"{head}\n{rows}"), completed=10, median_e2e_ms=None, x_name=None)
+        self.expect(self.run_of("tools/load_stats.csv"), mean_e2e_ms=1350.5, x_name=None)
+
     def test_trtllm_runs_with_another_load_or_speculation_are_no_repeats(self):
         report = json.loads((FORMATS / "tools/trtllm.json").read_text())
         for trial, more in enumerate(({}, {"decoding_stats": {"mode": "Eagle"}}, {"request_info": {

@@ -94,12 +94,13 @@ double unpaced_requests(const struct member *member) {
     return counts ? run_sent(run) : NAN;
 }
 
-/* A tool's own file would state a limit. Any other has to show that there was none. */
+/* A file that can state a limit would do so. Any other has to show that there was none. */
 static bool sent_all_at_once(const struct member *member) {
     const struct run *run = member->run;
     const char *tool = run_text(run, RUN_TOOL);
     double sent = run_sent(run);
-    return (tool && !text_equal(tool, "custom")) ||
+    bool would_say = !run->load_in_path || kind_has(run_text(run, RUN_KIND), KIND_ALL_AT_ONCE);
+    return (tool && !text_equal(tool, "custom") && would_say) ||
            (sent > 1 && requests_in_flight(member) >= 0.3 * sent);
 }
 

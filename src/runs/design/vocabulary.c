@@ -29,7 +29,7 @@ static const struct {
     {MEANS_INDEX, SPELT_INDEX " block"},
     {MEANS_NOTHING, "result results summary outputs raw data bench benchmark benchmarks "
                     "benchmarking test tests run runs log logs report reports metrics stats "
-                    "workload serving experiment experiments artifacts openai"},
+                    "workload serving experiment experiments artifacts openai zip tar tgz gz"},
     {MEANS_WORKLOAD, "depth phase prefix_length prefix_len prefix_groups turns images image_size"},
     {MEANS_REQUEST, "range_ratio isl_stddev osl_stddev burstiness arrivals input_file data"},
     {MEANS_REQUEST | MEANS_SIZE,
