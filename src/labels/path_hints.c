@@ -27,6 +27,7 @@ struct hints {
     double sizes[COUNT(sizes)];
     bool compares[COUNT(sizes)]; /* it names two sizes of that kind */
     bool names_workers;
+    double workers[2]; /* for prefill and decode, as in "1p3d"; 0 without such a word */
     bool dp_inside;
     double accelerators;
     char hardware[32];
@@ -218,6 +219,12 @@ static const struct hints *hints_of(const char *part, bool is_stem, double sent)
                             .dataset = dataset_in(&words)};
     read_lengths(hints, &words);
     read_gpus(hints, &words, is_stem);
+    for (size_t at = 0; at < words.count; at++) {
+        double workers[2];
+        if (read_pair(words_at(&words, at), 'p', 'd', &workers[0], &workers[1])) {
+            memcpy(hints->workers, workers, sizeof workers);
+        }
+    }
     for (size_t i = 0; i < COUNT(sizes); i++) {
         hints->sizes[i] = last_named(&words, label_spellings(sizes[i].column), &hints->compares[i]);
     }
@@ -238,6 +245,9 @@ static void add_part(struct hints *all, const struct hints *part) {
         all->compares[0] |= part->compares[i];
     }
     all->names_workers |= part->names_workers;
+    if (part->workers[0] > 0) {
+        memcpy(all->workers, part->workers, sizeof all->workers);
+    }
     all->dp_inside |= part->dp_inside;
     all->accelerators = isnan(part->accelerators) ? all->accelerators : part->accelerators;
     if (*part->hardware) {
@@ -253,6 +263,19 @@ static double gpus_of(const struct hints *all) {
                ? formula_gpus(fmax(size[0], 1), size[2], size[1], all->dp_inside)
            : all->compares[0] ? NAN
                               : all->accelerators;
+}
+
+/* "1p3d" may count workers, their GPUs, or nodes. More than the record has GPUs is none of those.
+ */
+static void refute_workers(struct evidence *evidence, const double workers[2]) {
+    static const enum column roles[][2] = {{RUN_PREFILL_GPUS, RUN_PREFILL_WORKERS},
+                                           {RUN_DECODE_GPUS, RUN_DECODE_WORKERS}};
+    for (size_t i = 0; i < COUNT(roles) && workers[i] > 0; i++) {
+        const struct claim *gpus = evidence_find(evidence, columns[roles[i][0]].name, RANK_RECORD);
+        if (gpus && workers[i] > gpus->value.number) {
+            evidence_number(evidence, RANK_REFUTED, roles[i][1], workers[i]);
+        }
+    }
 }
 
 /* A client begins its default file names with its backend, so such a stem is no better evidence of
@@ -275,6 +298,7 @@ void labels_add_hints(struct run *run, const struct strings *parts) {
     for (size_t i = 0; i < COUNT(counted_columns); i++) {
         evidence_number(evidence, RANK_PATH_COUNT, counted_columns[i], all.counts[i]);
     }
+    refute_workers(evidence, all.workers);
     evidence_text(evidence, RANK_PATH_HINT, RUN_HARDWARE, all.hardware);
     for (size_t i = 0; i < COUNT(sizes) && !all.names_workers; i++) {
         evidence_number(evidence, RANK_PATH_HINT, sizes[i].column, all.sizes[i]);

@@ -128,7 +128,7 @@ class CountedOnce(Reading):
         self.assertEqual(self.column("SELECT tool FROM runs"), ["vllm", "vllm"])
 
     def test_mean_over_all_requests_of_a_file_is_no_run(self):
-        times = {"chat": (0.51231877, 0.53118811, 0.49877123), "code": (1.21377219, 1.19931733)}
+        times = {"chat": (17 / 31, 19 / 37, 23 / 47), "code": (53 / 43, 71 / 59)}
         self.write("r/requests.csv", "request_id,mode,output_tokens,latency_s\n" + "".join(
             f"{kind}{i},{kind},64,{time}\n" for kind in times for i, time in enumerate(times[kind])))
         mean = sum(times["chat"] + times["code"]) / 5

@@ -43,6 +43,14 @@ class Serving(Case):
             self.expect(self.run_of(sglang(server_info=info)), gpus=gpus)
         self.expect(self.row("SELECT * FROM runs"), prefill_gpus=4, prefill_workers=2, decode_tp=8)
 
+    def test_name_that_has_more_workers_than_the_record_has_gpus_gets_a_warning(self):
+        info = {"prefill": [{"tp_size": 1}], "decode": [{"tp_size": 2}]}
+        for name, warned in (("1p1d", 0), ("1p2d", 0), ("1p4d", 1)):
+            self.db.unlink(missing_ok=True)
+            self.benchdb("import", self.write(f"{name}/pd_{name}.jsonl", sglang(server_info=info)))
+            self.assertEqual(self.value("SELECT gpus FROM runs"), 3)
+            self.assertEqual(self.value("SELECT count(*) FROM checks WHERE code = 'name_mismatch'"), warned)
+
     def test_metadata_fills_columns_and_the_rest_is_the_variant(self):
         run = self.run_of(vllm(input_len="1000", gpu="4xNVIDIA_L40S", kernel="fa3", run_id="17", concurrency="1"))
         self.expect(run, isl=1000, hardware="l40s", gpus=4, variant="kernel=fa3")
