@@ -11,6 +11,7 @@ const struct cause_info causes[CAUSE_COUNT] = {
     [FOLLOWS_LENGTHS] = {ROLE_WORKLOAD, 0, "runs that differ only in it differ in their requests"},
     [IS_SWEPT_COUNT] = {ROLE_WORKLOAD, NAMES_WORKLOAD,
                         "most loads ran with several request counts"},
+    [NAMES_TEST] = {ROLE_WORKLOAD, NAMES_WORKLOAD, "it names a test that each folder has"},
     [IS_REPEAT_FIELD] = {ROLE_REPEAT, LEAVES, "it numbers or dates the runs"},
     [IS_LOAD] = {ROLE_LOAD, LEAVES | GUARDED, "it equals or follows the load"},
     [IS_COUNT] = {ROLE_LOAD, LEAVES | GUARDED, "it is the number of requests"},
@@ -75,6 +76,9 @@ bool design_runs(struct run *const *runs, size_t count, struct design *design,
     }
     design_name_models(&work);
     design_name_workloads(&work);
+    if (design_find_suites(&work)) {
+        design_name_workloads(&work);
+    }
     design_find_following(&work);
     design_find_setups(&work);
     design_name_setups(&work);

@@ -1,5 +1,7 @@
 """An import works out what was varied, says so, and lets the owner overrule it."""
 
+import shutil
+
 import synthetic
 from harness import Case
 
@@ -158,6 +160,29 @@ class Models(DesignCase):
 
 
 class OneName(DesignCase):
+    def suite(self, last, last_loads):
+        tests = {"chat": 131, "essay": 700, "memo": 2050, "tome": 8190, "sweep": 30000, last: 30000}
+        for setup in ("alpha", "beta"):
+            for name, tokens in tests.items():
+                for load in last_loads if name == last else (1, 4):
+                    self.result(f"lab/{setup}/{name}_c{load}.json", load, input_tokens=tokens)
+        self.benchdb("import", "lab")
+
+    def test_tests_of_a_suite_that_share_a_workload_are_no_set_ups(self):
+        self.suite("stress", (4, 64))
+        self.assertEqual(self.names(), ["alpha", "beta"])
+        self.assertEqual(self.column("SELECT DISTINCT workload FROM series WHERE input_length = 30000 ORDER BY 1"),
+                         ["~30000/6 stress", "~30000/6 sweep"])
+
+    def test_names_in_a_suite_that_look_like_rivals_stay_set_ups(self):
+        for last, loads in (("stress", (1, 4)), ("sweep_tuned", (4, 64))):
+            with self.subTest(last):
+                self.db.unlink(missing_ok=True)
+                shutil.rmtree(self.dir / "lab", ignore_errors=True)
+                self.suite(last, loads)
+                self.assertEqual(self.value("SELECT count(DISTINCT workload) FROM series"), 5)
+                self.assertEqual(self.value("SELECT count(DISTINCT setup) FROM series WHERE input_length = 30000"), 4)
+
     def test_swept_request_counts_are_workloads_but_one_short_trial_is_not(self):
         def run(setup, count, load):
             self.made += 1

@@ -21,6 +21,7 @@ enum cause {
     EQUALS_LENGTH,
     FOLLOWS_LENGTHS,
     IS_SWEPT_COUNT,
+    NAMES_TEST,
     IS_REPEAT_FIELD,
     /* Those that leave the labels unless the guard keeps them, in the order in which it does. */
     IS_LOAD,
@@ -245,6 +246,8 @@ void design_find_curves(struct work *work, struct design *design);
 bool design_claim_server_settings(const struct work *work);
 void design_name_models(struct work *work);
 void design_name_workloads(struct work *work);
+/* Whether it explained words, after which the workloads are named again. */
+bool design_find_suites(struct work *work);
 void design_find_following(struct work *work);
 void design_find_setups(struct work *work);
 void design_name_setups(struct work *work);
