@@ -34,7 +34,7 @@ void custom_load(struct sheets *sheets, struct reading *reading, struct input *i
     (sheets->is_json ? sheets_from_json : sheets_from_tables)(sheets, reading, input);
     for (size_t i = 0; i < sheets->count && !sheets->is_full; i++) {
         struct sheet *sheet = sheets->items[i];
-        sheet_widen(sheets, sheet);
+        sheet_widen(sheets, sheet, reading->mapping);
         if (!reading->mapping || !reading->mapping->bindings.count) {
             sheet_unfold(sheets, sheet);
         }

@@ -170,10 +170,22 @@ static bool has_inner_rows(const struct sheet *sheet) {
     return found;
 }
 
-void sheet_widen(struct sheets *sheets, struct sheet *sheet) {
+/* Its owner then reads it row by row. */
+static bool maps_value(const struct mapping *mapping, const struct sheet *sheet,
+                       const enum part *parts) {
+    bool found = false;
+    for (size_t i = 0; mapping && i < sheet->fields.count; i++) {
+        for (size_t j = 0; parts[i] == VALUE && j < mapping->bindings.count; j++) {
+            found |= binding_names(&mapping->bindings.items[j], sheet->fields.items[i].name);
+        }
+    }
+    return found;
+}
+
+void sheet_widen(struct sheets *sheets, struct sheet *sheet, const struct mapping *mapping) {
     enum part *parts = find_parts(sheet);
     if (field_of(sheet, parts, VALUE) && names_result(field_of(sheet, parts, METRIC)) &&
-        !has_inner_rows(sheet)) {
+        !has_inner_rows(sheet) && !maps_value(mapping, sheet, parts)) {
         find_non_labels(sheet, parts);
         bool *is_first;
         size_t *next = link_rows(sheet, parts, &is_first);

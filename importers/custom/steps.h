@@ -32,7 +32,7 @@ bool names_long_table(char *const *names, size_t count);
 bool json_is_long_row(const cJSON *object);
 
 /* If the sheet is a long table, makes a row for each run, with a field for each metric. */
-void sheet_widen(struct sheets *sheets, struct sheet *sheet);
+void sheet_widen(struct sheets *sheets, struct sheet *sheet, const struct mapping *mapping);
 
 /* Drafting. It starts from the user's mapping, if the reading has one. */
 void sheet_draft(struct sheet *sheet, const struct reading *reading);

@@ -236,6 +236,15 @@ class Shapes(Reading):
         self.assertEqual(self.column("SELECT n FROM points ORDER BY n"), [1, 2])
         self.assertEqual(self.column("SELECT value FROM measures ORDER BY 1"), [0.2, 0.3, 0.4])
 
+    def test_mapping_reads_a_long_table_by_its_metrics_or_by_its_rows(self):
+        self.write("r/a.csv", "users,metric,value\n1,ttft,0.5\n2,ttft,0.7\n")
+        for name in ("ttft", "value"):
+            self.write("r/benchdb.yaml", "formats:\n  - files: a.csv\n    columns:\n"
+                                         f"      mean_ttft_ms: {{from: {name}, unit: s}}\n")
+            self.start_again()
+            self.benchdb("import", "r")
+            self.assertEqual(self.column("SELECT mean_ttft_ms FROM runs ORDER BY x"), [500, 700])
+
     def test_long_table_of_other_things_is_no_result(self):
         self.benchdb("import", self.write("a.csv", "host,metric,value\na,disk,5\na,fans,2\n"), status=1)
 
