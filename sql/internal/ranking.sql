@@ -1,25 +1,32 @@
 CREATE VIEW benchdb_ranking AS
 -- The view ranking, which explains its columns, and then what the sentences of `benchdb best` need.
 WITH
-placed AS (
+entries AS MATERIALIZED (SELECT * FROM benchdb_entries),
+-- Each window copies its rows, so those that find the ties take few columns.
+compared AS (
     SELECT
-        *,
-        iif(met_score IS NULL, NULL, rank() OVER by_score) AS rank,
-        iif(free_score IS NULL, NULL, rank() OVER (PARTITION BY contest ORDER BY sign * free_score DESC))
-            AS rank_without_slo,
+        series_id, contest,
         coalesce(abs(met_score - first_value(met_score) OVER by_score)
             / max(abs(met_score), abs(first_value(met_score) OVER by_score)), 0 * met_score) AS gap,
         -- Of the difference from the winner. A single run is taken to be as noisy as the other side.
         coalesce(variance, first_value(variance) OVER by_score, 0) / n
             + coalesce(first_value(variance) OVER by_score, variance, 0) / first_value(n) OVER by_score AS noise
-    FROM benchdb_entries
-    WINDOW by_score AS (PARTITION BY contest ORDER BY sign * met_score DESC)
+    FROM entries
+    WINDOW by_score AS (PARTITION BY contest ORDER BY sign * met_score DESC ROWS UNBOUNDED PRECEDING)
+),
+near AS (
+    SELECT series_id, count(*) OVER (PARTITION BY contest) AS together
+    FROM compared WHERE gap < 0.02 OR gap * gap <= 6.25 * noise
 ),
 sized AS (
     SELECT
-        *, near AND sum(near) OVER (PARTITION BY contest) > 1 AS tied,
+        *,
+        iif(met_score IS NULL, NULL, rank() OVER (PARTITION BY contest ORDER BY sign * met_score DESC)) AS rank,
+        iif(free_score IS NULL, NULL, rank() OVER (PARTITION BY contest ORDER BY sign * free_score DESC))
+            AS rank_without_slo,
+        series_id IN (SELECT series_id FROM near WHERE together > 1) AS tied,
         CAST(demand_rps / iif(met, served_rps, NULL) - 1e-9 AS INTEGER) + 1 AS replicas
-    FROM (SELECT *, gap < 0.02 OR gap * gap <= 6.25 * noise AS near FROM placed), benchdb_question
+    FROM entries, benchdb_question
 )
 SELECT
     model, workload, setup, series_id, config, hardware, gpus, rank,

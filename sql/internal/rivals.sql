@@ -24,7 +24,7 @@ WITH
 curves AS (
     SELECT
         c.*, r.gpus, coalesce(n.setup, r.config) AS setup,
-        @contest AS contest,
+        @contest AS contest, @has(output_throughput) AS has_output,
         json_array(r.commit_id, r.framework_version) AS version,
         iif(coalesce(r.commit_id, r.framework_version) IS NULL, NULL, (
             SELECT max(julianday(measured_at)) FROM runs
@@ -37,7 +37,7 @@ curves AS (
 ),
 -- Of a set-up's commits and versions, only the latest takes part.
 latest AS (
-    SELECT *, min(@has(output_throughput)) OVER (PARTITION BY contest) AS all_have_output
+    SELECT *, min(has_output) OVER (PARTITION BY contest) AS all_have_output
     FROM (SELECT *, first_value(version) OVER (PARTITION BY contest, setup ORDER BY last_day DESC) AS newest FROM curves) AS c
     WHERE last_day IS NULL OR version = newest
 ),

@@ -75,7 +75,7 @@ void store_share_ranking(struct store *store) {
         }
         db_exec(
             store,
-            "DROP VIEW temp.benchdb_entries;"
+            "DROP VIEW temp.benchdb_entries; CREATE INDEX temp.benchdb_shared_in_order ON benchdb_shared (series_id);"
             "CREATE TEMP VIEW benchdb_entries AS SELECT * FROM benchdb_shared ORDER BY series_id;"
             "PRAGMA query_only = 1");
     }
