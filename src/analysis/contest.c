@@ -157,6 +157,13 @@ bool contest_is_for_one_user(const struct contest *contest) {
     return contest_is_one_user(contest, contest->first, contest->load);
 }
 
+double contest_estimated_score(const struct contest *contest, size_t row) {
+    bool can_be_run =
+        text_equal(contest_text(contest, row, "x_name"), "request_rate") ||
+        floor(contest_number(contest, row, "estimated_x")) > contest_number(contest, row, "x");
+    return can_be_run ? contest_number(contest, row, "estimated_score") : NAN;
+}
+
 double contest_lead(const struct contest *contest) {
     return contest_is_solo(contest)
                ? NAN

@@ -80,6 +80,9 @@ bool contest_is_amount(const struct contest *contest);
 bool contest_is_one_user(const struct contest *contest, size_t row, const char *load);
 bool contest_is_for_one_user(const struct contest *contest);
 
+/* The score at the row's estimated limit; NaN if not one more user fits below that limit. */
+double contest_estimated_score(const struct contest *contest, size_t row);
+
 /* How many times as good the leader is as the next; NaN if that has no place. */
 double contest_lead(const struct contest *contest);
 

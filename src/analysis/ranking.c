@@ -110,7 +110,7 @@ void ranking_add_load(struct text *out, const struct rows *rows, size_t row, con
     if (!is_rate && !is_count) {
         text_addf(out, "%s ", text_equal(name, "batch_size") ? "batch size" : name ? name : "load");
     }
-    spell_plain(out, is_estimate && !is_rate ? floor(x) : x, is_estimate ? 2 : 6);
+    spell_plain(out, x, is_estimate ? 2 : 6);
     text_add(out, !is_rate && !is_count ? "" : x == 1 ? " request" : " requests");
     text_add(out, is_rate ? "/s" : "");
 }

@@ -32,7 +32,7 @@ static size_t leader_by_estimates(const struct contest *contest) {
     for (size_t row = contest->first; row < contest->end; row++) {
         double sign = contest_number(contest, row, "sign");
         double merit = fmax(sign * contest_number(contest, row, "score"),
-                            sign * contest_number(contest, row, "estimated_score"));
+                            sign * contest_estimated_score(contest, row));
         leader = merit > most ? row : leader;
         most = fmax(most, merit);
     }

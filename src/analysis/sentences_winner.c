@@ -105,8 +105,7 @@ static void tell_footing(struct text *out, const struct contest *contest) {
             " It is borderline there: %.0f%% of requests are shown to be good, but another try could miss the SLO.",
             good);
     }
-    if (pow(contest_number(contest, best, "estimated_score") /
-                contest_number(contest, best, "score"),
+    if (pow(contest_estimated_score(contest, best) / contest_number(contest, best, "score"),
             contest_number(contest, best, "sign")) > 1.02) {
         contest_add_result(out, contest, " Its limit is estimated at ", best, "estimated_score",
                            "estimated_x");

@@ -97,7 +97,18 @@ class Limit(Ranking):
         self.expect(rows["a"], rank=2, x=32, estimated_x=x,
                     estimated_score=x / (32 / 1000 + (64 / 1100 - 32 / 1000) * (x - 32) / 32))
         self.expect(rows["b"], rank=1, estimated_x=None, estimated_score=None)
-        self.assertRegex(self.told, "a would lead, with an estimated 1,06. .*--concurrencies 46")
+        self.assertRegex(self.told, "a would lead, with an estimated 1,06. .* concurrency 47. .*--concurrencies 46")
+
+    def test_estimate_is_not_told_where_not_one_more_user_fits(self):
+        """The limit lies at 1.6 users, so the measured load is the highest that can be run."""
+        self.put("a", (1, 30, 100, 30), (2, 55, 100, 60))
+        self.put("b", (1, 33))
+        self.load()
+        self.assertGreater(self.best()["a"]["estimated_score"], 33)
+        self.assertNotIn("would lead", self.told)
+        self.benchdb("remove", "--config", "b", "--yes")
+        self.assertEqual(list(self.best()), ["a"])
+        self.assertNotIn("is estimated at", self.told)
 
 
 class Figures(Ranking):
