@@ -213,7 +213,7 @@ class Answers(PageCase):
         self.assertIn("No check raised a warning", words(self.page()))
         self.write("runs/lab/load/a/c1-s2.jsonl", sglang(alike() + [(0, [], 0, "refused")]))
         self.assertRegex(words(section(self.page(), "findings")),
-                         r"(?s)failed requests 1 run.*Latencies cover only.*1 of 11 requests failed.*?a/c1-s2.jsonl")
+                         r"(?s)failed requests 1 run.*out of the latencies.*1 of 11 requests failed.*?a/c1-s2.jsonl")
 
     def test_runs_without_an_slo_have_their_figures_and_one_headline(self):
         self.write("a.json", [batch_row(1, 100), batch_row(4, 200)])
