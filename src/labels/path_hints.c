@@ -25,9 +25,9 @@ struct hints {
     double sent;   /* the request count for which they hold; infinite for any */
     double counts[COUNT(counted_columns)];
     double sizes[COUNT(sizes)];
+    double workers[2];           /* for prefill and decode, as in "1p3d"; 0 without such a word */
     bool compares[COUNT(sizes)]; /* it names two sizes of that kind */
     bool names_workers;
-    double workers[2]; /* for prefill and decode, as in "1p3d"; 0 without such a word */
     bool dp_inside;
     double accelerators;
     char hardware[32];
