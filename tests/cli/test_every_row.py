@@ -230,7 +230,8 @@ class Shapes(Reading):
     def test_long_table_keeps_set_ups_apart_and_has_repeats(self):
         rows = [("eager", 5, 2), ("eager", 6, 3), ("graphs", 7, 4)]
         runs = self.runs_of("a.csv", "mode,users,metric,value\n" + "".join(
-            f"{mode},1,ttft_ms,{ttft}\n{mode},1,tpot_ms,{tpot}\n{mode},1,accuracy,0.{tpot}\n" for mode, ttft, tpot in rows))
+            f"{mode},1,ttft_ms,{ttft}\n{mode},1,tpot_ms,{tpot}\n{mode},1,accuracy,0.{tpot}\n"
+            for mode, ttft, tpot in rows))
         self.assertEqual([(run["variant"], run["mean_ttft_ms"], run["mean_tpot_ms"]) for run in runs],
                          [(f"mode={mode}", ttft, tpot) for mode, ttft, tpot in rows])
         self.assertEqual(self.column("SELECT n FROM points ORDER BY n"), [1, 2])
