@@ -38,7 +38,7 @@ __attribute__((flatten)) struct key key_of_members(const cJSON *object) {
     for (const cJSON *item = object->child; item; item = item->next) {
         if (!json_is(item, cJSON_NULL)) {
             struct key member = {0};
-            key_add_text(&member, item->string);
+            fold(&member, item->string, json_key_length(object, item) + 1);
             key_add_json(&member, item);
             sum.low += member.low;
             sum.high += member.high;

@@ -13,10 +13,11 @@ static const cJSON *member(const cJSON *object, const char *key, size_t length) 
     if (!json_is(object, cJSON_Object)) {
         return NULL;
     }
-    bool indexed = false;
-    const cJSON *found =
-        object->type == cJSON_Object ? NULL : json_indexed_member(object, key, length, &indexed);
-    for (const cJSON *item = indexed ? NULL : object->child; item; item = item->next) {
+    if (object->type == JSON_PARSED_OBJECT) {
+        return json_parsed_member(object, key, length);
+    }
+    const cJSON *found = NULL;
+    for (const cJSON *item = object->child; item; item = item->next) {
         if (item->string[0] == key[0] && (length < 2 || item->string[1] == key[1]) &&
             strncmp(item->string, key, length) == 0 && !item->string[length]) {
             found = item;

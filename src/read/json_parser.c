@@ -17,8 +17,9 @@ struct lifted_node {
     struct lifted_node *previous;
 };
 
-/* Importers ask a record for many keys that it lacks, so its top object gets a table. */
-enum { INDEXED_TYPE = cJSON_Object | cJSON_IsReference, LEAST_INDEXED = 12 };
+/* Importers ask a record for many keys that it lacks, so its top object gets a table. Of the parsed
+ * nodes only that one has a `prev`. */
+enum { LEAST_INDEXED = 12 };
 
 struct indexed_node {
     cJSON node;
@@ -57,23 +58,31 @@ const struct numbers *json_lifted(const cJSON *node) {
     return node && node->type == LIFTED_TYPE ? &((const struct lifted_node *)node)->numbers : NULL;
 }
 
-/* Where the member is or belongs. A parsed member's `valueint` is the length of its key. */
+static bool has_key(const cJSON *member, const char *key, size_t length) {
+    return (size_t)member->valueint == length && memcmp(member->string, key, length) == 0;
+}
+
+/* Where the member is or belongs. */
 static const cJSON **slot_of(const struct indexed_node *object, const char *key, size_t length) {
     const unsigned char *bytes = (const unsigned char *)key;
     size_t at =
         length ? length * 37 + bytes[0] * 11U + bytes[length / 2] * 5U + bytes[length * 5 / 8] : 0;
-    for (const cJSON *item; (item = object->slots[at & object->mask]); at++) {
-        if ((size_t)item->valueint == length && memcmp(item->string, key, length) == 0) {
-            break;
-        }
+    while (object->slots[at & object->mask] &&
+           !has_key(object->slots[at & object->mask], key, length)) {
+        at++;
     }
     return &object->slots[at & object->mask];
 }
 
-const cJSON *json_indexed_member(const cJSON *object, const char *key, size_t length,
-                                 bool *indexed) {
-    *indexed = object->type == INDEXED_TYPE;
-    return *indexed ? *slot_of((const struct indexed_node *)object, key, length) : NULL;
+const cJSON *json_parsed_member(const cJSON *object, const char *key, size_t length) {
+    if (object->prev) {
+        return *slot_of((const struct indexed_node *)object, key, length);
+    }
+    const cJSON *found = NULL;
+    for (const cJSON *item = object->child; item; item = item->next) {
+        found = has_key(item, key, length) ? item : found;
+    }
+    return found;
 }
 
 /* Only up to a size at which even keys that all share a slot take no time. */
@@ -95,9 +104,8 @@ static const cJSON *with_index(struct arena *arena, const cJSON *object) {
     *indexed = (struct indexed_node){
         *object, memset(arena_take(arena, size * sizeof(cJSON *)), 0, size * sizeof(cJSON *)),
         size - 1};
-    indexed->node.type = INDEXED_TYPE;
+    indexed->node.prev = &indexed->node;
     for (cJSON *item = object->child; item; item = item->next) {
-        item->valueint = (int)strlen(item->string);
         *slot_of(indexed, item->string, (size_t)item->valueint) = item;
     }
     return &indexed->node;
@@ -204,6 +212,7 @@ static inline __attribute__((always_inline)) cJSON *parse_member(struct parsing 
     }
     if (node) {
         node->string = key;
+        node->valueint = (int)length;
     }
     return node;
 }
@@ -215,7 +224,7 @@ static bool parse_container(struct parsing *p, cJSON *node, int depth, bool read
     }
     bool object = *s->at++ == '{';
     char close = object ? '}' : ']';
-    node->type = object ? cJSON_Object : cJSON_Array;
+    node->type = object ? JSON_PARSED_OBJECT : cJSON_Array;
     cJSON **link = &node->child;
     scanner_skip_space(s);
     for (bool more = *s->at != close; more; link = &(*link)->next) {

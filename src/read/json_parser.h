@@ -44,10 +44,16 @@ struct numbers {
 /* The numbers of a lifted array, whose node looks like an empty one; else NULL. */
 const struct numbers *json_lifted(const cJSON *node);
 
-/* The member of that key, from the table that a large parsed object has; or NULL. Sets `*indexed`
- * to whether the object has such a table. */
-const cJSON *json_indexed_member(const cJSON *object, const char *key, size_t length,
-                                 bool *indexed);
+/* The type of a parsed object, whose members hold the length of their key in `valueint`.
+ * cJSON_Duplicate() drops the flag, so a copy is a plain object. */
+enum { JSON_PARSED_OBJECT = cJSON_Object | cJSON_IsReference };
+
+static inline size_t json_key_length(const cJSON *object, const cJSON *member) {
+    return object->type == JSON_PARSED_OBJECT ? (size_t)member->valueint : strlen(member->string);
+}
+
+/* The last member of a parsed object that has the key; or NULL. */
+const cJSON *json_parsed_member(const cJSON *object, const char *key, size_t length);
 
 /* Starts as {0}, and can be used again. */
 struct json_parser {

@@ -56,7 +56,7 @@ static size_t expect_same(const cJSON *got, const cJSON *wanted) {
         assert_int_equal(next, lifted->count);
         return 1;
     }
-    assert_true(got->type == wanted->type && got->valuedouble == wanted->valuedouble &&
+    assert_true(json_is(got, wanted->type) && got->valuedouble == wanted->valuedouble &&
                 text_equal(got->string, wanted->string) &&
                 text_equal(got->valuestring, wanted->valuestring));
     assert_int_equal(cJSON_GetArraySize(got), cJSON_GetArraySize(wanted));
@@ -149,9 +149,39 @@ static void mends_what_cjson_cannot_read(void **state) {
     input_close(&input);
 }
 
+/* In an object that is small, in one that has a table, and in a copy of each. */
+static void key_finds_its_last_member_and_no_longer_key(void **state) {
+    (void)state;
+    for (int others = 0; others <= 20; others += 20) {
+        struct text text = {0};
+        text_add(&text, "{\"ab\": 1, \"\": 2, \"a\\u0062\": 3, \"abc\": 4");
+        for (int i = 0; i < others; i++) {
+            text_addf(&text, ", \"a%d\": 0", i);
+        }
+        text_add_char(&text, '}');
+        struct input input;
+        input_from_memory(&input, text.data, text.length);
+        struct records records = {.input = &input};
+        assert_true(records_next(&records, &(struct error){0}));
+        cJSON *copy = cJSON_Duplicate(records.value, true);
+        const cJSON *objects[] = {records.value, copy};
+        for (size_t i = 0; i < 2; i++) {
+            assert_true(json_number(json_get(objects[i], "ab")) == 3);
+            assert_true(json_number(json_get(objects[i], "")) == 2);
+            assert_false(json_has(objects[i], "a"));
+        }
+        cJSON_Delete(copy);
+        records_free(&records);
+        input_close(&input);
+        text_free(&text);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_cjson_and_sees_every_cut),
-                                       cmocka_unit_test(agrees_with_cjson_across_windows),
-                                       cmocka_unit_test(mends_what_cjson_cannot_read)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(agrees_with_cjson_and_sees_every_cut),
+        cmocka_unit_test(agrees_with_cjson_across_windows),
+        cmocka_unit_test(mends_what_cjson_cannot_read),
+        cmocka_unit_test(key_finds_its_last_member_and_no_longer_key)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
