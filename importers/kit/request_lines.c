@@ -1,5 +1,6 @@
 /* One large file on several threads. Each takes a slice of whole lines, reads its requests into a
- * run of its own, and waits its turn to append them. */
+ * run of its own, and hands that in. The parts are appended in the file's order, and no thread
+ * waits for a slower one. */
 #include "importers/kit/catalog.h"
 
 #include <pthread.h>
@@ -7,24 +8,12 @@
 
 enum { LEAST_FILE_BYTES = 2 << 20, MOST_THREADS = 16 };
 
-struct work {
-    struct input input;
-    struct run *run;
-    double window_start_s;
-    bool keyed;
-    bool (*recognize)(const cJSON *record);
-    void (*add)(struct reading *reading, struct run *run, const cJSON *record);
-    pthread_mutex_t input_lock; /* over `input` and `taken` */
-    size_t taken;
-    pthread_mutex_t run_lock; /* over `run` and what follows */
-    pthread_cond_t turn;
-    size_t appended;
-    bool irregular;
-};
-
-struct slice {
-    struct input input;
+/* What one slice held. */
+struct part {
+    struct part *next;
     size_t index;
+    struct run *run;
+    bool regular;
     struct {
         struct key *items;
         size_t count;
@@ -32,71 +21,102 @@ struct slice {
     } keys;
 };
 
-static bool take_slice(struct work *work, struct slice *slice) {
+struct work {
+    struct input input;
+    struct run *run;
+    bool has_clock; /* the first request has set `window_start_s` */
+    double window_start_s;
+    bool keyed;
+    bool (*recognize)(const cJSON *record);
+    void (*add)(struct reading *reading, struct run *run, const cJSON *record);
+    pthread_mutex_t input_lock; /* over `input` and `taken` */
+    size_t taken;
+    pthread_mutex_t run_lock; /* over `run` and what follows */
+    struct part *early;       /* the parts whose turn is yet to come, in order */
+    size_t appended;
+    bool irregular;
+};
+
+static bool take_slice(struct work *work, struct input *slice, size_t *index) {
     pthread_mutex_lock(&work->input_lock);
-    bool any = input_take_lines(&work->input, &slice->input);
-    slice->index = work->taken;
+    bool any = input_take_lines(&work->input, slice);
+    *index = work->taken;
     work->taken += any;
     pthread_mutex_unlock(&work->input_lock);
     return any;
 }
 
-/* False if anything in it is irregular. */
-static bool read_slice(const struct work *work, struct slice *slice, struct run *run) {
+static struct part *read_slice(const struct work *work, struct input *slice, size_t index) {
+    struct part *part = mem_zeroed(1, sizeof *part);
+    *part = (struct part){.index = index, .run = run_new(NULL, NULL), .regular = true};
+    part->run->continues = work->has_clock;
+    run_set(part->run, RUN_WINDOW_START_S, work->window_start_s);
     struct reading reading = {0};
     struct records records = {
-        .input = &slice->input, .keys = catalog_special_keys(), .values_seen = slice->index > 0};
-    bool regular = true;
-    slice->keys.count = 0;
-    while (regular && records_next(&records, &reading.error)) {
-        if ((regular = work->recognize(records.value))) {
-            work->add(&reading, run, records.value);
+        .input = slice, .keys = catalog_special_keys(), .values_seen = index > 0};
+    while (part->regular && records_next(&records, &reading.error)) {
+        if ((part->regular = work->recognize(records.value))) {
+            work->add(&reading, part->run, records.value);
         }
-        if (regular && work->keyed) {
-            *LIST_PUSH(&slice->keys) = key_of_members(records.value);
+        if (part->regular && work->keyed) {
+            *LIST_PUSH(&part->keys) = key_of_members(records.value);
         }
     }
-    regular = regular && !error_is_set(&reading.error);
+    part->regular = part->regular && !error_is_set(&reading.error);
     records_free(&records);
     reading_free(&reading);
-    return regular;
+    return part;
 }
 
-/* False once any slice has been irregular. */
-static bool append(struct work *work, const struct slice *slice, struct run *part, bool regular) {
+/* Frees the part. */
+static void append(struct run *run, struct part *part) {
+    run_take_requests(run, part->run);
+    for (size_t i = 0; i < part->keys.count; i++) {
+        key_add_members(&run->hash, part->keys.items[i]);
+    }
+    run_free(part->run);
+    free(part->keys.items);
+    free(part);
+}
+
+/* False once any part has been irregular. */
+static bool hand_in(struct work *work, struct part *part) {
     pthread_mutex_lock(&work->run_lock);
-    while (work->appended != slice->index) {
-        pthread_cond_wait(&work->turn, &work->run_lock);
+    work->irregular |= !part->regular;
+    struct part **place = &work->early;
+    while (*place && (*place)->index < part->index) {
+        place = &(*place)->next;
     }
-    if (part != work->run) {
-        run_take_requests(work->run, part);
+    part->next = *place;
+    *place = part;
+    for (; (part = work->early) && part->index == work->appended; work->appended++) {
+        work->early = part->next;
+        append(work->run, part);
     }
-    for (size_t i = 0; i < slice->keys.count; i++) {
-        key_add_members(&work->run->hash, slice->keys.items[i]);
-    }
-    work->irregular |= !regular;
-    regular = !work->irregular;
-    work->appended++;
-    pthread_cond_broadcast(&work->turn);
+    bool regular = !work->irregular;
     pthread_mutex_unlock(&work->run_lock);
     return regular;
 }
 
-static void free_slice(struct slice *slice) {
-    input_close(&slice->input);
-    free(slice->keys.items);
+/* False when there is no more to do. */
+static bool read_next(struct work *work, struct input *slice) {
+    size_t index;
+    if (!take_slice(work, slice, &index)) {
+        return false;
+    }
+    struct part *part = read_slice(work, slice, index);
+    if (!work->has_clock && part->run->requests.count) {
+        work->has_clock = true;
+        work->window_start_s = run_number(part->run, RUN_WINDOW_START_S);
+    }
+    return hand_in(work, part);
 }
 
-static void *read_slices(void *context) {
-    struct work *work = context;
-    struct slice slice = {0};
-    struct run *part = run_new(NULL, NULL);
-    part->continues = true;
-    run_set(part, RUN_WINDOW_START_S, work->window_start_s);
-    while (take_slice(work, &slice) && append(work, &slice, part, read_slice(work, &slice, part))) {
+static void *read_slices(void *work) {
+    struct input slice = {0};
+    while (read_next(work, &slice)) {
     }
-    run_free(part);
-    free_slice(&slice);
+    input_close(&slice);
     return NULL;
 }
 
@@ -135,12 +155,12 @@ bool reading_request_lines(const struct reading *reading, const char *path, stru
                            bool keyed, bool (*recognize)(const cJSON *record),
                            void (*add)(struct reading *reading, struct run *run,
                                        const cJSON *record)) {
-    struct work work = {.keyed = keyed,
+    struct work work = {.window_start_s = run_number(run, RUN_WINDOW_START_S),
+                        .keyed = keyed,
                         .recognize = recognize,
                         .add = add,
                         .input_lock = PTHREAD_MUTEX_INITIALIZER,
-                        .run_lock = PTHREAD_MUTEX_INITIALIZER,
-                        .turn = PTHREAD_COND_INITIALIZER};
+                        .run_lock = PTHREAD_MUTEX_INITIALIZER};
     struct stat status;
     if (stat(path, &status) != 0 || status.st_size < LEAST_FILE_BYTES ||
         !input_open(&work.input, path, reading->limit, &(struct error){0})) {
@@ -148,16 +168,15 @@ bool reading_request_lines(const struct reading *reading, const char *path, stru
     }
     struct run *whole = work.run = run_new(NULL, NULL);
     whole->hash = run->hash;
-    run_set(whole, RUN_WINDOW_START_S, run_number(run, RUN_WINDOW_START_S));
     /* The first request sets the clock, so the others wait for it. */
-    struct slice slice = {0};
-    while (!whole->requests.count && take_slice(&work, &slice) &&
-           append(&work, &slice, whole, read_slice(&work, &slice, whole))) {
+    struct input slice = {0};
+    while (!work.has_clock && read_next(&work, &slice)) {
     }
-    expect_requests(whole, (double)status.st_size / (double)slice.input.end);
-    free_slice(&slice);
-    work.window_start_s = run_number(whole, RUN_WINDOW_START_S);
-    read_on_threads(&work, reading->jobs);
+    if (work.has_clock && !work.irregular) {
+        expect_requests(whole, (double)status.st_size / (double)slice.end);
+        read_on_threads(&work, reading->jobs);
+    }
+    input_close(&slice);
     bool done = !work.irregular && work.input.finished && work.input.start == work.input.end &&
                 !error_is_set(&work.input.fault);
     if (done) {

@@ -155,14 +155,15 @@ struct pipeline *pipeline_start(struct plan *plan) {
     for (size_t i = 0; i < plan->tasks.count; i++) {
         to_read += !plan->tasks.items[i].unchanged;
     }
-    size_t jobs = plan->options->jobs < to_read ? plan->options->jobs : to_read;
+    size_t readers = plan->options->jobs ? plan->options->jobs - 1 : 0; /* the writer is a job */
+    readers = readers < to_read ? readers : to_read;
     struct pipeline *pipeline = mem_zeroed(1, sizeof *pipeline);
     *pipeline = (struct pipeline){.plan = plan,
-                                  .threads = mem_zeroed(jobs, sizeof(pthread_t)),
+                                  .threads = mem_zeroed(readers, sizeof(pthread_t)),
                                   .lock = PTHREAD_MUTEX_INITIALIZER,
                                   .ready = PTHREAD_COND_INITIALIZER,
                                   .room = PTHREAD_COND_INITIALIZER};
-    pipeline->started = start_readers(pipeline, pipeline->threads, jobs ? jobs - 1 : 0);
+    pipeline->started = start_readers(pipeline, pipeline->threads, readers);
     return pipeline;
 }
 

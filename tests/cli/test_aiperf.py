@@ -1,5 +1,6 @@
 """aiperf and genai-perf."""
 
+import gzip
 import json
 
 from harness import Case
@@ -46,6 +47,28 @@ class Aiperf(Case):
         self.assertEqual([row["status"] for row in rows], ["ok", "ok", "failed"])
         self.expect(rows[1], rel=1e-12, start_s=0.1, tpot_ms=40, itl_mean_ms=100, chunks=3)
         self.expect(rows[2], error="503 Busy", input_tokens=100)
+
+    def test_large_request_file_keeps_its_order_and_key_on_several_threads(self):
+        """The compressed file is too small to be cut into slices. The warm-up is longer than a slice."""
+        requests = [(0.1 + i / 1e5, [0.04, 0.06], 6, "down" * (i % 997 == 5)) for i in range(9000)]
+        text = aiperf_requests(alike(1000), "warmup") + aiperf_requests(requests)
+        stored = []
+        for name, content, jobs in (("a.jsonl.gz", gzip.compress(text.encode()), 1), ("a.jsonl", text, 1),
+                                    ("a.jsonl", text, 8)):
+            self.db.unlink(missing_ok=True)
+            self.benchdb("import", self.write(name, content), "--jobs", jobs)
+            stored.append(self.shell("SELECT run_key FROM runs; SELECT * FROM requests; "
+                                     "SELECT hex(packed) FROM gap_blobs", "-quote"))
+        self.assertEqual(stored, [stored[0]] * 3)
+        self.expect(self.row("SELECT * FROM runs"), completed=8990, failed=10)
+        self.expect(self.row("SELECT * FROM requests WHERE seq = 9000"), start_s=899.9, ttft_ms=189.99)
+
+    def test_fault_in_a_large_request_file_gets_its_line_on_several_threads(self):
+        rows = aiperf_requests(alike(9000)).splitlines(keepends=True)
+        for broken in (2, 6000):
+            self.write("a.jsonl", "".join(rows[:broken - 1] + ['{"metadata": nonsense}\n'] + rows[broken:]))
+            self.assertIn(f"a.jsonl:{broken}:", self.benchdb("import", "a.jsonl", "--jobs", 8, status=1).stderr)
+            self.assertEqual(self.count("runs"), 0)
 
     def test_the_files_of_a_run_make_one_run_under_any_names_and_order(self):
         contents = [aiperf(REQUESTS), aiperf_requests(REQUESTS), aiperf_csv(REQUESTS)]
