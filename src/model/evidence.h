@@ -40,7 +40,7 @@ enum rank {
     RANK_PATH_COUNT = 70,
     RANK_RECIPE = 80,
     RANK_LOG = 90,
-    RANK_SERVER = 95, /* a server's setting that tells runs apart; it is never stored */
+    RANK_SERVER = 95, /* a server's setting or edition that parts runs; it is never stored */
     RANK_PATH_HINT = 100,
     /* These three give sweep and config, where "" stands for none. */
     RANK_FLAG_REST = 105, /* from what a pattern left of the path */

@@ -16,6 +16,7 @@ static const char without_x[] = "mi308 mi325 mi350 mi355";
 static const char bare_geforce[] = "3080 3090 4080 4090 5080 5090";
 static const char workstation[] = "a2000 a4000 a4500 a5000 a6000 pro4000 pro5000 pro6000 6000pro "
                                   "4000ada 5000ada 6000ada";
+static const char makers[] = "nvidia amd tesla geforce instinct graphics generation tm r cluster";
 enum { MOST_COUNTED = 72 };
 
 /* Lower-case runs of letters and digits. */
@@ -165,8 +166,7 @@ char *hardware_short_name(const char *name) {
                        !(i && (text_starts_with(words.items[i], "gfx") ||
                                text_equal(words.items[i], words.items[0])));
          i++) {
-        if (!text_in(words.items[i],
-                     "nvidia amd tesla geforce instinct graphics generation tm r cluster")) {
+        if (!text_in(words.items[i], makers)) {
             text_join(&joined, "-", words.items[i]);
         }
     }
@@ -175,4 +175,20 @@ char *hardware_short_name(const char *name) {
         text_free(&joined);
     }
     return joined.data;
+}
+
+char *hardware_edition(const char *name) {
+    char *chip = hardware_named_in(name);
+    struct strings words = split_words(name);
+    struct text edition = {0};
+    for (size_t i = 0; chip && i < words.count; i++) {
+        const char *own = strstr(words.items[i], chip);
+        const char *word = own ? own + strlen(chip) : words.items[i];
+        if (!strstr(chip, word) && !text_in(word, makers) && isnan(times_of(word))) {
+            text_join(&edition, text_equal(word, "gb") ? "" : "-", word);
+        }
+    }
+    strings_free(&words);
+    free(chip);
+    return edition.data;
 }

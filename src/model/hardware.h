@@ -8,6 +8,10 @@
  * joined by hyphens, without its maker. NULL for "unknown" and the like. */
 char *hardware_short_name(const char *name);
 
+/* What a known accelerator's name says beyond its short name, maker and count: "sxm4-80gb" for
+ * "NVIDIA A100-SXM4-80GB". NULL for nothing. */
+char *hardware_edition(const char *name);
+
 /* The known accelerator that a part of a path names; NULL if it names none, or several. */
 char *hardware_named_in(const char *words);
 

@@ -70,6 +70,7 @@ bool design_runs(struct run *const *runs, size_t count, struct design *design,
     struct work work;
     group(&work, runs, count, design);
     bool has_claimed = design_claim_server_settings(&work);
+    has_claimed |= design_claim_editions(&work);
     if (has_claimed) {
         work_free(&work);
         group(&work, runs, count, design);

@@ -45,6 +45,24 @@ class UnlikeRuns(Case):
                 self.assertEqual(self.column("SELECT printf('%s %d %d', variant, x, n) FROM points ORDER BY 1"), points)
                 self.assertEqual(self.count("evidence WHERE rank = 95"), 0)
 
+    def test_editions_of_a_gpu_are_no_repeats_but_spellings_of_one_are(self):
+        for first, second, points in (("H100 SXM", "H100 PCIe", [1, 1]), ("A100 40GB", "A100-80GB", [1, 1]),
+                                      ("H100", "H100 tuned", [1, 1]), ("8xH100SXM5", "8xH100PCIe", [1, 1]),
+                                      ("NVIDIA H100", "h100", [2]), ("A100 80 GB", "NVIDIA A100-80GB", [2]),
+                                      ("GeForce RTX 4090", "rtx4090", [2])):
+            with self.subTest(first=first, second=second):
+                self.assertEqual(self.repeats(vllm(alike(4), duration=2, gpu=first),
+                                              vllm(alike(4), duration=3, gpu=second)), points)
+
+    def test_editions_in_a_table_make_set_ups_on_each_workload_whatever_their_loads(self):
+        self.benchdb("import", self.write("r/all.csv", "gpu,isl,concurrency,output_tok_s\n"
+                                          "H100 SXM,128,1,141.3\nH100 SXM,4096,1,61.7\n"))
+        self.benchdb("import", self.write("r/all.csv", "gpu,isl,concurrency,output_tok_s\n"
+                                          "H100 SXM,128,1,141.3\nH100 SXM,4096,1,61.7\nH100 PCIe,128,8,401.9\n"))
+        self.assertEqual(self.column("SELECT hardware || ' ' || variant FROM series ORDER BY 1"),
+                         ["h100 edition=pcie", "h100 edition=sxm", "h100 edition=sxm"])
+        self.assertEqual(self.value("SELECT count(DISTINCT setup) FROM series"), 2)
+
     def test_option_of_llama_bench_at_its_default_need_not_be_given(self):
         fuller = llama_bench(0, 128, 1) | {"poll": 50}
         self.assertEqual(self.repeats(fuller, llama_bench(0, 128, 1.1)), [2])

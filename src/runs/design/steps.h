@@ -242,8 +242,9 @@ void design_read_numbers(struct work *work);
 void design_draft_curves(struct work *work);
 void design_guard(struct work *work);
 void design_find_curves(struct work *work, struct design *design);
-/* Whether it added claims, after which the steps start again. */
+/* Whether they added claims, after which the steps start again. */
 bool design_claim_server_settings(const struct work *work);
+bool design_claim_editions(struct work *work);
 void design_name_models(struct work *work);
 void design_name_workloads(struct work *work);
 /* Whether it explained words, after which the workloads are named again. */
