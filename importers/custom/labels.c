@@ -3,6 +3,7 @@
 #include "importers/custom/steps.h"
 #include "labels/path.h"
 #include "model/formulas.h"
+#include "model/hardware.h"
 
 void run_note_source(struct run *run, const char *column, const struct field *field) {
     cJSON *sources = cJSON_GetObjectItemCaseSensitive(run->extra, "columns");
@@ -70,6 +71,16 @@ static double count_in_name(const char *hardware) {
                                                               : NAN;
 }
 
+/* Of a description that can't be stored as it is, the accelerator and its count; NULL if it names
+ * none. The caller frees it. */
+static char *hardware_within(const char *description) {
+    char *name = hardware_named_in(description);
+    double count = count_in_name(description);
+    char *counted = name && count > 0 ? text_format("%gx %s", count, name) : mem_strdup(name);
+    free(name);
+    return counted;
+}
+
 /* False if it doesn't suit its column, or that is filled with something else. */
 static bool put_label(struct reading *reading, struct run *run, const struct field *field,
                       size_t row) {
@@ -87,9 +98,13 @@ static bool put_label(struct reading *reading, struct run *run, const struct fie
         if (!cell.text) {
             text_add_number(&digits, cell.number);
         }
-        char *safe = redact_setting(columns[column].name, cell.text ? cell.text : digits.data);
-        run_set_text(run, column, run_text(run, column) ? NULL : safe);
+        const char *text = cell.text ? cell.text : digits.data;
+        char *safe = redact_setting(columns[column].name, text);
+        char *part =
+            column == RUN_HARDWARE && !text_equal(safe, text) ? hardware_within(text) : NULL;
+        run_set_text(run, column, run_text(run, column) ? NULL : part ? part : safe);
         bool fits = text_equal(run_text(run, column), safe);
+        free(part);
         free(safe);
         text_free(&digits);
         return fits;

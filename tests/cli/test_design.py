@@ -78,6 +78,16 @@ class WhatItSays(DesignCase):
         self.assertIn("2 set-ups", self.benchdb("import", "lab").stderr)
         self.assertEqual(self.value("SELECT count(DISTINCT workload) FROM series"), 3)
 
+    def test_hardware_described_at_length_is_named_and_its_descriptions_stay_apart(self):
+        self.write("lab/all.csv", "hardware,concurrency,output_tok_s\n" + "".join(
+            f"2x NVIDIA L4 in rack seven with the {kernels} kernels and new fans,{load},{40.37 * load + len(kernels)}\n"
+            for kernels in ("stock", "patched") for load in (1, 8)))
+        self.benchdb("import", "lab")
+        self.assertEqual(self.column("SELECT DISTINCT hardware || ' ' || gpus FROM runs"), ["l4 2"])
+        self.assertEqual(self.column("SELECT n FROM points"), [1] * 4)
+        self.assertEqual(len(self.names()), 2)
+        self.assertNotIn(b"rack seven", self.db.read_bytes())
+
     def test_a_date_or_a_count_in_a_setting_is_a_repeat_only_in_a_tag(self):
         for key, values, repeats in (("image", ("vllm:20260101", "vllm:20260202"), 1),
                                      ("checkpoint", ("iter_10", "iter_20"), 1),
