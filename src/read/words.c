@@ -11,11 +11,24 @@ static bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
+/* As in "result (2)", which is how a browser names a second download. That is no count of repeats.
+ */
+static bool encloses_number(const char *part, const char *bracket) {
+    const char *first = bracket + (*bracket == '(');
+    while (first > part && is_digit(first[-1])) {
+        first--;
+    }
+    return first > part && first[-1] == '(' && first[strspn(first, "0123456789")] == ')';
+}
+
 /* A dot between digits is a decimal point, unless a date follows, as in "n4.20260426". */
 static bool separates(const char *part, const char *at) {
     static const bool separators[256] = {
         ['_'] = true, ['-'] = true, ['='] = true, [' '] = true, [','] = true,
         [':'] = true, ['@'] = true, ['+'] = true, ['/'] = true};
+    if (*at == '(' || *at == ')') {
+        return !encloses_number(part, at);
+    }
     return *at == '.' ? at == part || !is_digit(at[-1]) || !is_digit(at[1]) ||
                             (text_starts_with(at, ".20") && strspn(at + 1, "0123456789") >= 8)
                       : separators[(unsigned char)*at];

@@ -78,6 +78,23 @@ class WhatItSays(DesignCase):
         self.assertIn("2 set-ups", self.benchdb("import", "lab").stderr)
         self.assertEqual(self.value("SELECT count(DISTINCT workload) FROM series"), 3)
 
+    def test_the_load_in_the_name_of_a_test_parts_no_curve(self):
+        for name in ("Scaling (c={})", "Scaling {} users", "Scaling c{}"):
+            self.db.unlink(missing_ok=True)
+            self.write("lab/all.csv", "case,concurrency,output_tok_s\nChat,4,91.5\n" + "".join(
+                f"{name.format(load)},{load},{40.37 * load}\n" for load in (2, 4, 8)))
+            self.benchdb("import", "lab")
+            self.assertEqual(self.column("SELECT count(*) FROM points GROUP BY series_id ORDER BY 1"), [1, 3], name)
+            self.assertEqual(self.value("SELECT count(DISTINCT workload) FROM series"), 2, name)
+            self.assertNotIn("(", "".join(self.column("SELECT workload FROM series")), name)
+
+    def test_other_numbers_in_the_name_of_a_test_keep_workloads_apart(self):
+        self.write("lab/all.csv", "case,concurrency,output_tok_s\n" + "".join(
+            f"Essay {number},{load},{40.37 * load + number}\n" for number in (1, 2, 4) for load in (1, 2, 4)))
+        self.benchdb("import", "lab")
+        self.assertEqual(self.column("SELECT count(*) FROM points GROUP BY series_id"), [3, 3, 3])
+        self.assertEqual(self.value("SELECT count(DISTINCT workload) FROM series"), 3)
+
     def test_hardware_described_at_length_is_named_and_its_descriptions_stay_apart(self):
         self.write("lab/all.csv", "hardware,concurrency,output_tok_s\n" + "".join(
             f"2x NVIDIA L4 in rack seven with the {kernels} kernels and new fans,{load},{40.37 * load + len(kernels)}\n"

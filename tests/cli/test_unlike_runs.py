@@ -63,6 +63,12 @@ class UnlikeRuns(Case):
                          ["h100 edition=pcie", "h100 edition=sxm", "h100 edition=sxm"])
         self.assertEqual(self.value("SELECT count(DISTINCT setup) FROM series"), 2)
 
+    def test_downloads_that_a_browser_numbered_are_no_repeats(self):
+        for number in (1, 2, 3):
+            self.write(f"r/result ({number}).json", vllm(alike(4), duration=1 + number))
+        self.benchdb("import", "r")
+        self.assertEqual(self.column("SELECT n FROM points"), [1, 1, 1])
+
     def test_option_of_llama_bench_at_its_default_need_not_be_given(self):
         fuller = llama_bench(0, 128, 1) | {"poll": 50}
         self.assertEqual(self.repeats(fuller, llama_bench(0, 128, 1.1)), [2])

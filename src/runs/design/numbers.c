@@ -40,9 +40,15 @@ struct slots {
     struct map loads; /* of each value of each slot, the first */
 };
 
+/* A test's name may go on with its load, as "scaling (c=8)" does. */
+static bool is_in_test_name(const struct field *field, const struct use *use) {
+    return use->cause == IS_REQUEST_FIELD && !field_is_path(field) && field->phrase->count > 1;
+}
+
 static bool is_open(const struct field *field, const struct use *use) {
     bool may_leave = rank_is_paths(field->rank) || !field_is_path(field);
-    return !isnan(use->word->number) && (use->cause == UNEXPLAINED || use->cause == IS_ID) &&
+    return !isnan(use->word->number) &&
+           (use->cause == UNEXPLAINED || use->cause == IS_ID || is_in_test_name(field, use)) &&
            (may_leave || use->word->meanings & MEANS_LENGTH);
 }
 
@@ -178,7 +184,8 @@ static bool is_named_so(const struct field *field, const struct use *use, enum q
 static enum quantity quantity_of(const struct field *field, const struct use *use) {
     const struct slot *own = use->slots[BY_SHAPE];
     unsigned refuted = use->slots[use->word->is_bare ? BY_OUTLINE : BY_SHAPE]->refuted;
-    for (enum quantity i = 0; i < QUANTITIES; i++) {
+    enum quantity end = is_in_test_name(field, use) ? Q_BATCH + 1 : QUANTITIES;
+    for (enum quantity i = 0; i < end; i++) {
         if (i == Q_COUNTER && !field_is_path(field)) {
             continue;
         }
@@ -202,6 +209,13 @@ static void take_load(struct form *form, const struct use *use, const char *name
     form->load = use->word->number;
 }
 
+/* Whether the word before a bare number only says what that is: "users 8", "c=8". */
+static bool follows_its_key(const struct field *field, const struct use *use) {
+    return use->word->is_bare && use > field->uses &&
+           (use[-1].cause == UNEXPLAINED || is_in_test_name(field, use - 1)) &&
+           (use[-1].word->meanings & MEANS_LOAD || memchr(use->at->gap, '=', use->at->gap_length));
+}
+
 static void explain_field(struct form *form, const struct field *field) {
     bool may_leave = !form->in_layout && (rank_is_paths(field->rank) || !field_is_path(field));
     for (struct use *use = field->uses; use < field->uses + field->phrase->count; use++) {
@@ -215,8 +229,7 @@ static void explain_field(struct form *form, const struct field *field) {
             continue;
         } else {
             use_explain(use, cause_of(quantity));
-            if (use->cause == IS_LOAD && use->word->is_bare && use > field->uses &&
-                use[-1].cause == UNEXPLAINED && use[-1].word->meanings & MEANS_LOAD) {
+            if (use->cause == IS_LOAD && follows_its_key(field, use)) {
                 use_explain(use - 1, IS_LOAD);
                 use[-1].factor = use->factor;
             }

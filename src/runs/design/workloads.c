@@ -16,7 +16,7 @@ static void add_request_words(struct text *out, const struct form *form) {
          field++) {
         text_truncate(&words, 0);
         field_spell(&words, field, names_workload, NULL);
-        bool has_key = !field_is_path(field) && !text_in(field->key->name, "workload tag");
+        bool has_key = !field_is_path(field) && !text_in(field->key->name, "workload tag name");
         if (words.length && field->phrase->count &&
             (has_key || !text_in(words.data, text_string(out)))) {
             text_join(out, " ", has_key ? field->key->name : words.data);
